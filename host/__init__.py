@@ -1,0 +1,1 @@
+"""All that meets a person: commands, displays and files that people type."""

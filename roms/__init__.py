@@ -1,0 +1,11 @@
+"""The assembly that ships with Tick32: the library, the games and the examples."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+LIBRARY = FOLDER / "lib"
+
+# ROM name: (main source, what it is). Each is assembled when it is asked for.
+BUNDLED = {
+    "snake.rom": (FOLDER / "snake" / "snake.s", "Snake: eat the digits 1 to 9, level after level"),
+}

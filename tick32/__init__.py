@@ -1,0 +1,37 @@
+"""Tick32: a retro RISC-V computer for learning interrupts and assembly.
+
+This is the only public import. Names load on first use, so that pytest can load the plugin
+without paying for the machine or meeting a project's own `vm` or `host`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from assembler.diagnostics import AssemblyError
+    from host.key_script import load_keys
+    from host.programs import assemble, load_rom
+    from vm.machine import Machine, MachineFault
+    from vm.rom import Rom
+
+__all__ = ["AssemblyError", "Machine", "MachineFault", "Rom", "assemble", "load_keys", "load_rom"]
+
+_HOMES = {
+    "AssemblyError": "assembler.diagnostics",
+    "Machine": "vm.machine",
+    "MachineFault": "vm.machine",
+    "Rom": "vm.rom",
+    "assemble": "host.programs",
+    "load_keys": "host.key_script",
+    "load_rom": "host.programs",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'tick32' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,161 @@
+"""A program, ready to load: its bytes, its symbols and where each instruction came from."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from vm.errors import OptionError
+from vm.files import write_whole
+
+
+class Segment(NamedTuple):
+    """What the loader copies: `data` at `address`, then zeros up to `size`."""
+
+    address: int
+    data: bytes
+    size: int
+
+
+class Section(NamedTuple):
+    """A named part of the loaded image. Its bytes are in the segments."""
+
+    name: str
+    address: int
+    size: int
+    kind: Literal["code", "rodata", "data", "bss"]
+    alignment: int = 4
+
+    @property
+    def end(self) -> int:
+        return self.address + self.size
+
+
+class Symbol(NamedTuple):
+    name: str
+    value: int  # unsigned
+    kind: Literal["code", "data", "constant"]
+    is_global: bool = False
+    size: int = 0
+    file: str = ""  # the source that a local symbol belongs to
+
+
+class SourceLine(NamedTuple):
+    """The `size` bytes at `address` came from this line."""
+
+    address: int
+    size: int
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rom:
+    entry: int
+    segments: tuple[Segment, ...]
+    sections: tuple[Section, ...] = ()
+    symbol_table: tuple[Symbol, ...] = ()
+    # Called on first use, because reading DWARF is slow and most runs never need it.
+    read_lines: Callable[[], Iterable[SourceLine]] = tuple
+    sources: Mapping[str, str] = field(default_factory=dict)  # text, by SourceLine.file
+    services: bool = True  # the SERVICES register at reset
+    name: str = "program"  # for titles and messages; not saved
+    file_bytes: bytes | None = None  # the file that this was read from, if any
+
+    def __repr__(self) -> str:
+        return f"<Rom {self.name} {self.identity}>"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the ROM as an ELF file."""
+        from vm.elf.writer import write_elf
+
+        write_whole(path, self.file_bytes or write_elf(self))
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of the entry and of what is loaded, so editing a comment keeps it."""
+        import hashlib
+
+        digest = hashlib.sha256(self.entry.to_bytes(4, "little"))
+        for address, data, size in sorted(self.segments):
+            for number in (address, len(data), size):
+                digest.update(number.to_bytes(4, "little"))
+            digest.update(data)
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def end(self) -> int:
+        """The address after the last segment."""
+        return max((segment.address + segment.size for segment in self.segments), default=0)
+
+    @cached_property
+    def symbols(self) -> Mapping[str, int]:
+        """Labels and constants by name. A name that is local to several files is left out."""
+        return MappingProxyType(
+            {name: found[0].value for name, found in self._by_name.items() if len(found) == 1}
+        )
+
+    def find_symbol(self, name: str) -> Symbol:
+        """The symbol called `name`, or an error that says why there is not exactly one."""
+        found = self._by_name.get(name, [])
+        if len(found) == 1:
+            return found[0]
+        if found:
+            places = " and ".join(symbol.file or f"0x{symbol.value:08x}" for symbol in found)
+            raise OptionError(
+                f"`{name}` is ambiguous: it is defined in {places}; mark the one you mean `.globl`"
+            )
+        import difflib
+
+        near = " or ".join(f"`{match}`" for match in difflib.get_close_matches(name, self._by_name))
+        advice = f"; did you mean {near}?" if near else ""
+        raise OptionError(f"{self.name} has no symbol `{name}`{advice}")
+
+    def section_at(self, address: int) -> Section | None:
+        return next((s for s in self.sections if s.address <= address < s.end), None)
+
+    def label_at(self, address: int) -> str | None:
+        """`label` or `label+offset` for an address in one of the ROM's sections."""
+        section = self.section_at(address)
+        position = bisect_right(self._labels, address, key=lambda symbol: symbol.value)
+        if section is None or position == 0 or self._labels[position - 1].value < section.address:
+            return None
+        label = self._labels[position - 1]
+        return label.name if label.value == address else f"{label.name}+{address - label.value}"
+
+    @cached_property
+    def lines(self) -> tuple[SourceLine, ...]:
+        """The line table, by address."""
+        return tuple(sorted(self.read_lines()))
+
+    def line_at(self, address: int) -> SourceLine | None:
+        position = bisect_right(self.lines, address, key=lambda line: line.address)
+        line = self.lines[position - 1] if position else None
+        return line if line and address < line.address + line.size else None
+
+    def text_of(self, line: SourceLine) -> str | None:
+        """The line as it was typed, if the ROM carries its source."""
+        rows = self._source_rows.get(line.file, [])
+        return rows[line.line - 1] if 0 < line.line <= len(rows) else None
+
+    @cached_property
+    def _source_rows(self) -> dict[str, list[str]]:
+        return {file: text.split("\n") for file, text in self.sources.items()}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Symbol]]:
+        """For each name its global symbol, or else one local for each different value."""
+        by_name: dict[str, list[Symbol]] = {}
+        for symbol in sorted(self.symbol_table, key=lambda symbol: not symbol.is_global):
+            found = by_name.setdefault(symbol.name, [])
+            if not any(other.is_global or other.value == symbol.value for other in found):
+                found.append(symbol)
+        return by_name
+
+    @cached_property
+    def _labels(self) -> list[Symbol]:
+        labels = (symbol for symbol in self.symbol_table if symbol.kind != "constant")
+        return sorted(labels, key=lambda symbol: (symbol.value, symbol.is_global))
