@@ -1,0 +1,125 @@
+"""What every command shares: help, common options, and how failures reach the user."""
+
+import argparse
+import io
+import os
+import sys
+import textwrap
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NoReturn, TypeVar
+
+from host.quantities import parse_setting
+from vm.errors import Tick32Error
+from vm.version import VERSION
+
+WRONG_USE = 2
+INTERRUPTED = 130  # as a shell reports SIGINT
+PIPE_CLOSED = 141  # and SIGPIPE
+
+T = TypeVar("T")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # The usual block of usage would bury the one line that matters.
+        self.exit(WRONG_USE, f"{self.prog}: error: {message}\nTry `{self.prog} --help`.\n")
+
+
+class CollectPairs(argparse.Action):
+    """Gathers a repeated NAME=VALUE option into a dict."""
+
+    def __call__(self, parser: Any, namespace: Any, pair: Any, option: Any = None) -> None:
+        name, value = pair
+        setattr(namespace, self.dest, {**getattr(namespace, self.dest), name: value})
+
+
+def make_parser(
+    prog: str, description: str, examples: str | Sequence[str]
+) -> argparse.ArgumentParser:
+    """A parser with --version, and --help that ends with `examples`, a command on each line."""
+    lines = textwrap.dedent(examples if isinstance(examples, str) else "\n".join(examples))
+    parser = _Parser(
+        prog=prog,
+        description=description,
+        epilog="examples:\n" + textwrap.indent(lines.strip("\n"), "  "),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # or each new option would break somebody's abbreviation
+    )
+    parser.add_argument("--version", action="version", version=f"{prog} (Tick32) {VERSION}")
+    return parser
+
+
+def option_type(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """Make `parse` an argparse type that keeps the wording of its errors."""
+
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except Tick32Error as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def add_assembly_options(parser: argparse.ArgumentParser) -> None:
+    """Add -I and -D, as `include`, a list of folders, and `defines`, a dict of integers."""
+    group = parser.add_argument_group("assembling")
+    group.add_argument(
+        "-I",
+        dest="include",
+        metavar="DIR",
+        action="append",
+        default=[],
+        help="also look here for included files",
+    )
+    group.add_argument(
+        "-D",
+        dest="defines",
+        metavar="NAME=VALUE",
+        action=CollectPairs,
+        type=option_type(lambda text: parse_setting(text if "=" in text else f"{text}=1")),
+        default={},
+        help="define a constant; NAME alone is 1",
+    )
+
+
+def run_command(body: Callable[[], int], error_status: int = WRONG_USE) -> int:
+    """Run a command and give its exit status. Failures become messages, never tracebacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = body()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:
+        status = PIPE_CLOSED
+    except (Tick32Error, OSError) as error:
+        status = error_status
+        with suppress(OSError):
+            print(describe_error(error), file=sys.stderr)
+    _flush_streams()
+    engine = sys.modules.get("vm.engine")
+    if status == INTERRUPTED and engine is not None and engine.is_compiling():
+        os._exit(status)  # the compiler's thread cannot be stopped, and may crash a normal exit
+    return status
+
+
+def describe_error(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        place = f"{error.filename}: " if error.filename else ""
+        return f"error: {place}{error.strerror}"
+    text = str(error).rstrip("\n")
+    # Errors in a file already open with `file:line: error:`.
+    return text if "error: " in text else f"error: {text}"
+
+
+def _flush_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # Python flushes once more on its way out, and would complain aloud.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
