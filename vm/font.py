@@ -1,0 +1,62 @@
+"""The font that the machine has at reset, read from its drawing in font.txt."""
+
+import os
+from functools import cache
+
+from vm.errors import Tick32Error
+from vm.memory_map import FONT_SIZE
+
+_SIDE = 8  # pixels across and down a glyph, and glyphs in a band
+_BAND_BYTES = _SIDE * _SIDE
+_TO_BITS = str.maketrans("#.", "10")
+
+
+class FontError(Tick32Error, ValueError):
+    """A mistake in the drawing of the font."""
+
+
+@cache
+def default_font() -> bytes:
+    """256 glyphs of 8 bytes, a byte for each row, with the top bit leftmost."""
+    return read_font(os.path.join(os.path.dirname(__file__), "font.txt"))
+
+
+def read_font(path: str) -> bytes:
+    with open(path, "rb") as stream:
+        data = stream.read()
+    # Only ASCII matters, so the pictures in the headings may be in any encoding.
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    bands: list[list[bytes]] = []
+    number = 0
+    try:
+        for number, line in enumerate(data.decode(encoding, "replace").splitlines(), 1):  # noqa: B007
+            words = line.split()
+            if words and not words[0].startswith(";"):
+                _read_line(words, bands)
+        _check_last_band(bands)
+        if len(bands) * _BAND_BYTES != FONT_SIZE:
+            raise FontError(f"the font has {len(bands) * _SIDE} glyphs, not 256")
+    except FontError as error:
+        raise FontError(f"{path}:{number}: error: {error}") from None
+    return b"".join(bytes(glyph) for band in bands for glyph in zip(*band, strict=True))
+
+
+def _read_line(words: list[str], bands: list[list[bytes]]) -> None:
+    heading = f"0x{len(bands) * _SIDE:02X}"
+    if words[0].lower() == heading.lower():
+        _check_last_band(bands)
+        bands.append([])
+    elif words[0].lower().startswith("0x") or not bands or len(bands[-1]) == _SIDE:
+        raise FontError(f"expected the heading {heading} here, after {_SIDE} rows for each band")
+    elif len(words) != _SIDE:
+        raise FontError(f"this row has {len(words)} glyphs, not {_SIDE}")
+    else:
+        for code, pixels in enumerate(words, (len(bands) - 1) * _SIDE):
+            if len(pixels) != _SIDE or pixels.strip("#."):
+                raise FontError(f"glyph 0x{code:02X} needs {_SIDE} of `#` and `.`, not `{pixels}`")
+        bands[-1].append(int("".join(words).translate(_TO_BITS), 2).to_bytes(_SIDE, "big"))
+
+
+def _check_last_band(bands: list[list[bytes]]) -> None:
+    if bands and len(bands[-1]) != _SIDE:
+        raise FontError(f"the band above has {len(bands[-1])} rows, not {_SIDE}")
