@@ -1,0 +1,47 @@
+"""Where a picture goes in a window. Scales are whole numbers, so that every pixel is square."""
+
+from typing import NamedTuple
+
+from host.display.pixels import CELL
+from vm.screen import Screen
+
+Size = tuple[int, int]
+
+SMALLEST_WINDOW = (320, 192)  # room for the help
+_SHARE_OF_MONITOR = 0.8
+
+
+class Box(NamedTuple):
+    """In pixels, counted from the bottom left as OpenGL does."""
+
+    left: int
+    bottom: int
+    width: int
+    height: int
+
+
+def size_of(screen: Screen) -> Size:
+    return screen.columns * CELL, screen.rows * CELL
+
+
+def largest_scale(picture: Size, room: Size) -> int:
+    return max(1, min(room[0] // picture[0], room[1] // picture[1]))
+
+
+def centred(picture: Size, room: Size, scale: int) -> Box:
+    width, height = picture[0] * scale, picture[1] * scale
+    return Box((room[0] - width) // 2, (room[1] - height) // 2, width, height)
+
+
+def window_size(picture: Size, monitor: Size, scale: int | None) -> Size:
+    """The size for a new window. With no scale given, it takes up much of the monitor."""
+    if scale is None:
+        picture = _at_least(picture, SMALLEST_WINDOW)
+        room = int(monitor[0] * _SHARE_OF_MONITOR), int(monitor[1] * _SHARE_OF_MONITOR)
+        scale = largest_scale(picture, room)
+    scale = min(scale, largest_scale(picture, monitor))
+    return _at_least((picture[0] * scale, picture[1] * scale), SMALLEST_WINDOW)
+
+
+def _at_least(size: Size, least: Size) -> Size:
+    return max(size[0], least[0]), max(size[1], least[1])

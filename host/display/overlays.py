@@ -1,0 +1,51 @@
+"""The window's help and banner. Each is a small screen of its own, in the machine's font."""
+
+from functools import cache, lru_cache
+
+from vm.cp437 import CODES
+from vm.font import default_font
+from vm.screen import Screen
+
+_FRAME, _KEY, _TEXT, _BANNER = 0x1B, 0x1E, 0x1F, 0x70  # attributes
+
+_HELP = (
+    ("F1", "show or hide this help"),
+    ("F2", "pause or resume"),
+    ("F3", "slower"),
+    ("F4", "faster"),
+    ("F5", "reset the machine"),
+    ("F11", "full screen"),
+    ("F12", "save a screenshot"),
+    ("Esc", "close"),
+)
+_HELP_WIDTH = 30  # inside the frame
+_KEY_WIDTH = 7
+
+
+@cache
+def help_panel() -> Screen:
+    side = _cells("║", _FRAME)
+    gap = side + _cells(" " * _HELP_WIDTH, _TEXT) + side
+    rows = [_cells(f"╔{' Tick32 ':═^{_HELP_WIDTH}}╗", _FRAME), gap]
+    for name, action in _HELP:
+        key = _cells(f"  {name}".ljust(_KEY_WIDTH), _KEY)
+        rows += [side + key + _cells(action.ljust(_HELP_WIDTH - _KEY_WIDTH), _TEXT) + side, gap]
+    rows.append(_cells(f"╚{'═' * _HELP_WIDTH}╝", _FRAME))
+    return _screen(rows)
+
+
+@lru_cache(maxsize=1)
+def banner(text: str) -> Screen:
+    edge = _BANNER >> 4  # half blocks in the paper's colour give the text some room
+    width = len(text) + 2
+    return _screen(
+        [_cells("▄" * width, edge), _cells(f" {text} ", _BANNER), _cells("▀" * width, edge)]
+    )
+
+
+def _cells(text: str, attribute: int) -> bytes:
+    return bytes(byte for c in text for byte in (CODES.get(c, ord("?")), attribute))
+
+
+def _screen(rows: list[bytes]) -> Screen:
+    return Screen(len(rows[0]) // 2, len(rows), b"".join(rows), default_font())

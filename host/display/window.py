@@ -1,0 +1,171 @@
+"""The pyglet window. Get one from `host.display.open_window`, which sets pyglet up first."""
+
+import ctypes
+import sys
+
+import numpy as np
+import pyglet
+from pyglet import gl
+from pyglet.window import key
+
+from host.display import layout, overlays
+from host.display.interface import Command, Input, Status
+from host.display.pixels import PALETTE, colour_numbers
+from host.display.window_keys import KeyTranslator, makes_text
+from vm.screen import Screen
+
+BORDER = (20, 20, 24)  # not quite black, so that the edge of the screen shows
+
+_RGBA = np.column_stack([PALETTE, np.full(16, 255, np.uint8)]).view(np.uint32).ravel()
+_USUAL_DPI = 96
+
+
+class _Layer:
+    """A screen's pixels on the graphics card, which does the scaling."""
+
+    def __init__(self) -> None:
+        self._screen: Screen | None = None
+        self._texture, self._framebuffer = gl.GLuint(), gl.GLuint()
+        gl.glGenTextures(1, ctypes.byref(self._texture))
+        gl.glGenFramebuffers(1, ctypes.byref(self._framebuffer))
+
+    def draw(self, screen: Screen, box: layout.Box) -> None:
+        width, height = layout.size_of(screen)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer)
+        if screen != self._screen:
+            self._upload(screen)
+        # The texture has its top row first, so the copy goes from the top of the box down.
+        target = box.left, box.bottom + box.height, box.left + box.width, box.bottom
+        gl.glBlitFramebuffer(0, 0, width, height, *target, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+
+    def _upload(self, screen: Screen) -> None:
+        pixels = _RGBA.take(colour_numbers(screen))
+        size, kind = layout.size_of(screen), gl.GL_TEXTURE_2D
+        source = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data
+        gl.glBindTexture(kind, self._texture)
+        if self._screen is not None and layout.size_of(self._screen) == size:
+            gl.glTexSubImage2D(kind, 0, 0, 0, *size, *source)
+        else:
+            gl.glTexImage2D(kind, 0, gl.GL_RGBA8, *size, 0, *source)
+            gl.glFramebufferTexture2D(
+                gl.GL_READ_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, kind, self._texture, 0
+            )
+        self._screen = screen
+
+
+class Window:
+    """A Display. The `on_` methods are pyglet's event handlers."""
+
+    def __init__(self, name: str, scale: int | None) -> None:
+        self._scale = scale
+        self._keys = KeyTranslator()
+        self._drawn: tuple[Screen, Status, layout.Size] | None = None
+        self._picture_size: layout.Size | None = None
+        self._chosen_size: layout.Size | None = None
+        self._toggle_full_screen = False
+        self._window = pyglet.window.Window(
+            *layout.SMALLEST_WINDOW,
+            caption=f"{name} - Tick32 (F1 for help)",
+            resizable=True,
+            visible=False,
+            vsync=False,  # the run loop sets the pace, and must not wait for the monitor
+            config=gl.Config(double_buffer=True, major_version=3, minor_version=3),
+        )
+        self._window.set_minimum_size(*layout.SMALLEST_WINDOW)
+        self._window.push_handlers(self)
+        self._screen_layer, self._help_layer, self._banner_layer = _Layer(), _Layer(), _Layer()
+        # As `pyglet.app.run` does: handle events when they come, rather than queue them.
+        self._window._enable_event_queue = False
+        self._events = pyglet.app.platform_event_loop
+        self._events.start()
+
+    def show(self, screen: Screen, status: Status) -> None:
+        if layout.size_of(screen) != self._picture_size:
+            self._fit_to(layout.size_of(screen))
+        scene = screen, status, self._window.get_framebuffer_size()
+        if scene != self._drawn:
+            self._drawn = scene
+            self._draw(*scene)
+
+    def poll(self, timeout: float) -> list[Input]:
+        self._events.step(timeout)
+        if self._toggle_full_screen:  # not in the handler, since this may replace the window
+            self._toggle_full_screen = False
+            self._window.set_fullscreen(not self._window.fullscreen)
+            self._window.set_mouse_visible(not self._window.fullscreen)
+            self.on_deactivate()
+            self.on_expose()
+        return self._keys.take()
+
+    def close(self) -> None:
+        self._window.close()
+        self._events.stop()
+
+    def _fit_to(self, picture: layout.Size) -> None:
+        """Size the window for the program's screen, unless the user has chosen a size."""
+        window, first = self._window, self._picture_size is None
+        self._picture_size = picture
+        if first or (window.get_size() == self._chosen_size and not window.fullscreen):
+            monitor = window.screen
+            # macOS measures windows in points; elsewhere a dense monitor needs more pixels.
+            density = 1 if sys.platform == "darwin" else max(1, round(window.dpi / _USUAL_DPI))
+            scale = self._scale and self._scale * density
+            window.set_size(*layout.window_size(picture, (monitor.width, monitor.height), scale))
+            self._chosen_size = window.get_size()
+        if first:
+            window.set_visible()
+
+    def _draw(self, screen: Screen, status: Status, room: layout.Size) -> None:
+        self._window.switch_to()
+        gl.glClearColor(*(part / 255 for part in BORDER), 1)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        self._screen_layer.draw(screen, _place(screen, room))
+        # The host's own text keeps its size, whatever the size of the program's screen.
+        text_scale = layout.largest_scale(layout.SMALLEST_WINDOW, room)
+        if status.help:
+            panel = overlays.help_panel()
+            self._help_layer.draw(panel, _place(panel, room, text_scale))
+        elif status.banner:
+            banner = overlays.banner(status.banner)
+            box = _place(banner, room, (text_scale + 1) // 2)
+            self._banner_layer.draw(banner, box._replace(bottom=0))
+        self._window.flip()
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.F11:
+            self._toggle_full_screen = True
+        else:
+            self._keys.press(symbol, modifiers)
+        return True  # handled, so pyglet does not close the window on Escape
+
+    def on_text(self, text: str) -> None:
+        self._keys.text(text)
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._keys.release(symbol)
+        down = self._keys_down()
+        if symbol not in down:
+            # Shift changed meanwhile: what went down as `!` has come up as `1`.
+            down -= {other for other in down if makes_text(other) and other != key.SPACE}
+
+    def on_deactivate(self) -> None:
+        """Another window will get the releases of the keys that are down."""
+        self._keys.release_all()
+        self._keys_down().clear()
+
+    def on_expose(self) -> None:
+        self._drawn = None
+
+    def on_close(self) -> bool:
+        self._keys.command(Command.CLOSE)
+        return True
+
+    def _keys_down(self) -> set[int]:
+        """On X11 pyglet drops a press of any key in this set, so it must not go stale."""
+        return getattr(self._window, "pressed_keys", set())
+
+
+def _place(screen: Screen, room: layout.Size, largest: int | None = None) -> layout.Box:
+    size = layout.size_of(screen)
+    scale = layout.largest_scale(size, room)
+    return layout.centred(size, room, min(scale, largest or scale))

@@ -1,0 +1,101 @@
+"""From pyglet's keyboard events to one input for each physical press.
+
+pyglet reports a key twice over. `on_key_press` comes once but knows nothing of Shift or the layout;
+`on_text` has the character but repeats while the key is down, and never comes for the arrows. So
+a character counts only when it can be paired with a press.
+"""
+
+import sys
+
+from pyglet.window import key
+
+from host.display.interface import Command, Input, Key
+from vm.events import HELD_BITS, KEY_NAMES
+
+COMMANDS = {
+    key.F1: Command.HELP,
+    key.F2: Command.PAUSE,
+    key.PAUSE: Command.PAUSE,
+    key.F3: Command.SLOWER,
+    key.F4: Command.FASTER,
+    key.F5: Command.RESET,
+    key.F12: Command.SCREENSHOT,
+    key.ESCAPE: Command.ESCAPE,
+}
+_TEXTLESS = {
+    symbol: KEY_NAMES[name]
+    for name, symbols in {
+        "up": (key.UP, key.NUM_UP),
+        "down": (key.DOWN, key.NUM_DOWN),
+        "left": (key.LEFT, key.NUM_LEFT),
+        "right": (key.RIGHT, key.NUM_RIGHT),
+        "enter": (key.ENTER, key.NUM_ENTER),
+        "tab": (key.TAB,),
+        "backspace": (key.BACKSPACE,),
+    }.items()
+    for symbol in symbols
+}
+_FOR_THE_DESKTOP = key.MOD_ALT | key.MOD_COMMAND | key.MOD_WINDOWS
+
+
+def makes_text(symbol: int) -> bool:
+    """False for modifiers, function keys and the like, which pyglet numbers from 0xFF00."""
+    return bool(not 0xFF00 <= symbol <= 0xFFFF or key.NUM_MULTIPLY <= symbol <= key.NUM_EQUAL)
+
+
+class KeyTranslator:
+    def __init__(self, text_comes_first: bool = sys.platform == "darwin") -> None:
+        self._text_comes_first = text_comes_first
+        self._inputs: list[Input] = []
+        self._held: dict[int, int] = {}  # key codes, by pyglet's symbol
+        self._unpaired_press: int | None = None
+        self._unpaired_text = ""
+
+    def take(self) -> list[Input]:
+        """The input since the last call."""
+        inputs, self._inputs = self._inputs, []
+        self._unpaired_text = ""  # its press would have come by now, so it was a repeat
+        return inputs
+
+    def command(self, command: Command) -> None:
+        self._inputs.append(command)
+
+    def press(self, symbol: int, modifiers: int) -> None:
+        if symbol in COMMANDS or symbol in _TEXTLESS:
+            if modifiers & _FOR_THE_DESKTOP:
+                return
+            if symbol in COMMANDS:
+                self.command(COMMANDS[symbol])
+            else:
+                self._queue(symbol, _TEXTLESS[symbol])
+        elif makes_text(symbol):
+            if self._text_comes_first:
+                self._type(symbol, self._unpaired_text)
+            else:
+                self._unpaired_press = symbol
+
+    def text(self, text: str) -> None:
+        if self._text_comes_first:
+            self._unpaired_text = text
+        elif self._unpaired_press is not None:
+            self._type(self._unpaired_press, text)
+
+    def release(self, symbol: int) -> None:
+        code = self._held.pop(symbol, None)
+        if code is not None and code not in self._held.values():
+            self._inputs.append(Key("release", code))
+
+    def release_all(self) -> None:
+        for symbol in list(self._held):
+            self.release(symbol)
+
+    def _type(self, symbol: int, text: str) -> None:
+        self._unpaired_press, self._unpaired_text = None, ""
+        for character in text:
+            if " " <= character <= "~":
+                self._queue(symbol, ord(character))
+
+    def _queue(self, symbol: int, code: int) -> None:
+        if code in HELD_BITS:
+            self._held[symbol] = code
+        self._inputs.append(Key("hold" if code in HELD_BITS else "press", code))

@@ -1,0 +1,83 @@
+"""What the host's own keys do: help, pause, speed, screenshots, and asking to reset or close."""
+
+import itertools
+import os
+import time
+from pathlib import PurePath
+
+from host.display.interface import Command, Status
+from host.display.pixels import to_png
+from host.run.pacer import Pacer
+from vm.files import write_whole
+from vm.machine import Machine
+
+_SPEEDS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16)
+_NOTICE_SECONDS = 2.0
+
+
+class Controls:
+    def __init__(self, pacer: Pacer, screenshot_scale: int = 1) -> None:
+        self.wants_reset = False
+        self.wants_close = False
+        self._pacer = pacer
+        self._screenshot_scale = screenshot_scale
+        self._speeds = sorted({*_SPEEDS, pacer.speed})
+        self._paused = False
+        self._help = False
+        self._notice = ""
+        self._notice_ends = 0.0
+
+    @property
+    def halted(self) -> bool:
+        """Whether the machine is to stand still."""
+        return self._paused or self._help
+
+    @property
+    def leaving(self) -> bool:
+        """Whether this machine is finished with."""
+        return self.wants_reset or self.wants_close
+
+    def status(self, banner: str = "") -> Status:
+        """What to show, where `banner` is what the run loop has to say."""
+        if time.monotonic() < self._notice_ends:
+            banner = self._notice
+        return Status(self._help, banner or ("Paused. F2 resumes" if self._paused else ""))
+
+    def obey(self, command: Command, machine: Machine) -> None:
+        self._notice_ends = 0.0
+        match command:
+            case Command.HELP:
+                self._help = not self._help
+            case Command.ESCAPE if self._help:
+                self._help = False
+            case Command.ESCAPE | Command.CLOSE:
+                self.wants_close = True
+            case Command.PAUSE:
+                self._paused = not self._paused
+            case Command.SLOWER | Command.FASTER:
+                self._change_speed(1 if command is Command.FASTER else -1)
+            case Command.RESET:
+                self.wants_reset = True
+                self._paused = self._help = False
+                self._announce("Reset")
+            case Command.SCREENSHOT:
+                self._save_screenshot(machine)
+
+    def _change_speed(self, step: int) -> None:
+        position = self._speeds.index(self._pacer.speed) + step
+        self._pacer.speed = self._speeds[min(max(position, 0), len(self._speeds) - 1)]
+        self._pacer.restart()
+        self._announce(f"Speed x{self._pacer.speed:g}")
+
+    def _save_screenshot(self, machine: Machine) -> None:
+        names = (f"{PurePath(machine.rom.name).stem}-{n}.png" for n in itertools.count(1))
+        name = next(name for name in names if not os.path.lexists(name))
+        try:
+            write_whole(name, to_png(machine.screen, self._screenshot_scale))
+        except OSError as error:
+            self._announce(f"Not saved: {error.strerror}")
+        else:
+            self._announce(f"Saved {name}")
+
+    def _announce(self, notice: str) -> None:
+        self._notice, self._notice_ends = notice, time.monotonic() + _NOTICE_SECONDS

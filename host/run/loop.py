@@ -1,0 +1,208 @@
+"""The run loop: one machine, a console, perhaps a display, and perhaps the wall clock.
+
+A headless run goes to its bound in one piece. A live run goes a frame at a time, and after each
+waits for the wall clock while it takes input. Cutting a run into slices never changes it, so
+both are the same run.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from host.display.interface import Command, Display, Input, Key
+from host.quantities import format_time
+from host.run.console import Console
+from host.run.controls import Controls
+from host.run.outcome import Outcome
+from host.run.pacer import Pacer
+from vm import engine, faults
+from vm.events import KeyScript
+from vm.machine import Machine
+from vm.memory_map import CLOCK_HZ, FRAME_CYCLES, KEY_STATUS
+
+_QUIT_SECONDS = 0.5  # an exit this soon after a key press was asked for
+_POLL_SECONDS = 0.02
+_KEY_INTERRUPT_IN_MIE = 1 << 11
+_KEY_INTERRUPT_IN_STATUS = 1 << 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to run. Times are in cycles."""
+
+    stop_at: int | None = None  # as a success
+    limit: int | None = None  # as a failure
+    script: KeyScript = field(default_factory=KeyScript)  # the one that the machine is playing
+    open_display: Callable[[], Display] | None = None  # None is headless, at full speed
+    speed: float = 1.0
+    screenshot_scale: int = 1
+
+
+class RunLoop:
+    def __init__(self, boot: Callable[[], Machine], plan: Plan, console: Console) -> None:
+        """`boot` makes the machine, and makes it again at each reset."""
+        self._boot, self._plan, self._console = boot, plan, console
+        bounds = (plan.stop_at, plan.script.end, plan.limit)
+        self._bound = min((bound for bound in bounds if bound is not None), default=None)
+        self._pacer = Pacer(plan.speed)
+        self._controls = Controls(self._pacer, plan.screenshot_scale)
+        self._display: Display | None = None
+        self._power_on()
+
+    def run(self) -> Outcome:
+        """Run to the end, whichever way it comes. `machine` is then as it was left."""
+        try:
+            while True:
+                outcome = self._run_machine()
+                self._announce(outcome)
+                self._linger(outcome)
+                if self._controls.wants_close or not self._controls.wants_reset:
+                    return outcome
+                self._power_on()
+        except KeyboardInterrupt:
+            outcome = Outcome("interrupted", message=self._where("interrupted"))
+            self._announce(outcome)
+            return outcome
+        finally:
+            if self._display:
+                self._display.close()
+
+    def _power_on(self) -> None:
+        self.machine = self._boot()
+        self.machine.board.on_output = self._console.write
+        self._controls.wants_reset = False
+        self._last_press: int | None = None
+        self._sleep_explained = False
+        self._pacer.restart()
+
+    def _run_machine(self) -> Outcome:
+        machine, live = self.machine, self._plan.open_display is not None
+        while not self._controls.leaving:
+            cycles, idle_cycles = machine.cycles, machine.idle_cycles
+            stop = machine.run(until=self._frame_end() if live else self._bound, check=False)
+            self._open_display_if_needed()
+            if live:
+                self._keep_pace(machine.cycles - cycles, machine.idle_cycles - idle_cycles)
+            if stop.reason == "input":
+                self._feed_console()
+            elif stop.reason != "time":
+                return Outcome(stop.reason, stop.exit_code, stop.message or "")
+            elif self._bound is not None and machine.cycles >= self._bound:
+                return self._at_bound(self._bound)
+            elif machine.board.stuck and self._bound is None and not self._display:
+                return Outcome("asleep", message=faults.explain_sleep(machine.board))
+            elif machine.board.stuck and self._display:
+                self._explain_deaf_sleep()
+        return Outcome("closed")
+
+    def _frame_end(self) -> int:
+        end = (self.machine.cycles // FRAME_CYCLES + 1) * FRAME_CYCLES
+        return end if self._bound is None else min(end, self._bound)
+
+    def _at_bound(self, bound: int) -> Outcome:
+        if bound in (self._plan.stop_at, self._plan.script.end):
+            return Outcome("time")
+        what = f"error: the program did not finish within the limit of {format_time(bound)}"
+        return Outcome("limit", message=self._where(what))
+
+    def _where(self, what: str) -> str:
+        return f"{what}\n{faults.describe_place(self.machine.board)}"
+
+    def _announce(self, outcome: Outcome) -> None:
+        if outcome.message and outcome.reason != "exit":
+            self._console.tell(outcome.message)
+
+    def _explain_deaf_sleep(self) -> None:
+        """A sleep that not even a key can end looks like a frozen window, so say why, once."""
+        hears_keys = (
+            self.machine.csrs["mie"] & _KEY_INTERRUPT_IN_MIE
+            and self.machine.read_word(KEY_STATUS) & _KEY_INTERRUPT_IN_STATUS
+        )
+        if not (hears_keys or self._sleep_explained):
+            self._sleep_explained = True
+            self._console.tell(faults.explain_sleep(self.machine.board))
+
+    def _open_display_if_needed(self) -> None:
+        if self._plan.open_display and not self._display and self.machine.board.touched:
+            self._display = self._plan.open_display()  # first, so that a failure comes at once
+            engine.prepare()
+            self._pacer.restart()
+
+    def _keep_pace(self, cycles: int, idle_cycles: int) -> None:
+        """Wait for the wall clock. With nothing to show, only sleep takes real time."""
+        if self._display:
+            self._pacer.add(cycles)
+            self._pacer.draw_if_due(self._show)
+            self._take_input(0)
+            while self._pacer.remaining() and not self._controls.leaving:
+                self._take_input(min(self._pacer.remaining(), _POLL_SECONDS))
+                if self._pacer.remaining() > _POLL_SECONDS:
+                    self._show()  # in slow motion the window must still answer at once
+            if self._controls.halted:
+                self._stand_by(lambda: not self._controls.halted)
+        elif idle_cycles:
+            self._pacer.add(idle_cycles)
+            time.sleep(self._pacer.remaining())
+        else:
+            self._pacer.restart()
+
+    def _stand_by(self, done: Callable[[], bool], banner: str = "") -> None:
+        """Keep the display alive while the machine stands still."""
+        while not self._controls.leaving and not done():
+            self._show(banner)
+            self._take_input(_POLL_SECONDS)
+        self._pacer.restart()
+
+    def _show(self, banner: str = "") -> None:
+        assert self._display
+        self._display.show(self.machine.screen, self._controls.status(banner))
+
+    def _take_input(self, timeout: float) -> None:
+        assert self._display
+        for item in self._display.poll(timeout):
+            self._accept(item)
+
+    def _accept(self, item: Input) -> None:
+        """Every key and command of a live run comes through here."""
+        match item:
+            case Command():
+                self._controls.obey(item, self.machine)
+            case Key("release", code):
+                self.machine.release(code)
+            case Key(action, code) if not self._controls.halted:
+                (self.machine.hold if action == "hold" else self.machine.press)(code)
+                self._last_press = self.machine.cycles
+
+    def _feed_console(self) -> None:
+        def fed() -> bool:
+            line = self._console.read_line(wait=not self._display)
+            if line:
+                self.machine.feed(line)
+            elif line is not None:
+                self.machine.close_input()
+            return line is not None
+
+        self._stand_by(fed, "Waiting for input in the terminal")
+
+    def _linger(self, outcome: Outcome) -> None:
+        """Keep the last screen up, but no longer than the run was allowed to take."""
+        if not self._display:
+            return
+        if outcome.reason == "fault":
+            banner = "Fault: see the terminal. Esc closes"
+        elif outcome.reason == "exit" and not self._exit_was_asked_for():
+            banner = f"Exited with {outcome.exit_code}. Esc closes"
+        else:
+            return
+        left = math.inf if self._bound is None else self._bound - self.machine.cycles
+        deadline = time.monotonic() + left / CLOCK_HZ / self._pacer.speed
+        self._stand_by(lambda: time.monotonic() >= deadline, banner)
+
+    def _exit_was_asked_for(self) -> bool:
+        now = self.machine.cycles
+        since = now - _QUIT_SECONDS * CLOCK_HZ * self._pacer.speed
+        presses = [e.cycle for e in self._plan.script.events if e.action in ("press", "hold")]
+        if self._last_press is not None:
+            presses.append(self._last_press)
+        return any(since <= cycle <= now for cycle in presses)
