@@ -6,7 +6,7 @@ from vm.cp437 import CODES
 from vm.font import default_font
 from vm.screen import Screen
 
-_FRAME, _KEY, _TEXT, _BANNER = 0x1B, 0x1E, 0x1F, 0x70  # attributes
+_FRAME, _KEY, _TEXT = 0x1B, 0x1E, 0x1F  # attributes
 
 _HELP = (
     ("F1", "show or hide this help"),
@@ -36,11 +36,9 @@ def help_panel() -> Screen:
 
 @lru_cache(maxsize=1)
 def banner(text: str) -> Screen:
-    edge = _BANNER >> 4  # half blocks in the paper's colour give the text some room
-    width = len(text) + 2
-    return _screen(
-        [_cells("▄" * width, edge), _cells(f" {text} ", _BANNER), _cells("▀" * width, edge)]
-    )
+    side, edge = _cells("│", _FRAME), "─" * (len(text) + 2)
+    middle = side + _cells(f" {text} ", _TEXT) + side
+    return _screen([_cells(f"┌{edge}┐", _FRAME), middle, _cells(f"└{edge}┘", _FRAME)])
 
 
 def _cells(text: str, attribute: int) -> bytes:

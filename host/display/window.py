@@ -93,6 +93,7 @@ class Window:
             self._toggle_full_screen = False
             self._window.set_fullscreen(not self._window.fullscreen)
             self._window.set_mouse_visible(not self._window.fullscreen)
+            self._window.activate()
             self.on_deactivate()
             self.on_expose()
         return self._keys.take()
@@ -114,6 +115,7 @@ class Window:
             self._chosen_size = window.get_size()
         if first:
             window.set_visible()
+            window.activate()
 
     def _draw(self, screen: Screen, status: Status, room: layout.Size) -> None:
         self._window.switch_to()
