@@ -88,7 +88,7 @@ INSTRUCTIONS = (
     Instruction("csrrsi", CSR_IMMEDIATE, 0x00006073, 1),
     Instruction("csrrci", CSR_IMMEDIATE, 0x00007073, 1),
     Instruction("ecall", BARE, 0x00000073, 1),  # when it is served; a trap costs TRAP_CYCLES
-    Instruction("ebreak", BARE, 0x00100073, 0),  # it always traps
+    Instruction("ebreak", BARE, 0x00100073, 1),  # likewise, as a debugger's breakpoint
     Instruction("mret", BARE, 0x30200073, 2),
     Instruction("wfi", BARE, 0x10500073, 1),
 )

@@ -1,0 +1,243 @@
+"""The whole machine put together, and the one loop that runs it.
+
+Tools inside the project work on a Board. People work on a Machine, which wraps one.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from vm import engine, services
+from vm.console import Input, Output
+from vm.core import bus, traps
+from vm.core import state as stops
+from vm.core.basics import NEVER
+from vm.core.devices import console, video
+from vm.core.ram import PAGE_SIZE
+from vm.ctrl_c import CtrlC
+from vm.errors import OptionError, RomError
+from vm.events import Event
+from vm.font import default_font
+from vm.isa import REGISTERS
+from vm.memory import Image, Memory
+from vm.memory_map import DEFAULT_RAM_SIZE, MAX_RAM_SIZE, MIB, RAM
+from vm.rom import Rom
+from vm.schedule import Schedule
+
+if TYPE_CHECKING:
+    from vm.observer import Observation
+
+Reason = Literal["time", "exit", "fault", "asleep", "input", "breakpoint"]
+
+
+class Stop(NamedTuple):
+    """Why a run ended."""
+
+    reason: Reason
+    exit_code: int | None = None
+    message: str = ""
+
+
+class Snapshot(NamedTuple):
+    """Everything that decides the machine's future. It is never changed."""
+
+    rom: Rom
+    ram_size: int
+    state: bytes
+    image: Image
+    schedule: Schedule
+    input: Input
+    output: Output
+    services: services.ServiceState
+    last_bound: tuple[int, int]
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {self.rom.name}>"
+
+
+class Board:
+    def __init__(
+        self,
+        rom: Rom,
+        seed: int,
+        ram_size: int | None,
+        allow_misaligned: bool,
+        events: Iterable[Event],
+    ) -> None:
+        self.rom = rom
+        self.memory = Memory(_ram_size_for(rom, ram_size))
+        for segment in rom.segments:
+            self.memory.write(segment.address, segment.data)
+        self.state = state = self.memory.state
+        state.pc = rom.entry
+        state.x[REGISTERS["sp"]] = RAM + self.memory.size
+        state.seed = seed
+        state.services = rom.services
+        state.allow_misaligned = allow_misaligned
+        video.reset(state, default_font())
+
+        self.schedule = Schedule(events)
+        self.input = Input()
+        self.output = Output()
+        self.services = services.ServiceState(heap_end=(rom.end + 15) // 16 * 16, random=seed)
+        self.last_bound = (0, 0)  # the bound that a run last ended on, and the clock then
+
+        self.observation: Observation | None = None
+        self.on_output: Callable[[int, bytes], None] | None = None  # takes descriptor and bytes
+        self._unsent: list[tuple[int, bytes]] = []
+
+    @property
+    def touched(self) -> bool:
+        """Whether the program has used the screen or the keyboard."""
+        return bool(self.state.touched)
+
+    @property
+    def stuck(self) -> bool:
+        """Whether it sleeps with no timer or scheduled event to come."""
+        state = self.state
+        asleep = state.asleep and not traps.pending(state) & state.mie
+        return bool(asleep) and traps.next_wake(state) == self.schedule.next_cycle == NEVER
+
+    @property
+    def now(self) -> int:
+        """What a length of time counts from, such that a run in slices equals a whole one."""
+        bound, clock = self.last_bound
+        return bound if clock == self.state.clock else self.state.clock
+
+    def run(self, bound: int = NEVER, busy_cycles: int | None = None) -> Stop:
+        """Run until the clock reaches `bound`, or the CPU has worked for `busy_cycles`."""
+        state = self.state
+        bound = max(bound, self.now)
+        busy = state.clock - state.idle_cycles
+        busy_bound = NEVER if busy_cycles is None else busy + busy_cycles
+        stop = None
+        with CtrlC() as ctrl_c:
+            while stop is None:
+                engine.prepare_if_worthwhile(self.observation is not None)
+                ctrl_c.defer()
+                stop = self._run_slice(bound, busy_bound)
+                try:
+                    ctrl_c.allow()
+                finally:  # these may block, so Ctrl-C must be able to break in
+                    self._tell_listeners()
+        return stop
+
+    def print(self, descriptor: int, data: bytes) -> None:
+        self.output.write(data)
+        self._unsent.append((descriptor, data))
+
+    def peek(self, address: int, length: int) -> bytes:
+        """Bytes of RAM or of devices. Looking changes nothing."""
+        if self.memory.contains(address, length):
+            return self.memory.read(address, length)
+        return bytes(self._peek_byte(byte) for byte in range(address, address + length))
+
+    def poke(self, address: int, data: bytes) -> None:
+        """Write to RAM, or to a device as a store would."""
+        if self.memory.contains(address, len(data)):
+            self.memory.write(address, data)
+            return
+        self.peek(address, len(data))  # so that a range that is partly unmapped changes nothing
+        size = len(data) if len(data) in (2, 4) and address % len(data) == 0 else 1
+        for start in range(0, len(data), size):
+            value = int.from_bytes(data[start : start + size], "little")
+            if not bus.store(self.state, address + start, size, value):
+                raise OptionError(f"the device at 0x{address + start:08x} does not take {value}")
+            self._collect_output()
+        self._tell_listeners()
+
+    def snapshot(self) -> Snapshot:
+        memory = self.memory
+        return Snapshot(
+            self.rom,
+            memory.size,
+            bytes(memory.state_bytes),
+            memory.snapshot(),
+            self.schedule.copy(),
+            self.input,
+            self.output.copy(),
+            self.services,
+            self.last_bound,
+        )
+
+    def restore(self, saved: Snapshot) -> None:
+        same_program = saved.rom is self.rom or saved.rom.identity == self.rom.identity
+        if not same_program or saved.ram_size != self.memory.size:
+            raise OptionError("this snapshot is of a machine with another ROM or size of RAM")
+        self.memory.state_bytes[:] = saved.state
+        self.memory.restore(saved.image)
+        self.schedule = saved.schedule.copy()
+        self.input = saved.input
+        self.output = saved.output.copy()
+        self.services = saved.services
+        self.last_bound = saved.last_bound
+
+    def _run_slice(self, bound: int, busy_bound: int) -> Stop | None:
+        state = self.state
+        if state.exited:
+            return Stop("exit", state.exit_code)
+        self.schedule.deliver_due(state)
+        if state.clock >= bound:
+            self.last_bound = (bound, state.clock)
+            return Stop("time")
+        if state.clock - state.idle_cycles >= busy_bound:
+            return Stop("time")
+
+        state.bound = min(bound, self.schedule.next_cycle)
+        engine.run_slice(state, self.memory, self.observation, busy_bound)
+        self._collect_output()
+        if state.stop == stops.SERVICE:
+            try:
+                services.serve(self)
+            except services.NeedsInput:
+                return Stop("input", message="the program is waiting for console input")
+            except services.ServiceFault as fault:
+                from vm.faults import explain_service_fault
+
+                return Stop("fault", message=explain_service_fault(self, *fault.args))
+
+        if state.stop in (stops.BREAKPOINT, stops.RETURNED):
+            return Stop("breakpoint")
+        if state.stop == stops.FAULTED:
+            from vm.faults import explain_trap
+
+            return Stop("fault", message=explain_trap(self))
+        if state.stop == stops.STUCK:
+            from vm.faults import explain_sleep
+
+            return Stop("asleep", message=explain_sleep(self))
+        return None
+
+    def _collect_output(self) -> None:
+        state = self.state
+        if state.output_length:
+            self.print(1, console.take_output(state))
+
+    def _tell_listeners(self) -> None:
+        while self._unsent:
+            descriptor, data = self._unsent.pop(0)
+            if self.on_output:
+                self.on_output(descriptor, data)
+        if self.observation:
+            self.observation.hand_over()
+
+    def _peek_byte(self, address: int) -> int:
+        if self.memory.contains(address):
+            return self.memory.read(address, 1)[0]
+        byte = bus.peek(self.state, address, 1)
+        word = bus.peek(self.state, address & ~3, 4)
+        if byte == word == bus.REFUSED:
+            raise OptionError(f"there is no memory or device at 0x{address:08x}")
+        return word >> 8 * (address & 3) & 0xFF if byte == bus.REFUSED else byte
+
+
+def _ram_size_for(rom: Rom, asked: int | None) -> int:
+    size = DEFAULT_RAM_SIZE if asked is None else asked
+    if not isinstance(size, int) or not 0 < size <= MAX_RAM_SIZE:
+        raise OptionError(f"RAM must be from 1 byte to {MAX_RAM_SIZE // MIB} MiB, not {size} bytes")
+    if any(segment.address < RAM for segment in rom.segments) or rom.end > RAM + MAX_RAM_SIZE:
+        raise RomError(f"{rom.name} does not fit in the {MAX_RAM_SIZE // MIB} MiB at 0x{RAM:08x}")
+    if rom.entry % 4:
+        raise RomError(f"the entry of {rom.name}, 0x{rom.entry:08x}, is not a multiple of 4")
+    if rom.end - RAM > size:
+        size = rom.end - RAM + MIB
+    return -(-size // PAGE_SIZE) * PAGE_SIZE

@@ -1,0 +1,118 @@
+"""Which device answers at which address. Accesses that come here are aligned and outside RAM."""
+
+from vm import memory_map as at
+from vm.core.basics import WORD, core, low_bytes
+from vm.core.devices import console, keyboard, power, video
+from vm.core.state import State
+
+REFUSED = -1
+
+
+@core
+def peek(state: State, address: int, size: int) -> int:
+    """What a load would give, or REFUSED. It changes nothing."""
+    if at.SCREEN <= address < at.SCREEN + at.SCREEN_SIZE:
+        value = video.read(state.cells, address - at.SCREEN)
+    elif address == at.KEY_STATUS:
+        value = keyboard.status(state)
+    elif address == at.KEY_DATA:
+        value = keyboard.oldest(state)
+    elif address == at.KEY_HELD:
+        value = state.keys_held
+    elif address == at.MTIME and size == 4:
+        value = state.clock & WORD
+    elif address == at.MTIME + 4 and size == 4:
+        value = state.clock >> 32
+    elif address == at.MTIMECMP and size == 4:
+        value = state.mtimecmp_low
+    elif address == at.MTIMECMP + 4 and size == 4:
+        value = state.mtimecmp_high
+    elif at.UART <= address < at.UART + at.UART_SIZE:
+        value = console.read_uart(state, address - at.UART)
+    elif at.FONT <= address < at.FONT + at.FONT_SIZE:
+        value = video.read(state.font, address - at.FONT)
+    elif address == at.TX_STATUS:
+        value = console.TX_READY
+    elif address == at.SCREEN_COLUMNS:
+        value = state.columns
+    elif address == at.SCREEN_ROWS:
+        value = state.rows
+    elif address == at.SCREEN_HOLD:
+        value = state.screen_hold
+    elif address == at.MSIP:
+        value = state.msip
+    elif address == at.SEED:
+        value = state.seed
+    elif address == at.SERVICES:
+        value = state.services
+    elif address == at.TX_DATA or (address == at.POWER and size > 1) or _is_plic(address):
+        value = 0
+    else:
+        return REFUSED
+    return low_bytes(value, size)
+
+
+@core
+def load(state: State, address: int, size: int) -> int:
+    value = peek(state, address, size)
+    if address == at.KEY_DATA:
+        keyboard.drop_oldest(state)
+    if _is_interactive(address):
+        state.touched = 1
+    return value
+
+
+@core
+def store(state: State, address: int, size: int, value: int) -> bool:
+    """False if the store is refused, and then it has changed nothing."""
+    if at.SCREEN <= address < at.SCREEN + at.SCREEN_SIZE:
+        video.write(state.cells, address - at.SCREEN, size, value)
+    elif at.UART <= address < at.UART + at.UART_SIZE:
+        console.write_uart(state, address - at.UART, value & 0xFF)
+    elif address == at.TX_DATA:
+        console.print_byte(state, value & 0xFF)
+    elif address == at.MTIMECMP and size == 4:
+        state.mtimecmp_low = value
+    elif address == at.MTIMECMP + 4 and size == 4:
+        state.mtimecmp_high = value
+    elif at.FONT <= address < at.FONT + at.FONT_SIZE:
+        video.write(state.font, address - at.FONT, size, value)
+    elif address == at.SCREEN_HOLD:
+        video.set_hold(state, value & 1)
+    elif address == at.SCREEN_COLUMNS:
+        if not 1 <= value <= at.MAX_COLUMNS:
+            return False
+        state.columns = value
+    elif address == at.SCREEN_ROWS:
+        if not 1 <= value <= at.MAX_ROWS:
+            return False
+        state.rows = value
+    elif address == at.KEY_STATUS:
+        keyboard.set_status(state, value)
+    elif address == at.MSIP:
+        state.msip = value & 1
+    elif address == at.SERVICES:
+        state.services = value & 1
+    elif address == at.POWER and size > 1:
+        power.write(state, value)
+    elif peek(state, address, size) == REFUSED:  # whatever else can be read ignores stores
+        return False
+    if _is_interactive(address):
+        state.touched = 1
+    return True
+
+
+@core
+def _is_plic(address: int) -> bool:
+    return at.PLIC <= address < at.PLIC + at.PLIC_SIZE
+
+
+@core
+def _is_interactive(address: int) -> bool:
+    """Whether it belongs to the screen or the keyboard, which need a display."""
+    return (
+        at.SCREEN <= address < at.SCREEN + at.SCREEN_SIZE
+        or at.KEY_STATUS <= address <= at.KEY_DATA
+        or at.KEY_HELD <= address <= at.SCREEN_HOLD
+        or at.FONT <= address < at.FONT + at.FONT_SIZE
+    )

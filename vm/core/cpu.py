@@ -1,0 +1,204 @@
+"""The ordinary instructions: those that touch only registers and RAM.
+
+None of them can raise or enable an interrupt, so they run in one tight loop up to a horizon.
+All others, and every exception, are left to system.py.
+"""
+
+from vm.core import ops
+from vm.core.basics import WORD, core, sign_extend
+from vm.core.observer import Observer, is_interesting, note_instruction, stops_before
+from vm.core.ram import Ram, mark_written
+from vm.core.state import RUNNING, State
+from vm.isa import DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES
+from vm.memory_map import RAM
+
+
+@core
+def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int) -> bool:
+    """Run from `state.pc`, which is in RAM. True if it stopped at an instruction for system.py."""
+    x = state.x
+    decoded = ram.decoded
+    ram_size = len(ram.bytes)
+    pc = (state.pc - RAM) & WORD  # here, an offset in RAM
+    clock = state.clock
+    instructions = state.instructions
+
+    while clock < horizon:
+        if observer is not None and stops_before(state, observer, pc, clock):
+            horizon = 0
+            break
+        instruction = decoded[(pc & WORD) >> 2]
+        op = instruction.op
+        a = x[instruction.rs1]
+        b = x[instruction.rs2]
+        imm = instruction.imm
+        cycles = instruction.cycles
+        next_pc = pc + 4
+        result = 0
+        taken = False
+        jumps = False
+
+        # Compiled, this chain is one jump through a table. Uncompiled, the common ones go first.
+        if op == ops.ADDI:
+            result = a + imm
+        elif op == ops.LW:
+            offset = (a + imm - RAM) & WORD
+            if offset >= ram_size or offset & 3:
+                break
+            result = ram.words[offset >> 2]
+        elif op == ops.SW:
+            offset = (a + imm - RAM) & WORD
+            if offset >= ram_size or offset & 3:
+                break
+            ram.words[offset >> 2] = b
+            mark_written(ram, offset)
+        elif op == ops.ADD:
+            result = a + b
+        elif op == ops.BNE:
+            taken = a != b
+        elif op == ops.BEQ:
+            taken = a == b
+        elif op == ops.BLT:
+            taken = a < b
+        elif op == ops.BGE:
+            taken = a >= b
+        elif op == ops.BLTU:
+            taken = a & WORD < b & WORD
+        elif op == ops.BGEU:
+            taken = a & WORD >= b & WORD
+        elif op == ops.AUIPC:
+            result = RAM + pc + imm
+        elif op == ops.LUI:
+            result = imm
+        elif op == ops.JAL:
+            result = RAM + pc + 4
+            next_pc = pc + imm
+            jumps = True
+        elif op == ops.JALR:
+            result = RAM + pc + 4
+            next_pc = (a + imm - RAM) & WORD & ~1
+            jumps = True
+            state.jumped_from = RAM + pc
+            state.jumped_to = (RAM + next_pc) & WORD
+        elif op == ops.SLLI:
+            result = a << (imm & 31)
+        elif op == ops.SRLI:
+            result = (a & WORD) >> (imm & 31)
+        elif op == ops.SRAI:
+            result = a >> (imm & 31)
+        elif op == ops.ANDI:
+            result = a & imm
+        elif op == ops.LBU:
+            offset = (a + imm - RAM) & WORD
+            if offset >= ram_size:
+                break
+            result = ram.bytes[offset]
+        elif op == ops.SB:
+            offset = (a + imm - RAM) & WORD
+            if offset >= ram_size:
+                break
+            ram.bytes[offset] = b & 0xFF
+            mark_written(ram, offset)
+        elif op == ops.SH:
+            offset = (a + imm - RAM) & WORD
+            if offset >= ram_size or offset & 1:
+                break
+            ram.halves[offset >> 1] = b & 0xFFFF
+            mark_written(ram, offset)
+        elif op == ops.LHU:
+            offset = (a + imm - RAM) & WORD
+            if offset >= ram_size or offset & 1:
+                break
+            result = ram.halves[offset >> 1]
+        elif op == ops.LH:
+            offset = (a + imm - RAM) & WORD
+            if offset >= ram_size or offset & 1:
+                break
+            result = sign_extend(ram.halves[offset >> 1], 16)
+        elif op == ops.LB:
+            offset = (a + imm - RAM) & WORD
+            if offset >= ram_size:
+                break
+            result = sign_extend(ram.bytes[offset], 8)
+        elif op == ops.SUB:
+            result = a - b
+        elif op == ops.AND:
+            result = a & b
+        elif op == ops.OR:
+            result = a | b
+        elif op == ops.XOR:
+            result = a ^ b
+        elif op == ops.ORI:
+            result = a | imm
+        elif op == ops.XORI:
+            result = a ^ imm
+        elif op == ops.SLL:
+            result = a << (b & 31)
+        elif op == ops.SRL:
+            result = (a & WORD) >> (b & 31)
+        elif op == ops.SRA:
+            result = a >> (b & 31)
+        elif op == ops.SLT:
+            result = 1 if a < b else 0
+        elif op == ops.SLTI:
+            result = 1 if a < imm else 0
+        elif op == ops.SLTU:
+            result = 1 if a & WORD < b & WORD else 0
+        elif op == ops.SLTIU:
+            result = 1 if a & WORD < imm & WORD else 0
+        elif op == ops.MUL:
+            result = a * b
+        elif op == ops.MULH:
+            result = a * b >> 32
+        elif op == ops.MULHSU:
+            result = a * (b & WORD) >> 32
+        elif op == ops.MULHU:
+            # The plain product could overflow 64 signed bits, so a's top bit is added apart.
+            result = (a * (b & WORD) >> 32) + (b if a < 0 else 0)
+        elif op == ops.DIV:
+            result = _divide(a, b) if b else -1
+            cycles = cycles if b else DIVIDE_BY_ZERO_CYCLES
+        elif op == ops.DIVU:
+            result = (a & WORD) // (b & WORD) if b else -1
+            cycles = cycles if b else DIVIDE_BY_ZERO_CYCLES
+        elif op == ops.REM:
+            result = a - _divide(a, b) * b if b else a
+            cycles = cycles if b else DIVIDE_BY_ZERO_CYCLES
+        elif op == ops.REMU:
+            result = (a & WORD) % (b & WORD) if b else a
+            cycles = cycles if b else DIVIDE_BY_ZERO_CYCLES
+        elif op != ops.FENCE and op != ops.FENCE_I:  # there is no cache for a fence to act on
+            break
+
+        if taken:
+            next_pc = pc + imm
+            cycles = TAKEN_BRANCH_CYCLES
+        if taken or jumps:
+            if next_pc & 3:
+                break
+            if next_pc & WORD >= ram_size:
+                horizon = 0  # the jump retires; it is the next fetch that fails
+        x[instruction.rd] = result
+
+        if observer is not None and is_interesting(observer.plan, instruction, (a + imm) & WORD):
+            state.pc = RAM + pc
+            state.clock = clock
+            target = (RAM + next_pc) & WORD
+            note_instruction(state, observer, instruction, (a + imm) & WORD, b, target)
+            if state.stop != RUNNING:
+                horizon = 0
+        pc = next_pc
+        clock += cycles
+        instructions += 1
+
+    state.pc = (RAM + pc) & WORD
+    state.clock = clock
+    state.instructions = instructions
+    return clock < horizon
+
+
+@core
+def _divide(dividend: int, divisor: int) -> int:
+    """RISC-V rounds towards zero, and Python downwards."""
+    quotient = dividend // divisor
+    return quotient + 1 if quotient < 0 and quotient * divisor != dividend else quotient

@@ -1,0 +1,62 @@
+"""Taking an instruction word apart. It is done once, when the word first runs."""
+
+from vm import isa
+from vm.core import observer, ops
+from vm.core.basics import WORD, core, sign_extend
+from vm.core.ram import HAS_CODE, PAGE_BITS, Ram
+from vm.core.state import SINK
+
+_MASKS = tuple(entry.mask for entry in isa.INSTRUCTIONS)
+_BITS = tuple(entry.bits for entry in isa.INSTRUCTIONS)
+_FORMATS = tuple(entry.format for entry in isa.INSTRUCTIONS)
+_CYCLES = tuple(entry.cycles for entry in isa.INSTRUCTIONS)
+
+
+@core
+def decode(ram: Ram, offset: int) -> None:
+    word = ram.words[offset >> 2] & WORD
+    decoded = ram.decoded[offset >> 2]
+    ram.pages[offset >> PAGE_BITS] |= HAS_CODE
+
+    row = 0
+    while row < len(_BITS) and word & _MASKS[row] != _BITS[row]:
+        row += 1
+    decoded.op = row + 1
+    if decoded.op == ops.ILLEGAL:
+        return
+
+    form = _FORMATS[row]
+    rd = word >> 7 & 31
+    decoded.rd = SINK if rd == 0 or form in (isa.STORE, isa.BRANCH, isa.FENCE) else rd
+    decoded.rs1 = word >> 15 & 31
+    decoded.rs2 = word >> 20 & 31
+    decoded.imm = _immediate(word, form)
+    decoded.cycles = _CYCLES[row]
+    decoded.kind = _kind(form)
+    decoded.size = 1 << (word >> 12 & 3)
+
+
+@core
+def _immediate(word: int, form: int) -> int:
+    if form == isa.STORE:
+        return sign_extend((word >> 25) << 5 | word >> 7 & 31, 12)
+    if form == isa.BRANCH:
+        high = (word >> 31) << 12 | (word >> 7 & 1) << 11
+        return sign_extend(high | (word >> 25 & 0x3F) << 5 | (word >> 8 & 0xF) << 1, 13)
+    if form == isa.JUMP:
+        high = (word >> 31) << 20 | word & 0xFF000
+        return sign_extend(high | (word >> 20 & 1) << 11 | (word >> 21 & 0x3FF) << 1, 21)
+    if form == isa.UPPER:
+        return word & 0xFFFFF000
+    if form in (isa.CSR_REGISTER, isa.CSR_IMMEDIATE):
+        return word >> 20
+    return sign_extend(word >> 20, 12)
+
+
+@core
+def _kind(form: int) -> int:
+    if form == isa.LOAD:
+        return observer.LOAD
+    if form == isa.STORE:
+        return observer.STORE
+    return observer.JUMP if form in (isa.JUMP, isa.JUMP_REGISTER) else 0

@@ -1,0 +1,1 @@
+"""One file for each device. Each opens with its datasheet."""

@@ -1,0 +1,47 @@
+"""The keyboard.
+
+    KEY_STATUS  bit 0, read-only: a key waits. Bit 1: interrupt enable
+    KEY_DATA    reading takes the oldest key; 0 if there is none
+    KEY_HELD    read-only: bit 0 up, 1 down, 2 left, 3 right, 4 space
+
+The interrupt is pending while both bits of KEY_STATUS are 1. A full queue drops the newest key.
+"""
+
+from vm.core.basics import core
+from vm.core.state import KEY_QUEUE_SIZE, State
+
+WAITING = 1
+INTERRUPT_ENABLE = 2
+
+
+@core
+def status(state: State) -> int:
+    return state.key_interrupts | (WAITING if state.key_count else 0)
+
+
+@core
+def set_status(state: State, value: int) -> None:
+    state.key_interrupts = value & INTERRUPT_ENABLE
+
+
+@core
+def is_interrupting(state: State) -> bool:
+    return status(state) == WAITING | INTERRUPT_ENABLE
+
+
+@core
+def oldest(state: State) -> int:
+    return state.keys[state.key_first] & 0xFF if state.key_count else 0
+
+
+@core
+def drop_oldest(state: State) -> None:
+    if state.key_count:
+        state.key_first = (state.key_first + 1) % KEY_QUEUE_SIZE
+        state.key_count -= 1
+
+
+def queue(state: State, code: int) -> None:
+    if state.key_count < KEY_QUEUE_SIZE:
+        state.keys[(state.key_first + state.key_count) % KEY_QUEUE_SIZE] = code
+        state.key_count += 1

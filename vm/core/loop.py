@@ -1,0 +1,56 @@
+"""The core's entry: what happens at each boundary between instructions."""
+
+from vm.core import traps
+from vm.core.basics import NEVER, WORD, core
+from vm.core.cpu import run_ordinary
+from vm.core.observer import IDLE, Observer, note
+from vm.core.ram import Ram
+from vm.core.state import AT_BOUND, PAUSED, RUNNING, SINK, STUCK, State
+from vm.core.system import run_system
+from vm.memory_map import RAM
+
+
+@core
+def run(state: State, ram: Ram, observer: Observer | None) -> None:
+    """Run until `state.stop` has a reason. Events are the caller's: it bounds the run at each."""
+    state.stop = RUNNING
+    while state.stop == RUNNING:
+        requests = traps.pending(state) & state.mie
+        enabled = state.mstatus & traps.MIE != 0
+        wake = traps.next_wake(state)
+        interrupt_due = wake if enabled else NEVER
+        slice_end = state.busy_bound + state.idle_cycles
+
+        if state.clock >= state.bound:
+            state.stop = AT_BOUND
+        elif state.clock >= slice_end:
+            state.stop = PAUSED
+        elif state.clock < state.stall_until:
+            _idle(state, observer, state.stall_until)
+        elif state.asleep:
+            if requests:
+                state.asleep = 0
+            else:
+                _idle(state, observer, wake)
+        elif requests and enabled:
+            traps.enter(state, observer, traps.first_interrupt(requests), 0)
+        elif state.clock < state.nap_until:
+            _idle(state, observer, min(state.nap_until, interrupt_due))
+        else:
+            horizon = min(state.bound, slice_end, interrupt_due)
+            outside_ram = (state.pc - RAM) & WORD >= len(ram.bytes)
+            if outside_ram or run_ordinary(state, ram, observer, horizon):
+                run_system(state, ram, observer)
+
+
+@core
+def _idle(state: State, observer: Observer | None, until: int) -> None:
+    """Doing nothing costs the host nothing: the clock jumps."""
+    until = min(until, state.bound)
+    if until == NEVER:
+        state.stop = STUCK
+        return
+    if observer is not None:
+        note(state, observer, IDLE, 0, until - state.clock, 0, SINK, False)
+    state.idle_cycles += until - state.clock
+    state.clock = until

@@ -1,0 +1,139 @@
+"""How tools watch the machine: the core writes notes in a log, and stops where it is told to.
+
+Functions of the core take `observer`, which is None when nobody watches. Numba compiles that
+case apart and drops every `if observer is not None`, so watching costs nothing when unused.
+"""
+
+from ctypes import Structure, c_int64
+from typing import Annotated, NamedTuple
+
+from vm.core.basics import WORD, core, low_bytes, record
+from vm.core.ram import Decoded
+from vm.core.state import BREAKPOINT, PAUSED, RUNNING, Integers, State
+from vm.isa import REGISTERS
+
+# Kinds of note, with what its `address` and `value` hold. They are bits, so they make sets.
+INSTRUCTION = 1  # one retired: the next pc, and what it wrote to `register`
+LOAD = 2  # the address, and the value
+STORE = 4  # the address, and the value
+JUMP = 8  # `jal` or `jalr`: the target, and the return address that went to `register`
+TRAP = 16  # the handler, and mcause
+TRAP_RETURN = 32  # where `mret` went, and mstatus
+CSR_WRITE = 64  # the CSR's number, and the value written
+IDLE = 128  # nothing, and for how many cycles; a bound cuts one sleep into several notes
+
+MAX_WATCHES = 64
+_NOTES_PER_STEP = 4  # no step writes more, so the log is handed over before it can overflow
+_SP = REGISTERS["sp"]
+
+
+@record
+class Note(Structure):
+    kind: int
+    cycle: int  # at the start of the step
+    pc: int
+    sp: int  # after the step
+    address: int
+    value: int
+    size: int  # of a load or store
+    register: int  # the one written, or SINK
+
+
+@record
+class Plan(Structure):
+    """What to log and where to stop. Stops come after the step, except at breakpoints."""
+
+    log_kinds: int
+    stop_kinds: int
+    stop_registers: int  # a bit for each register whose writing stops the run
+    passed_cycle: int  # a breakpoint that was reported at this cycle lets the run go on
+    note_count: int
+    watch_count: int
+    watch_starts: Annotated[Integers, c_int64 * MAX_WATCHES]
+    watch_ends: Annotated[Integers, c_int64 * MAX_WATCHES]
+    watch_kinds: Annotated[Integers, c_int64 * MAX_WATCHES]  # LOAD, STORE or both
+
+
+class Observer(NamedTuple):
+    plan: Plan
+    notes: list[Note]
+    breakpoints: Integers  # a flag for each word of RAM
+
+
+@core
+def note(
+    state: State,
+    observer: Observer,
+    kind: int,
+    address: int,
+    value: int,
+    size: int,
+    register: int,
+    stops: bool,
+) -> None:
+    """Note what the step at `state.pc` and `state.clock` did. What stops a run is logged too."""
+    plan = observer.plan
+    if stops or kind & plan.stop_kinds:
+        if state.stop in (RUNNING, PAUSED):
+            state.stop = BREAKPOINT
+    elif not kind & plan.log_kinds:
+        return
+    entry = observer.notes[plan.note_count]
+    entry.kind = kind
+    entry.cycle = state.clock
+    entry.pc = state.pc
+    entry.sp = state.x[_SP] & WORD
+    entry.address = address
+    entry.value = value
+    entry.size = size
+    entry.register = register
+    plan.note_count += 1
+    if plan.note_count + _NOTES_PER_STEP > len(observer.notes) and state.stop == RUNNING:
+        state.stop = PAUSED
+
+
+@core
+def is_watched(plan: Plan, kind: int, address: int, size: int) -> bool:
+    for watch in range(plan.watch_count):
+        overlaps = plan.watch_starts[watch] < address + size and address < plan.watch_ends[watch]
+        if overlaps and plan.watch_kinds[watch] & kind:
+            return True
+    return False
+
+
+@core
+def is_interesting(plan: Plan, instruction: Decoded, address: int) -> bool:
+    """A quick test of whether `note_instruction` would have anything to do."""
+    if (plan.log_kinds | plan.stop_kinds) & (instruction.kind | INSTRUCTION):
+        return True
+    if plan.stop_registers >> instruction.rd & 1:
+        return True
+    return instruction.kind != 0 and is_watched(plan, instruction.kind, address, instruction.size)
+
+
+@core
+def note_instruction(
+    state: State, observer: Observer, instruction: Decoded, address: int, stored: int, next_pc: int
+) -> None:
+    """Note an instruction that has done its work, before `state.pc` and the clock move on."""
+    plan = observer.plan
+    kind = instruction.kind & 0xFF
+    size = instruction.size & 0xFF
+    rd = instruction.rd & 0xFF
+    result = state.x[rd] & WORD
+    if kind == JUMP:
+        note(state, observer, JUMP, next_pc, result, 0, rd, False)
+    elif kind:
+        value = low_bytes(stored if kind == STORE else result, size)
+        note(state, observer, kind, address, value, size, rd, is_watched(plan, kind, address, size))
+    note(state, observer, INSTRUCTION, next_pc, result, 0, rd, plan.stop_registers >> rd & 1 != 0)
+
+
+@core
+def stops_before(state: State, observer: Observer, offset: int, clock: int) -> bool:
+    """Whether a breakpoint holds back the instruction at this offset in RAM."""
+    if observer.breakpoints[offset >> 2] and clock != observer.plan.passed_cycle:
+        observer.plan.passed_cycle = clock
+        state.stop = BREAKPOINT
+        return True
+    return False

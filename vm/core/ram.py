@@ -1,0 +1,66 @@
+"""RAM as the core sees it: the bytes, their decoded instructions, and a flag for each page."""
+
+from ctypes import Structure, c_int32, c_uint8
+from typing import Annotated, NamedTuple
+
+from vm.core import ops
+from vm.core.basics import core, record
+from vm.core.state import Integers
+
+PAGE_BITS = 12
+PAGE_SIZE = 1 << PAGE_BITS
+
+DIRTY = 1  # written since the last snapshot or restore
+HAS_CODE = 2  # something on the page has been decoded
+
+Byte = Annotated[int, c_uint8]
+
+
+@record
+class Decoded(Structure):
+    """An instruction taken apart, so that running it again costs less."""
+
+    op: Byte
+    rd: Byte
+    rs1: Byte
+    rs2: Byte
+    imm: Annotated[int, c_int32]
+    cycles: Byte
+    kind: Byte  # what it is to an observer: LOAD, STORE, JUMP or 0
+    size: Byte  # of a load or store
+    padding: Byte
+
+
+class Ram(NamedTuple):
+    """All are indexed from the start of RAM. The first three are views of the same bytes."""
+
+    bytes: Integers
+    halves: Integers
+    words: Integers  # signed, like the registers
+    decoded: list[Decoded]  # one for each word, and one more for running off the end
+    pages: Integers
+
+
+@core
+def mark_written(ram: Ram, offset: int) -> None:
+    """Every store comes here, so the common case, dirty data, costs one comparison."""
+    flags = ram.pages[offset >> PAGE_BITS]
+    if flags != DIRTY:
+        ram.pages[offset >> PAGE_BITS] = flags | DIRTY
+        if flags & HAS_CODE:
+            ram.decoded[offset >> 2].op = ops.UNDECODED
+
+
+@core
+def read_bytewise(ram: Ram, offset: int, size: int) -> int:
+    value = 0
+    for byte in range(size):
+        value |= (ram.bytes[offset + byte] & 0xFF) << 8 * byte
+    return value
+
+
+@core
+def write_bytewise(ram: Ram, offset: int, size: int, value: int) -> None:
+    for byte in range(size):
+        ram.bytes[offset + byte] = (value >> 8 * byte) & 0xFF
+        mark_written(ram, offset + byte)

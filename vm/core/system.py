@@ -1,0 +1,147 @@
+"""The instructions that reach beyond registers and RAM, and those that raise exceptions.
+
+Any of them may change which interrupts are pending, so they run one at a time.
+"""
+
+from vm.core import bus, csr, ops, traps
+from vm.core.basics import WORD, core, low_bytes, sign_extend
+from vm.core.decode import decode
+from vm.core.observer import (
+    CSR_WRITE,
+    LOAD,
+    STORE,
+    TRAP_RETURN,
+    Observer,
+    note,
+    note_instruction,
+)
+from vm.core.ram import Decoded, Ram, read_bytewise, write_bytewise
+from vm.core.state import BREAKPOINT, RETURNED, SERVICE, SINK, State
+from vm.memory_map import RAM
+
+_DONE = -1  # what the functions below return in place of an exception's cause
+
+
+@core
+def run_system(state: State, ram: Ram, observer: Observer | None) -> None:
+    """Deal with the instruction at `state.pc`, which cpu.py could not run."""
+    offset = (state.pc - RAM) & WORD
+    if offset >= len(ram.bytes):
+        if state.return_address and state.pc == state.return_address:
+            state.stop = RETURNED
+        else:
+            traps.enter(state, observer, traps.FETCH_FAULT, state.pc)
+        return
+
+    instruction = ram.decoded[offset >> 2]
+    op = instruction.op
+    if op == ops.UNDECODED:
+        decode(ram, offset)
+        return
+
+    address = (state.x[instruction.rs1] + instruction.imm) & WORD
+    next_pc = state.pc + 4
+    cause = _DONE
+    trap_value = 0
+    if op == ops.ILLEGAL:
+        cause = traps.ILLEGAL_INSTRUCTION
+    elif instruction.kind == LOAD:
+        cause = _load(state, ram, instruction, address)
+        trap_value = address
+    elif instruction.kind == STORE:
+        cause = _store(state, ram, instruction, address)
+        trap_value = address
+    elif ops.CSRRW <= op <= ops.CSRRCI:
+        cause = _access_csr(state, observer, instruction)
+    elif op == ops.MRET:
+        next_pc = traps.leave(state)
+        if observer is not None:
+            note(state, observer, TRAP_RETURN, next_pc, state.mstatus, 0, SINK, False)
+    elif op == ops.WFI:
+        state.asleep = 1
+    elif op == ops.ECALL:
+        if state.services or not traps.has_handler(state):
+            state.stop = SERVICE
+            return
+        cause = traps.ENVIRONMENT_CALL
+    elif op == ops.EBREAK:
+        if state.ebreak_stops:
+            state.stop = BREAKPOINT
+        else:
+            cause = traps.BREAKPOINT
+    else:  # a jump or a branch comes here only if its target is misaligned
+        cause = traps.MISALIGNED_FETCH
+        trap_value = address & ~1 if op == ops.JALR else (state.pc + instruction.imm) & WORD
+
+    if cause == traps.ILLEGAL_INSTRUCTION:
+        trap_value = ram.words[offset >> 2] & WORD
+    if cause != _DONE:
+        traps.enter(state, observer, cause, trap_value)
+        return
+    if observer is not None:
+        note_instruction(state, observer, instruction, address, state.x[instruction.rs2], next_pc)
+    retire(state, next_pc, instruction.cycles)
+
+
+@core
+def retire(state: State, next_pc: int, cycles: int) -> None:
+    state.pc = next_pc
+    state.clock += cycles
+    state.instructions += 1
+
+
+@core
+def _load(state: State, ram: Ram, instruction: Decoded, address: int) -> int:
+    size = instruction.size & 0xFF
+    if not address & (size - 1):
+        value = bus.load(state, address, size)
+    elif state.allow_misaligned and _is_in_ram(ram, address, size):
+        value = read_bytewise(ram, address - RAM, size)
+    else:
+        return traps.MISALIGNED_LOAD
+    if value == bus.REFUSED:
+        return traps.LOAD_FAULT
+    signed = instruction.op == ops.LB or instruction.op == ops.LH
+    state.x[instruction.rd] = sign_extend(value, 8 * size) if signed else value
+    return _DONE
+
+
+@core
+def _store(state: State, ram: Ram, instruction: Decoded, address: int) -> int:
+    size = instruction.size & 0xFF
+    value = low_bytes(state.x[instruction.rs2], size)
+    if not address & (size - 1):
+        return _DONE if bus.store(state, address, size, value) else traps.STORE_FAULT
+    if state.allow_misaligned and _is_in_ram(ram, address, size):
+        write_bytewise(ram, address - RAM, size, value)
+        return _DONE
+    return traps.MISALIGNED_STORE
+
+
+@core
+def _is_in_ram(ram: Ram, address: int, size: int) -> bool:
+    return RAM <= address <= RAM + len(ram.bytes) - size
+
+
+@core
+def _access_csr(state: State, observer: Observer | None, instruction: Decoded) -> int:
+    op = instruction.op
+    number = instruction.imm & 0xFFF
+    old = csr.read(state, number)
+    replaces = op == ops.CSRRW or op == ops.CSRRWI
+    writes = replaces or instruction.rs1 != 0
+    if old == csr.MISSING or (writes and csr.is_read_only(number)):
+        return traps.ILLEGAL_INSTRUCTION
+    operand = instruction.rs1 & 31 if op >= ops.CSRRWI else state.x[instruction.rs1] & WORD
+    state.x[instruction.rd] = old
+    if writes:
+        if replaces:
+            new = operand
+        elif op == ops.CSRRS or op == ops.CSRRSI:
+            new = old | operand
+        else:
+            new = old & ~operand
+        csr.write(state, number, new, 1)
+        if observer is not None:
+            note(state, observer, CSR_WRITE, number, new, 0, SINK, False)
+    return _DONE

@@ -1,0 +1,100 @@
+"""Interrupts and exceptions: which is due, and how a handler is entered and left."""
+
+from vm.core.basics import NEVER, WORD, core
+from vm.core.devices import keyboard, timer
+from vm.core.observer import TRAP, Observer, note
+from vm.core.state import FAULTED, SINK, State
+from vm.isa import TRAP_CYCLES
+
+# Values of mcause.
+MISALIGNED_FETCH = 0
+FETCH_FAULT = 1
+ILLEGAL_INSTRUCTION = 2
+BREAKPOINT = 3
+MISALIGNED_LOAD = 4
+LOAD_FAULT = 5
+MISALIGNED_STORE = 6
+STORE_FAULT = 7
+ENVIRONMENT_CALL = 11
+INTERRUPT = 0x80000000
+SOFTWARE_INTERRUPT = INTERRUPT | 3
+TIMER_INTERRUPT = INTERRUPT | 7
+KEYBOARD_INTERRUPT = INTERRUPT | 11
+
+# Bits of mie and mip.
+SOFTWARE_BIT = 1 << 3
+TIMER_BIT = 1 << 7
+KEYBOARD_BIT = 1 << 11
+
+# Bits of mstatus.
+MIE = 1 << 3
+MPIE = 1 << 7
+MPP = 3 << 11
+
+VECTORED = 1  # in mtvec
+
+
+@core
+def pending(state: State) -> int:
+    """The value of mip. Every source is a level: it stays pending until its cause is gone."""
+    bits = SOFTWARE_BIT if state.msip else 0
+    if state.clock >= timer.deadline(state):
+        bits |= TIMER_BIT
+    if keyboard.is_interrupting(state):
+        bits |= KEYBOARD_BIT
+    return bits
+
+
+@core
+def first_interrupt(bits: int) -> int:
+    """The cause with the highest priority among some bits of mip."""
+    if bits & KEYBOARD_BIT:
+        return KEYBOARD_INTERRUPT
+    return SOFTWARE_INTERRUPT if bits & SOFTWARE_BIT else TIMER_INTERRUPT
+
+
+@core
+def next_wake(state: State) -> int:
+    """When `wfi` would end if no key came. Only the timer rises by itself."""
+    return timer.deadline(state) if state.mie & TIMER_BIT else NEVER
+
+
+@core
+def has_handler(state: State) -> bool:
+    return state.mtvec & ~3 != 0
+
+
+@core
+def enter(state: State, observer: Observer | None, cause: int, value: int) -> None:
+    """Take a trap, or stop with a fault if there is nowhere to go."""
+    handler = state.mtvec & ~3
+    # An exception at the handler's first instruction would repeat for ever. The CSRs are left
+    # alone then, so that the report can tell which trap led there.
+    endless = has_handler(state) and state.pc == handler and not cause & INTERRUPT
+    if not endless:
+        state.mepc = state.pc
+        state.mcause = cause
+        state.mtval = value
+    if endless or not has_handler(state):
+        state.fault_cause = cause
+        state.fault_value = value
+        state.stop = FAULTED
+        return
+
+    if cause & INTERRUPT and state.mtvec & VECTORED:
+        handler = (handler + 4 * (cause - INTERRUPT)) & WORD
+    state.mstatus = MPIE if state.mstatus & MIE else 0
+    state.nap_until = 0  # the sleep service takes its nap up again after `mret`
+    if observer is not None:
+        note(state, observer, TRAP, handler, cause, 0, SINK, False)
+    state.pc = handler
+    state.clock += TRAP_CYCLES
+
+
+@core
+def leave(state: State) -> int:
+    """What `mret` does. Returns where it goes."""
+    state.mstatus = MPIE | MIE if state.mstatus & MPIE else MPIE
+    state.jumped_from = state.pc
+    state.jumped_to = state.mepc
+    return state.mepc

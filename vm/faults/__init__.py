@@ -1,0 +1,78 @@
+"""Fault reports: what went wrong, where in the source, and the likely mistake."""
+
+from typing import TYPE_CHECKING
+
+from vm.core import traps
+from vm.faults.access import diagnose_access
+from vm.faults.control import diagnose_instruction
+from vm.faults.report import Diagnosis, name_address, render
+from vm.faults.waiting import diagnose_interrupt, diagnose_sleep
+from vm.isa import REGISTERS
+from vm.services import SERVICES
+
+if TYPE_CHECKING:
+    from vm.board import Board
+
+_ACCESS_CAUSES = range(traps.MISALIGNED_LOAD, traps.STORE_FAULT + 1)
+
+
+def explain_trap(board: "Board") -> str:
+    """The report on a trap that had no handler to go to."""
+    state = board.state
+    cause = state.fault_cause
+    if cause & traps.INTERRUPT:
+        diagnosis = diagnose_interrupt(board)
+    elif cause in _ACCESS_CAUSES:
+        diagnosis = diagnose_access(board)
+    elif cause == traps.ENVIRONMENT_CALL:
+        diagnosis = _diagnose_ecall(board)
+    else:
+        diagnosis = diagnose_instruction(board)
+    if traps.has_handler(state):
+        diagnosis = _at_start_of_handler(board, diagnosis)
+    return render(board, "fault", diagnosis)
+
+
+def explain_service_fault(board: "Board", what: str, advice: str) -> str:
+    number = board.state.x[REGISTERS["a7"]]
+    headline = f"service {number} ({SERVICES[number][0]}): {what}"
+    return render(board, "fault", Diagnosis(headline, board.state.pc, advice))
+
+
+def explain_sleep(board: "Board") -> str:
+    """Why nothing can end the `wfi` that the program is in."""
+    return render(board, "asleep", diagnose_sleep(board))
+
+
+def describe_place(board: "Board") -> str:
+    state = board.state
+    if state.asleep:
+        return render(board, "note", Diagnosis("the program was asleep here", state.pc - 4))
+    return render(board, "note", Diagnosis("the program was here", state.pc))
+
+
+def _diagnose_ecall(board: "Board") -> Diagnosis:
+    state = board.state
+    number, a0 = state.x[REGISTERS["a7"]], state.x[REGISTERS["a0"]]
+    listed = ", ".join(f"{known} {name}" for known, (name, _) in SERVICES.items())
+    advice = f"the services are {listed}"
+    if number == 0 and a0 in SERVICES:
+        advice = (
+            f"a0 holds {a0}, but the service's number goes in a7 (Venus has it in a0), and its "
+            f"argument in a0\n{advice}"
+        )
+    return Diagnosis(f"`ecall` with {number} in a7, which is not a service", state.pc, advice)
+
+
+def _at_start_of_handler(board: "Board", diagnosis: Diagnosis) -> Diagnosis:
+    state = board.state
+    section = board.rom.section_at(state.pc)
+    if board.memory.contains(state.pc) and section and section.kind == "code":
+        loop = "this is the trap handler's first instruction, so the trap would repeat for ever"
+        return diagnosis._replace(advice=f"{loop}\n{diagnosis.advice}".strip())
+    return Diagnosis(
+        f"a trap (mcause 0x{state.mcause:x}) went to {name_address(board, state.pc)}, the address "
+        "in mtvec, but there is no code there",
+        state.mepc,
+        "mtvec takes the handler's address: `la t0, handler`, then `csrw mtvec, t0`",
+    )

@@ -1,0 +1,111 @@
+"""The CPU went where there is no instruction, or met one that it cannot run."""
+
+from typing import TYPE_CHECKING
+
+from vm import isa
+from vm.core import traps
+from vm.core.basics import WORD
+from vm.faults.report import Diagnosis, name_address, word_at
+
+if TYPE_CHECKING:
+    from vm.board import Board
+
+_RET = 0x00008067
+_UNIMP = 0xC0001073
+_HOW_TO_EXIT = "to end the program, use `li a7, 10` and `ecall`"
+_REBUILD = "build for this CPU with `-march=rv32im -mabi=ilp32`"
+_OTHER_OPCODES = {
+    **dict.fromkeys((0x07, 0x27, 0x43, 0x47, 0x4B, 0x4F, 0x53), "a floating-point instruction"),
+    **dict.fromkeys((0x1B, 0x3B), "a 64-bit instruction"),
+    0x2F: "an atomic instruction",
+}
+
+
+def diagnose_instruction(board: "Board") -> Diagnosis:
+    state, rom = board.state, board.rom
+    pc, cause = state.pc, state.fault_cause
+    if cause == traps.BREAKPOINT:
+        return Diagnosis("`ebreak` stops the program, as no debugger is there", pc, _HOW_TO_EXIT)
+    if cause == traps.MISALIGNED_FETCH:
+        return _diagnose_jump(board, pc, state.fault_value, "which is not a multiple of 4")
+
+    section = rom.section_at(pc)
+    if section and section.kind == "code":
+        return _diagnose_overwriting(board) or _diagnose_illegal(board)
+    if any(other.kind == "code" and other.size and other.end == pc for other in rom.sections):
+        advice = f"{_HOW_TO_EXIT}; to end a routine, `ret`; to end a handler, `mret`"
+        return Diagnosis("the program ran past the end of its code", pc - 4, advice)
+
+    if not board.memory.contains(pc):
+        there = "where there is no RAM to run code from"
+    elif section:
+        there = f"which is data (`{section.name}`), not code"
+    elif state.fault_value == 0:
+        there = "where there is no code"
+    else:
+        return _diagnose_illegal(board)
+    if pc == state.jumped_to and state.jumped_from:
+        return _diagnose_jump(board, state.jumped_from, pc, there)
+    advice = "is a `.text` missing before the code?" if section else ""
+    return Diagnosis(f"the program reached {name_address(board, pc)}, {there}", pc, advice)
+
+
+def _diagnose_jump(board: "Board", source: int, target: int, problem: str) -> Diagnosis:
+    word = word_at(board, source)
+    instruction = isa.identify(word)
+    mnemonic = instruction.mnemonic if instruction else "jalr"
+    goes = f"goes to {name_address(board, target)}, {problem}"
+    if word == _RET and target == 0:
+        return Diagnosis(
+            "`ret` has nowhere to return to: ra is 0",
+            source,
+            f"if nothing called this code: {_HOW_TO_EXIT}\n"
+            "if something did: ra is loaded from another place on the stack than it was saved in\n"
+            "if this is a trap handler: it ends with `mret`",
+        )
+    if word == _RET:
+        advice = "ra has lost the return address: is it loaded from where it was saved?"
+        return Diagnosis(f"`ret` {goes}", source, advice)
+    if mnemonic == "mret":
+        advice = "`mret` goes to mepc, which a trap sets. A routine ends with `ret`"
+        return Diagnosis(f"`mret` {goes}", source, advice)
+    if mnemonic != "jalr":
+        return Diagnosis(f"`{mnemonic}` {goes}", source, "put `.balign 4` after data in the code")
+    base = isa.REGISTER_NAMES[word >> 15 & 31]
+    headline = f"the jump through {base} {goes}"
+    if target == 0:
+        headline = f"the jump through {base} follows a null pointer: it goes to 0x00000000"
+    return Diagnosis(headline, source, f"`la {base}, label` gives the address of a routine")
+
+
+def _diagnose_overwriting(board: "Board") -> Diagnosis | None:
+    state = board.state
+    for address, data, _ in board.rom.segments:
+        original = data[state.pc - address :][:4] if address <= state.pc else b""
+        if len(original) == 4 and original != board.memory.read(state.pc, 4):
+            headline = f"this instruction has been overwritten with 0x{state.fault_value:08x}"
+            if state.x[isa.REGISTERS["sp"]] & WORD < board.rom.end:
+                advice = "the stack has overflowed into the code: does a recursion never end?"
+            else:
+                advice = "a store went astray: check the addresses that the program writes to"
+            return Diagnosis(headline, state.pc, advice)
+    return None
+
+
+def _diagnose_illegal(board: "Board") -> Diagnosis:
+    pc, word = board.state.pc, board.state.fault_value
+    if word == _UNIMP:
+        return Diagnosis("the program reached `unimp`, which marks code that must not run", pc)
+    if isa.identify(word):  # it is well formed, so its CSR is what is wrong
+        number = word >> 20
+        if number in isa.CSR_NAMES:
+            return Diagnosis(f"the CSR `{isa.CSR_NAMES[number]}` is read-only", pc)
+        advice = "this CPU has machine mode only: mstatus, mie, mtvec, mepc, mcause and their kin"
+        return Diagnosis(f"there is no CSR 0x{number:03x}", pc, advice)
+
+    headline = f"illegal instruction 0x{word:08x}"
+    if word & 0x7F in _OTHER_OPCODES and not board.rom.sources:
+        return Diagnosis(f"{headline}: {_OTHER_OPCODES[word & 0x7F]}", pc, _REBUILD)
+    if word & 3 != 3 and word and not board.rom.sources:
+        return Diagnosis(f"{headline}: data, or a compressed instruction", pc, _REBUILD)
+    return Diagnosis(headline, pc, "the program ran into data: put it in `.data`, or jump past it")

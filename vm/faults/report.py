@@ -1,0 +1,39 @@
+"""How a report is laid out. It looks like the assembler's errors."""
+
+import textwrap
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from vm.board import Board
+
+_WIDTH = 100
+
+
+class Diagnosis(NamedTuple):
+    headline: str
+    pc: int  # the instruction to show, which is not always the one that trapped
+    advice: str = ""  # one piece of help a line
+
+
+def render(board: "Board", severity: str, diagnosis: Diagnosis) -> str:
+    rom = board.rom
+    line = rom.line_at(diagnosis.pc)
+    place = f"{line.file}:{line.line}" if line else rom.name
+    rows = [f"{place}: {severity}: {diagnosis.headline}"]
+    if line and (text := rom.text_of(line)) is not None:
+        rows.append(f"{line.line:5} | {text.expandtabs().rstrip()}")
+    rows.append(f"      = pc {name_address(board, diagnosis.pc)}, cycle {board.state.clock}")
+    for advice in diagnosis.advice.splitlines():
+        rows += textwrap.wrap(
+            f"help: {advice}", _WIDTH, subsequent_indent=" " * 6, break_on_hyphens=False
+        )
+    return "\n".join(rows)
+
+
+def name_address(board: "Board", address: int) -> str:
+    label = board.rom.label_at(address)
+    return f"0x{address:08x}" + (f" <{label}>" if label else "")
+
+
+def word_at(board: "Board", address: int) -> int:
+    return int.from_bytes(board.memory.read(address, 4), "little")

@@ -1,0 +1,69 @@
+"""A tool's side of watching the machine. vm/core/observer.py is the core's side."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vm.core.observer import MAX_WATCHES, Note, Observer, Plan
+from vm.errors import OptionError
+from vm.memory import records
+from vm.memory_map import RAM
+
+_LOG_SIZE = 16384
+
+Notes = NDArray[Any]  # records with the fields of Note
+
+
+class Watch(NamedTuple):
+    start: int
+    end: int
+    kinds: int  # LOAD, STORE or both
+
+
+class Observation:
+    """Set `board.observation` to one. Its stops end a run with the reason "breakpoint"."""
+
+    def __init__(
+        self,
+        ram_size: int,
+        *,
+        log: int = 0,
+        stop: int = 0,
+        on_notes: Callable[[Notes], None] | None = None,
+    ) -> None:
+        """`log` and `stop` are sets of kinds. `on_notes` gets the log, in order and in batches."""
+        plan_array, plans = records(Plan, 1)
+        self._log, notes = records(Note, _LOG_SIZE)
+        self._breakpoints = np.zeros(ram_size // 4 + 1, np.uint8)
+        self._marked: list[int] = []
+        self.on_notes = on_notes
+        self.plan: Plan = plans[0]
+        self.plan.log_kinds = log
+        self.plan.stop_kinds = stop
+        self.plan.passed_cycle = -1
+        self.arrays = (plan_array, self._log, self._breakpoints)
+        breakpoints: Any = self._breakpoints.data
+        self.observer = Observer(self.plan, notes, breakpoints)
+
+    def set_breakpoints(self, addresses: Iterable[int]) -> None:
+        """Stop before the instructions at these addresses, and at no others."""
+        words = ((address - RAM) // 4 for address in addresses)
+        self._breakpoints[self._marked] = 0
+        self._marked = [word for word in words if 0 <= word < len(self._breakpoints)]
+        self._breakpoints[self._marked] = 1
+
+    def set_watches(self, watches: list[Watch]) -> None:
+        """Stop after an access to one of these ranges, in RAM or in a device."""
+        if len(watches) > MAX_WATCHES:
+            raise OptionError(f"at most {MAX_WATCHES} ranges of memory can be watched at once")
+        plan = self.plan
+        plan.watch_count = len(watches)
+        for n, watch in enumerate(watches):
+            plan.watch_starts[n], plan.watch_ends[n], plan.watch_kinds[n] = watch
+
+    def hand_over(self) -> None:
+        count, self.plan.note_count = self.plan.note_count, 0
+        if count and self.on_notes:
+            self.on_notes(self._log[:count].copy())
