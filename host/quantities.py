@@ -81,7 +81,7 @@ def parse_ram_size(text: str) -> int:
     """A size such as `4M`, in bytes."""
     match = _MEASURE.fullmatch(text.strip().lower().replace("_", ""))
     size = _scaled(match, _BYTES_PER_UNIT.get(match[3], 0)) if match else 0
-    if not 0 < size <= MAX_RAM_SIZE:
+    if not KIB <= size <= MAX_RAM_SIZE:  # a bare 4 is a forgotten unit, not four bytes
         raise OptionError(
             f"{quoted(text)} is not a RAM size such as 4M or 2048K, up to {MAX_RAM_SIZE // MIB}M"
         )

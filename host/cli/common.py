@@ -86,9 +86,7 @@ def add_assembly_options(parser: argparse.ArgumentParser) -> None:
 
 def run_command(body: Callable[[], int], error_status: int = WRONG_USE) -> int:
     """Run a command and give its exit status. Failures become messages, never tracebacks."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         status = body()
         sys.stdout.flush()
@@ -114,6 +112,15 @@ def describe_error(error: Exception) -> str:
     text = str(error).rstrip("\n")
     # Errors in a file already open with `file:line: error:`.
     return text if "error: " in text else f"error: {text}"
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name)
+        if stream is None:  # the command was started with it closed
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+        elif mode == "w" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _flush_streams() -> None:

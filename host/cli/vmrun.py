@@ -123,6 +123,12 @@ def _run(args: argparse.Namespace) -> int:
     )
     script = KeyScript() if args.keys is None else load_keys(args.keys)
     rom = load_rom(args.program, include=args.include, defines=args.defines)
+    console = Console()
+    if script.rom not in (None, rom.identity):
+        console.tell(
+            f"warning: {args.keys} is for the ROM {script.rom}, but {rom.name} is {rom.identity}, "
+            "so the run may go differently"
+        )
     seed = args.seed
     if seed is None and script.seed is None and not args.headless:
         seed = int.from_bytes(os.urandom(4))
@@ -143,7 +149,7 @@ def _run(args: argparse.Namespace) -> int:
         speed=args.speed,
         screenshot_scale=args.scale or 1,
     )
-    loop = RunLoop(boot, plan, Console())
+    loop = RunLoop(boot, plan, console)
     outcome = loop.run()
     if args.screenshot:
         write_output(args.screenshot, _screenshot(loop.machine, args.screenshot, args.scale or 1))

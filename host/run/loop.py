@@ -87,7 +87,7 @@ class RunLoop:
             if stop.reason == "input":
                 self._feed_console()
             elif stop.reason != "time":
-                return Outcome(stop.reason, stop.exit_code, stop.message or "")
+                return Outcome(stop.reason, stop.exit_code, stop.message)
             elif self._bound is not None and machine.cycles >= self._bound:
                 return self._at_bound(self._bound)
             elif machine.board.stuck and self._bound is None and not self._display:

@@ -7,14 +7,21 @@ from vm.memory_map import FRAME_CYCLES
 class Clock:
     now = 0.0
 
-    def __call__(self):
+    def perf_counter(self):
         return self.now
 
 
-def play(frames, speed=1.0, oversleep=0.0, draw_seconds=0.0):
+@pytest.fixture
+def clock(monkeypatch):
+    clock = Clock()
+    monkeypatch.setattr("host.run.pacer.time", clock)
+    return clock
+
+
+def play(clock, frames, speed=1.0, oversleep=0.0, draw_seconds=0.0):
     """The seconds that the frames take, and how many of them are drawn."""
-    clock, draws = Clock(), []
-    pacer = Pacer(speed, clock)
+    draws = []
+    pacer = Pacer(speed)
 
     def draw():
         draws.append(clock.now)
@@ -30,28 +37,27 @@ def play(frames, speed=1.0, oversleep=0.0, draw_seconds=0.0):
 
 
 @pytest.mark.parametrize("speed", [0.25, 1, 4])
-def test_late_wake_ups_do_not_add_up(speed):
-    assert play(500, speed, oversleep=0.003)[0] == pytest.approx(10 / speed, abs=0.01)
+def test_late_wake_ups_do_not_add_up(clock, speed):
+    assert play(clock, 500, speed, oversleep=0.003)[0] == pytest.approx(10 / speed, abs=0.01)
 
 
-def test_every_frame_is_drawn_at_normal_speed():
-    assert play(500, oversleep=0.003, draw_seconds=0.012)[1] == 500
+def test_every_frame_is_drawn_at_normal_speed(clock):
+    assert play(clock, 500, oversleep=0.003, draw_seconds=0.012)[1] == 500
 
 
-def test_fast_play_does_not_draw_more_than_can_be_seen():
-    seconds, draws = play(800, speed=16)
+def test_fast_play_does_not_draw_more_than_can_be_seen(clock):
+    seconds, draws = play(clock, 800, speed=16)
     assert 50 <= draws / seconds <= 100
 
 
-def test_slow_drawing_costs_pictures_not_time():
-    seconds, draws = play(500, draw_seconds=0.05)
+def test_slow_drawing_costs_pictures_not_time(clock):
+    seconds, draws = play(clock, 500, draw_seconds=0.05)
     assert seconds == pytest.approx(10, abs=0.2)
     assert 100 < draws <= 200
 
 
-def test_catching_up_after_a_stall_is_capped():
-    clock = Clock()
-    pacer = Pacer(1, clock)
+def test_catching_up_after_a_stall_is_capped(clock):
+    pacer = Pacer()
     clock.now = 60.0
     frames = 0
     while not pacer.remaining():

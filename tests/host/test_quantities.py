@@ -45,6 +45,7 @@ def test_values(parse, text, value):
         (parse_word, "1__0", "not a whole number"),
         (parse_word, "1.5", "not a whole number"),
         (parse_ram_size, "257M", "up to 256M"),
+        (parse_ram_size, "4", "such as 4M"),
         (parse_ram_size, "1G", "up to 256M"),
         (parse_setting, "level", "NAME=VALUE"),
     ],
