@@ -1,0 +1,130 @@
+# Input: keys become turns, which wait in a queue until the snake takes them, one a step.
+
+.equ MOST_TURNS, 3
+
+.equ STEERING_KEY,       0              # an entry of steering_keys
+.equ STEERING_DIRECTION, 4
+.equ STEERING_BYTES,     8
+
+.section .rodata
+.balign 4
+steering_keys:
+    .word 'i', UP,      KEY_UP, UP
+    .word 'k', DOWN,    KEY_DOWN, DOWN
+    .word 'j', LEFT,    KEY_LEFT, LEFT
+    .word 'l', RIGHT,   KEY_RIGHT, RIGHT
+steering_keys_end:
+
+.data
+.balign 4
+turns:          .space 4 * MOST_TURNS   # directions, oldest first
+turn_count:     .word 0
+last_turn:      .word 0                 # where the snake will head once the queue is empty
+
+.text
+
+# Deal with every key and event that has come.
+# In:       nothing
+# Out:      nothing
+# Clobbers: all a and t registers
+read_input:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+.Lnext_event:
+    call    game_poll
+    beqz    a0, .Linput_done
+    li      t0, GAME_NEW
+    beq     a0, t0, .Lnew_game
+    li      t0, GAME_RESTED
+    beq     a0, t0, .Lnext_level
+    li      t0, GAME_PAUSE
+    beq     a0, t0, .Lpause_changed
+    call    steer
+    j       .Lnext_event
+.Lnew_game:
+    call    begin_game
+    j       .Lnext_event
+.Lnext_level:
+    lw      a0, level
+    addi    a0, a0, 1
+    call    begin_level
+    j       .Lnext_event
+.Lpause_changed:
+    call    request_scene
+    j       .Lnext_event
+.Linput_done:
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Queue the turn that a key stands for, if it stands for one and the snake is moving.
+# In:       a0 = the key
+# Out:      nothing
+# Clobbers: a0, t0-t2
+steer:
+    lw      t0, state
+    li      t1, STATE_PLAYING
+    bne     t0, t1, .Lnot_steering
+    la      t0, steering_keys
+    la      t1, steering_keys_end
+.Ltry_key:
+    lw      t2, STEERING_KEY(t0)
+    beq     t2, a0, .Lsteering
+    addi    t0, t0, STEERING_BYTES
+    bne     t0, t1, .Ltry_key
+.Lnot_steering:
+    ret
+.Lsteering:
+    lw      a0, STEERING_DIRECTION(t0)
+    j       queue_turn
+
+# Add a turn to the queue, unless it changes nothing or the queue is full.
+# In:       a0 = the direction
+# Out:      nothing
+# Clobbers: t0-t2
+queue_turn:
+    lw      t0, last_turn
+    beq     a0, t0, .Lturn_ignored
+    lw      t0, turn_count
+    li      t1, MOST_TURNS
+    beq     t0, t1, .Lturn_ignored
+    la      t1, turns
+    slli    t2, t0, 2
+    add     t1, t1, t2
+    sw      a0, 0(t1)
+    sw      a0, last_turn, t1
+    addi    t0, t0, 1
+    sw      t0, turn_count, t1
+.Lturn_ignored:
+    ret
+
+# Take the oldest turn from the queue.
+# In:       nothing
+# Out:      a0 = its direction; with an empty queue, the present direction
+# Clobbers: t0-t2
+take_turn:
+    lw      a0, last_turn
+    lw      t0, turn_count
+    beqz    t0, .Lturn_taken
+    addi    t0, t0, -1
+    sw      t0, turn_count, t1
+    la      t1, turns
+    lw      a0, 0(t1)
+.Lclose_up:
+    beqz    t0, .Lturn_taken
+    lw      t2, 4(t1)
+    sw      t2, 0(t1)
+    addi    t1, t1, 4
+    addi    t0, t0, -1
+    j       .Lclose_up
+.Lturn_taken:
+    ret
+
+# Empty the queue.
+# In:       a0 = the snake's direction
+# Out:      nothing
+# Clobbers: t0
+forget_turns:
+    sw      a0, last_turn, t0
+    sw      zero, turn_count, t0
+    ret
