@@ -39,7 +39,7 @@
 .section .rodata
 .balign 4
 levels:
-    begin_map "THE MEADOW", COLOR_LIGHT_BLUE, COLOR_BLUE
+    begin_map "THE OPEN FIELD", COLOR_LIGHT_BLUE, COLOR_BLUE
     map_row "****************************************"
     map_row "*                                      *"
     map_row "*                                      *"
@@ -65,7 +65,7 @@ levels:
     map_row "****************************************"
     end_map
 
-    begin_map "THE HEDGES", COLOR_LIGHT_GREEN, COLOR_GREEN
+    begin_map "THE CANAL", COLOR_LIGHT_CYAN, COLOR_CYAN
     map_row "****************************************"
     map_row "*                                      *"
     map_row "*                                      *"
@@ -117,7 +117,7 @@ levels:
     map_row "****************************************"
     end_map
 
-    begin_map "THE CROSSING", COLOR_LIGHT_CYAN, COLOR_CYAN
+    begin_map "THE CROSSING", COLOR_DARK_GRAY, COLOR_LIGHT_GRAY
     map_row "****************************************"
     map_row "*                                      *"
     map_row "*  ssS                                 *"
@@ -195,7 +195,7 @@ levels:
     map_row "****************************************"
     end_map
 
-    begin_map "THE FOUR ROOMS", COLOR_LIGHT_CYAN, COLOR_BLUE
+    begin_map "THE FOUR ROOMS", COLOR_BLACK, COLOR_BROWN
     map_row "****************************************"
     map_row "*                  **                  *"
     map_row "*                  **                  *"
@@ -221,7 +221,7 @@ levels:
     map_row "****************************************"
     end_map
 
-    begin_map "THE LABYRINTH", COLOR_YELLOW, COLOR_MAGENTA
+    begin_map "THE LABYRINTH", COLOR_LIGHT_MAGENTA, COLOR_BLUE
     map_row "****************************************"
     map_row "*                                      *"
     map_row "*  ssS                                 *"

@@ -11,7 +11,7 @@
 
 .section .rodata
 paused_heading: .asciz "PAUSED"
-paused_text:    .asciz "PAUSED"
+paused_text:    .asciz "THE GAME IS PAUSED"
 resume_text:    .asciz "P: GO ON    Q: QUIT"
 clear_heading:  .asciz "CLEAR"
 lost_heading:   .asciz "GAME OVER"
@@ -211,8 +211,11 @@ place_panel:
     li      a1, TEXT_ROWS
 .Lcenter_panel:
     sub     t3, t3, a1
+    blez    t3, .Lpanel_placed
+    addi    a1, a1, 1                   # a gap below the text too, since there is room
     srai    t3, t3, 1
     add     a0, a0, t3
+.Lpanel_placed:
     ret
 
 # Draw every segment of the snake.
