@@ -60,6 +60,7 @@ class Window:
         self._scale = scale
         self._keys = KeyTranslator()
         self._drawn: tuple[Screen, Status, layout.Size] | None = None
+        self._room: layout.Size | None = None
         self._picture_size: layout.Size | None = None
         self._chosen_size: layout.Size | None = None
         self._toggle_full_screen = False
@@ -82,10 +83,12 @@ class Window:
     def show(self, screen: Screen, status: Status) -> None:
         if layout.size_of(screen) != self._picture_size:
             self._fit_to(layout.size_of(screen))
-        scene = screen, status, self._window.get_framebuffer_size()
-        if scene != self._drawn:
-            self._drawn = scene
-            self._draw(*scene)
+        room = self._window.get_framebuffer_size()
+        if (screen, status, room) != self._drawn:
+            self._draw(screen, status, room)
+            # Mesa resizes its buffer only at a flip, so the first picture at a size may be cut.
+            self._drawn = (screen, status, room) if room == self._room else None
+            self._room = room
 
     def poll(self, timeout: float) -> list[Input]:
         self._events.step(timeout)
@@ -116,6 +119,7 @@ class Window:
         if first:
             window.set_visible()
             window.activate()
+            self._events.step(0)  # start listening now, not after the slow first picture
 
     def _draw(self, screen: Screen, status: Status, room: layout.Size) -> None:
         self._window.switch_to()
