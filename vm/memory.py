@@ -20,7 +20,7 @@ Image = tuple[tuple[bytes, ...], ...]
 def records(structure: type[ctypes.Structure], count: int) -> tuple[Any, Any]:
     """Zeroed records, as compiled code takes them and as Python does. The bytes are shared."""
     array = np.zeros(count, np.dtype(structure))
-    return array, (structure * count).from_buffer(array)
+    return array, (structure * count).from_buffer(array.view(np.uint8).data)
 
 
 class Memory:

@@ -8,7 +8,7 @@ from vm import isa
 from vm.core import observer, traps
 from vm.core.basics import WORD
 from vm.core.devices import power
-from vm.core.state import RUNNING, SINK
+from vm.core.state import RUNNING, SINK, State
 from vm.core.system import retire
 from vm.events import LAST_CYCLE
 from vm.memory_map import CYCLES_PER_MS, RAM
@@ -39,6 +39,10 @@ class ServiceState(NamedTuple):
 
 class _Call:
     """One call. A service that reads or can fail does so before it changes anything."""
+
+    state: State
+    signed_a0: int
+    a0: int
 
     def __init__(self, board: "Board") -> None:
         self.board = board

@@ -55,9 +55,9 @@ def read(state: State, number: int) -> int:
         return _RV32IM
     counter = number & ~_UPPER_HALF
     upper = number & _UPPER_HALF != 0
-    if counter == _MCYCLE or counter == _CYCLE:
+    if counter in (_MCYCLE, _CYCLE):
         return _counter_half(state, _CYCLE_OFFSET, state.clock, upper)
-    if counter == _MINSTRET or counter == _INSTRET:
+    if counter in (_MINSTRET, _INSTRET):
         return _counter_half(state, _INSTRET_OFFSET, state.instructions, upper)
     if counter == _TIME:
         return state.clock >> 32 if upper else state.clock & WORD

@@ -1,0 +1,30 @@
+/* Runs work() ROUNDS times, prints its checksum and exits, alike on every simulator. */
+#include <stdint.h>
+
+static uint32_t work(uint32_t checksum);
+
+/* Spike ends a run when tohost is written; it looks only every few thousand instructions. */
+volatile uint64_t tohost __attribute__((section(".tohost")));
+volatile uint64_t fromhost __attribute__((section(".tohost")));
+
+static volatile int rounds = ROUNDS;
+static uint8_t stack[1 << 16] __attribute__((aligned(16), used));
+
+static inline uint32_t next_random(uint32_t *state) {
+    *state = *state * 1664525 + 1013904223;
+    return *state >> 8;
+}
+
+__attribute__((used)) static void run(void) {
+    uint32_t checksum = 1;
+    for (int round = 0; round < rounds; round++)
+        checksum = work(checksum);
+    for (int shift = 28; shift >= 0; shift -= 4)
+        *(volatile char *)0x10000000 = "0123456789abcdef"[checksum >> shift & 15];
+    tohost = 1;
+    for (volatile int wait = 0; wait < 10000; wait++)
+        ;
+    *(volatile uint32_t *)0x00100000 = 0x5555;
+}
+
+__asm__(".globl _start\n_start: la sp, stack + (1 << 16)\n j run");
