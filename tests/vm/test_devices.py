@@ -101,7 +101,8 @@ def test_more_output_than_one_buffer_holds():
 
 def test_the_key_queue_holds_16_and_drops_the_newest():
     m = start(
-        "li t0, KEY_DATA; li s0, 18\n 1: lbu t1, (t0); sw t1, 8(t0); addi s0, s0, -1; bnez s0, 1b; wfi"
+        "li t0, KEY_DATA; li s0, 18\n"
+        "1: lbu t1, (t0); sw t1, 8(t0); addi s0, s0, -1; bnez s0, 1b; wfi"
     )
     for key in "abcdefghijklmnopqr":
         m.press(key)
