@@ -9,8 +9,10 @@ from vm.core.basics import WORD, core, sign_extend
 from vm.core.observer import Observer, is_interesting, note_instruction, stops_before
 from vm.core.ram import Ram, mark_written
 from vm.core.state import RUNNING, State
-from vm.isa import DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES
+from vm.isa import BY_MNEMONIC, DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES
 from vm.memory_map import RAM
+
+_TAKEN_EXTRA = TAKEN_BRANCH_CYCLES - BY_MNEMONIC["beq"].cycles
 
 
 @core
@@ -32,8 +34,7 @@ def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int
         a = x[instruction.rs1]
         b = x[instruction.rs2]
         imm = instruction.imm
-        cycles = instruction.cycles
-        next_pc = pc + 4
+        here, started = pc, clock
         result = 0
         taken = False
         jumps = False
@@ -72,14 +73,13 @@ def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int
             result = imm
         elif op == ops.JAL:
             result = RAM + pc + 4
-            next_pc = pc + imm
             jumps = True
         elif op == ops.JALR:
             result = RAM + pc + 4
-            next_pc = (a + imm - RAM) & WORD & ~1
+            imm = ((a + imm - RAM) & WORD & ~1) - pc  # a distance, like every other jump's
             jumps = True
             state.jumped_from = RAM + pc
-            state.jumped_to = (RAM + next_pc) & WORD
+            state.jumped_to = (RAM + pc + imm) & WORD
         elif op == ops.SLLI:
             result = a << (imm & 31)
         elif op == ops.SRLI:
@@ -155,41 +155,32 @@ def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int
         elif op == ops.MULHU:
             # The plain product could overflow 64 signed bits, so a's top bit is added apart.
             result = (a * (b & WORD) >> 32) + (b if a < 0 else 0)
-        elif op == ops.DIV:
-            result = _divide(a, b) if b else -1
-            cycles = cycles if b else DIVIDE_BY_ZERO_CYCLES
-        elif op == ops.DIVU:
-            result = (a & WORD) // (b & WORD) if b else -1
-            cycles = cycles if b else DIVIDE_BY_ZERO_CYCLES
-        elif op == ops.REM:
-            result = a - _divide(a, b) * b if b else a
-            cycles = cycles if b else DIVIDE_BY_ZERO_CYCLES
-        elif op == ops.REMU:
-            result = (a & WORD) % (b & WORD) if b else a
-            cycles = cycles if b else DIVIDE_BY_ZERO_CYCLES
+        elif op == ops.DIV or op == ops.DIVU or op == ops.REM or op == ops.REMU:
+            result = _divide(op, a, b)
+            if b == 0:
+                clock -= instruction.cycles - DIVIDE_BY_ZERO_CYCLES
         elif op != ops.FENCE and op != ops.FENCE_I:  # there is no cache for a fence to act on
             break
 
-        if taken:
-            next_pc = pc + imm
-            cycles = TAKEN_BRANCH_CYCLES
         if taken or jumps:
-            if next_pc & 3:
+            if imm & 3:
                 break
-            if next_pc & WORD >= ram_size:
+            if taken:
+                clock += _TAKEN_EXTRA
+            if (pc + imm) & WORD >= ram_size:
                 horizon = 0  # the jump retires; it is the next fetch that fails
+            pc += imm - 4
         x[instruction.rd] = result
+        pc += 4
+        clock += instruction.cycles
+        instructions += 1
 
         if observer is not None and is_interesting(observer.plan, instruction, (a + imm) & WORD):
-            state.pc = RAM + pc
-            state.clock = clock
-            target = (RAM + next_pc) & WORD
-            note_instruction(state, observer, instruction, (a + imm) & WORD, b, target)
+            state.pc = RAM + here
+            state.clock = started
+            note_instruction(state, observer, instruction, (a + imm) & WORD, b, (RAM + pc) & WORD)
             if state.stop != RUNNING:
                 horizon = 0
-        pc = next_pc
-        clock += cycles
-        instructions += 1
 
     state.pc = (RAM + pc) & WORD
     state.clock = clock
@@ -198,7 +189,11 @@ def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int
 
 
 @core
-def _divide(dividend: int, divisor: int) -> int:
-    """RISC-V rounds towards zero, and Python downwards."""
-    quotient = dividend // divisor
-    return quotient + 1 if quotient < 0 and quotient * divisor != dividend else quotient
+def _divide(op: int, a: int, b: int) -> int:
+    signed = op == ops.DIV or op == ops.REM
+    dividend = a if signed else a & WORD
+    divisor = b if signed else b & WORD
+    quotient = dividend // divisor if divisor else -1
+    if divisor and quotient < 0 and quotient * divisor != dividend:
+        quotient += 1  # RISC-V rounds towards zero, and Python downwards
+    return quotient if op == ops.DIV or op == ops.DIVU else dividend - quotient * divisor
