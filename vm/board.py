@@ -137,7 +137,7 @@ class Board:
             self.memory.write(address, data)
             return
         self.peek(address, len(data))  # so that a range that is partly unmapped changes nothing
-        size = len(data) if len(data) in (2, 4) and address % len(data) == 0 else 1
+        size = next(width for width in (4, 2, 1) if address % width == len(data) % width == 0)
         for start in range(0, len(data), size):
             value = int.from_bytes(data[start : start + size], "little")
             if not bus.store(self.state, address + start, size, value):
@@ -232,12 +232,17 @@ class Board:
 
 def _ram_size_for(rom: Rom, asked: int | None) -> int:
     size = DEFAULT_RAM_SIZE if asked is None else asked
-    if not isinstance(size, int) or not 0 < size <= MAX_RAM_SIZE:
+    if not isinstance(size, int):
+        raise OptionError(f"the size of RAM is an `int` that counts bytes, not {size!r}")
+    if not 0 < size <= MAX_RAM_SIZE:
         raise OptionError(f"RAM must be from 1 byte to {MAX_RAM_SIZE // MIB} MiB, not {size} bytes")
     if any(segment.address < RAM for segment in rom.segments) or rom.end > RAM + MAX_RAM_SIZE:
         raise RomError(f"{rom.name} does not fit in the {MAX_RAM_SIZE // MIB} MiB at 0x{RAM:08x}")
     if rom.entry % 4:
-        raise RomError(f"the entry of {rom.name}, 0x{rom.entry:08x}, is not a multiple of 4")
+        raise RomError(
+            f"the entry of {rom.name}, 0x{rom.entry:08x}, is not a multiple of 4. If data comes "
+            "before the code, put `.data` before the data and `.text` before the code"
+        )
     if rom.end - RAM > size:
         size = rom.end - RAM + MIB
     return -(-size // PAGE_SIZE) * PAGE_SIZE

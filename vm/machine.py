@@ -145,6 +145,7 @@ class Machine:
 
         state = self._state
         before = (state.x[:], state.pc, state.asleep, state.nap_until, state.exited)
+        exit_code, naps = state.exit_code, self.board.services.naps
         state.x[REGISTERS["a0"] : REGISTERS["a0"] + len(values)] = values
         self.regs["gp"] = self.regs["gp"] or self.rom.symbols.get("__global_pointer$", 0)
         self.regs["ra"] = state.return_address = _RETURN_ADDRESS
@@ -156,13 +157,16 @@ class Machine:
             return state.x[REGISTERS["a0"]]
         finally:
             state.x[:], state.pc, state.asleep, state.nap_until, state.exited = before
-            state.return_address = 0
+            state.exit_code, state.return_address = exit_code, 0
+            self.board.services = self.board.services._replace(naps=naps)
 
     def snapshot(self) -> Snapshot:
         """The whole machine, with its waiting events and its console, for `restore`."""
         return self.board.snapshot()
 
     def restore(self, saved: Snapshot) -> None:
+        if not isinstance(saved, Snapshot):
+            raise TypeError("`restore` takes what `snapshot()` returned")
         self.board.restore(saved)
 
     # Looking
@@ -199,9 +203,9 @@ class Machine:
     # Memory. An address is a number or a symbol's name.
 
     def read_bytes(self, address: str | int, length: int) -> bytes:
-        if length < 0:
-            raise OptionError(f"cannot read {length} bytes")
-        return self.board.peek(self._address(address), length)
+        if not isinstance(length, Integral) or length < 0:
+            raise OptionError(f"cannot read {length!r} bytes")
+        return self.board.peek(self._address(address), int(length))
 
     def write_bytes(self, address: str | int, data: bytes) -> None:
         self.board.poke(self._address(address), _to_bytes(data))
@@ -226,8 +230,11 @@ class Machine:
             )
         if symbol.kind == "code":
             raise OptionError(f"`{name}` is a label in the code; a setting is a word of data")
-        if 0 < symbol.size < 4:
-            raise OptionError(f"`{name}` has only {symbol.size} of the 4 bytes of a setting")
+        labels = (other.value for other in self.rom.symbol_table if other.kind != "constant")
+        gaps = (value - symbol.value for value in labels if value > symbol.value)
+        size = symbol.size or min(gaps, default=4)
+        if size < 4:
+            raise OptionError(f"`{name}` has only {size} of the 4 bytes of a setting")
         self.write_word(symbol.value, to_word(value, f"the setting `{name}`"))
 
     def _schedule(self, action: Action, key: str | int, at: int | None) -> None:

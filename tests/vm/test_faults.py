@@ -4,6 +4,7 @@ import pytest
 
 from tests.vm.programs import start
 from tick32 import Machine, MachineFault, assemble
+from vm.faults import describe_place
 
 pytestmark = pytest.mark.usefixtures("either_core")
 
@@ -24,6 +25,7 @@ CASES = [
     ("li t0, SCREEN\n sh a0, -2(t0)", "before the start of the screen"),
     ("li t0, SCREEN + SCREEN_SIZE\n sh a0, 0(t0)", "past the end of the screen"),
     ("li t0, SCREEN_ROWS; li t1, 60\n sw t1, 0(t0)", "SCREEN_ROWS takes 1 to 50, not 60"),
+    ("li t0, SCREEN_ROWS; li t1, 256\n sb t1, 0(t0)", "1 to 50, not 0"),
     ("li t0, MTIME\n lb t1, 0(t0)", "use `lw` or `sw`"),
     ("li t0, 0x10010000\n lw t1, 0(t0)", "where RARS has its data"),
     ("nop\n li a0, 1" + TABLE, "ran past the end of its code", "li a7, 10"),
@@ -87,3 +89,38 @@ def test_a_whole_report():
     )
     assert (m.csrs["mcause"], m.csrs["mtval"], m.csrs["mepc"]) == (5, 4, m.pc)
     assert m.run(check=False).message == str(fault.value)
+
+
+HANDLER = f"la t0, h; csrw mtvec, t0; {TIMER_ON}; csrsi mstatus, 8; 1: j 1b; h: "
+
+
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [
+        ("jal f; f: jal g; addi a0, a0, 1; ret; g: ret", "save ra on the stack"),
+        (HANDLER + "ret", "end with `mret`"),
+        (HANDLER + "nop", "end with `mret`"),
+        ("wfi", "mie enables neither"),
+        (HANDLER + "mret", None),
+        ("1: jal f; j 1b; f: ret", None),
+    ],
+)
+def test_a_program_that_does_not_finish_is_told_the_likely_mistake(source, advice):
+    m = start(source)
+    m.run(cycles=100)
+    for _ in range(6):
+        m.run(cycles=1)
+        note = " ".join(describe_place(m.board).split())
+        assert advice in note if advice else "help:" not in note
+
+
+def test_a_fault_in_the_library_names_the_call():
+    m = Machine(assemble('.include "console.inc"\n_start: li a0, 5\ncall console_text\nnop'))
+    assert "the last call was at program.s:3" in m.run(check=False).message
+
+
+def test_a_lost_ret_is_not_blamed_on_the_library_handler():
+    m = Machine(assemble('.include "keys.inc"\n_start: call keys_start; li ra, 0; ret'))
+    message = m.run(check=False).message
+    assert "look for a `ret` that lost it" in message
+    assert "mret" not in message

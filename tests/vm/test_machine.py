@@ -4,6 +4,7 @@ import pytest
 
 from tests.vm.programs import EXIT, start
 from tick32 import Machine, MachineFault
+from vm.errors import Tick32Error
 from vm.events import KeyScript
 from vm.memory_map import FRAME_CYCLES, MIB, RAM
 
@@ -142,3 +143,45 @@ def test_a_screen_is_an_immutable_copy():
 def test_mistakes_are_named(mistake, words):
     with pytest.raises((ValueError, TypeError), match=words):
         mistake(start(ROUTINES))
+
+
+def test_a_call_that_exits_keeps_the_program_s_own_exit_code():
+    m = start("li a0, 3; 1: li a7, 93; ecall; quit: li a0, 7; j 1b")
+    m.run()
+    with pytest.raises(TimeoutError, match="exited with 7"):
+        m.call("quit")
+    assert m.run().exit_code == 3
+
+
+def test_a_call_that_timed_out_asleep_does_not_shorten_the_next():
+    m = start("nap: li a7, 32; ecall; ret")
+    with pytest.raises(TimeoutError):
+        m.call("nap", 100, seconds=0.01)
+    before = m.idle_cycles
+    m.call("nap", 100)
+    assert m.idle_cycles - before == 1_000_000
+
+
+def test_a_setting_cannot_overwrite_the_next_variable():
+    with pytest.raises(ValueError, match="only 1 of the 4 bytes"):
+        start("nop\n.data\nlives: .byte 3\nname: .space 8", settings={"lives": 5})
+
+
+def test_both_words_of_the_timer_can_be_written_at_once():
+    m = start("nop")
+    m.write_bytes("MTIMECMP", bytes(range(8)))
+    assert m.read_bytes("MTIMECMP", 8) == bytes(range(8))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda: start("nop").restore(None), "snapshot"),
+        (lambda: start("nop").read_bytes(RAM, 1.5), "cannot read 1.5 bytes"),
+        (lambda: start("nop", ram="1M"), "counts bytes, not '1M'"),
+        (lambda: start('.string "hi"; nop'), "put `.data` before"),
+    ],
+)
+def test_a_mistake_is_named(mistake, words):
+    with pytest.raises((TypeError, Tick32Error), match=words):
+        mistake()

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from vm.core import traps
 from vm.faults.access import diagnose_access
-from vm.faults.control import diagnose_instruction
+from vm.faults.control import advise_on_loop, diagnose_instruction
 from vm.faults.report import Diagnosis, name_address, render
 from vm.faults.waiting import diagnose_interrupt, diagnose_sleep
 from vm.isa import REGISTERS
@@ -47,8 +47,11 @@ def explain_sleep(board: "Board") -> str:
 def describe_place(board: "Board") -> str:
     state = board.state
     if state.asleep:
-        return render(board, "note", Diagnosis("the program was asleep here", state.pc - 4))
-    return render(board, "note", Diagnosis("the program was here", state.pc))
+        advice = ""
+        if board.stuck and not (state.mie & traps.KEYBOARD_BIT and state.key_interrupts):
+            advice = diagnose_sleep(board).advice
+        return render(board, "note", Diagnosis("the program was asleep here", state.pc - 4, advice))
+    return render(board, "note", Diagnosis("the program was here", state.pc, advise_on_loop(board)))
 
 
 def _diagnose_ecall(board: "Board") -> Diagnosis:

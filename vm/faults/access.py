@@ -41,6 +41,8 @@ def diagnose_access(board: "Board") -> Diagnosis:
     if address in _SIZE_REGISTERS:
         name, most = _SIZE_REGISTERS[address]
         value = state.x[word >> 20 & 31]
+        if size < 4:
+            value &= (1 << 8 * size) - 1
         return Diagnosis(f"{name} takes 1 to {most}, not {value}", state.pc)
     if bus.peek(state, address & ~3, 4) != bus.REFUSED:
         advice = f"use `lw` or `sw` at 0x{address & ~3:08x}"

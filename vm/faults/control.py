@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 from vm import isa
 from vm.core import traps
 from vm.core.basics import WORD
-from vm.faults.report import Diagnosis, name_address, word_at
+from vm.faults.report import Diagnosis, is_in_library, name_address, word_at
 
 if TYPE_CHECKING:
     from vm.board import Board
 
 _RET = 0x00008067
+_RA = isa.REGISTERS["ra"]
 _UNIMP = 0xC0001073
+_JUMP_OPCODES = (0x63, 0x67, 0x6F)
 _HOW_TO_EXIT = "to end the program, use `li a7, 10` and `ecall`"
 _REBUILD = "build for this CPU with `-march=rv32im -mabi=ilp32`"
 _OTHER_OPCODES = {
@@ -50,6 +52,41 @@ def diagnose_instruction(board: "Board") -> Diagnosis:
     return Diagnosis(f"the program reached {name_address(board, pc)}, {there}", pc, advice)
 
 
+def advise_on_loop(board: "Board") -> str:
+    """The likely mistake in a program that is still running, if it is a well-known one."""
+    state = board.state
+    ra = state.x[_RA] & WORD
+    if traps.has_handler(state) and _trapped_outside_code(board):
+        place = name_address(board, state.mepc)
+        return f"the last trap was at {place}, outside the code: does the handler end with `mret`?"
+    if _returns_to_itself(board, ra):
+        return (
+            "this routine's `ret` goes back into the routine, because a call in it overwrote ra: "
+            "save ra on the stack before the call, and load it before `ret`"
+        )
+    return ""
+
+
+def _trapped_outside_code(board: "Board") -> bool:
+    state = board.state
+    if state.mcause == traps.ILLEGAL_INSTRUCTION and board.rom.sections:
+        section = board.rom.section_at(state.mepc)
+        return section is None or section.kind != "code"
+    return state.mcause == traps.FETCH_FAULT
+
+
+def _returns_to_itself(board: "Board", ra: int) -> bool:
+    """Whether the last jump was a `ret` to code that leads straight to that `ret` again."""
+    state = board.state
+    end = state.jumped_from
+    if state.jumped_to != ra or not ra <= state.pc <= end or not board.memory.contains(ra):
+        return False
+    between = (word_at(board, address) for address in range(ra, end, 4))
+    return word_at(board, end) == _RET and not any(
+        word & 0x7F in _JUMP_OPCODES or word >> 7 & 31 == _RA for word in between
+    )
+
+
 def _diagnose_jump(board: "Board", source: int, target: int, problem: str) -> Diagnosis:
     word = word_at(board, source)
     instruction = isa.identify(word)
@@ -66,6 +103,12 @@ def _diagnose_jump(board: "Board", source: int, target: int, problem: str) -> Di
     if word == _RET:
         advice = "ra has lost the return address: is it loaded from where it was saved?"
         return Diagnosis(f"`ret` {goes}", source, advice)
+    if mnemonic == "mret" and is_in_library(board, source):
+        # The library's handler hands an exception back, so the jump itself is no longer known.
+        advice = f"look for a jump through a register that holds 0x{target:08x}"
+        if board.state.x[_RA] & WORD == target:
+            advice = f"ra holds that address, so look for a `ret` that lost it\n{_HOW_TO_EXIT}"
+        return Diagnosis(f"a jump or `ret` {goes}", target, advice)
     if mnemonic == "mret":
         advice = "`mret` goes to mepc, which a trap sets. A routine ends with `ret`"
         return Diagnosis(f"`mret` {goes}", source, advice)

@@ -3,6 +3,9 @@
 import textwrap
 from typing import TYPE_CHECKING, NamedTuple
 
+from vm.core.basics import WORD
+from vm.isa import REGISTERS
+
 if TYPE_CHECKING:
     from vm.board import Board
 
@@ -23,11 +26,27 @@ def render(board: "Board", severity: str, diagnosis: Diagnosis) -> str:
     if line and (text := rom.text_of(line)) is not None:
         rows.append(f"{line.line:5} | {text.expandtabs().rstrip()}")
     rows.append(f"      = pc {name_address(board, diagnosis.pc)}, cycle {board.state.clock}")
+    if caller := _library_caller(board, diagnosis.pc):
+        rows.append(f"      = in the library; the last call was at {caller}")
     for advice in diagnosis.advice.splitlines():
         rows += textwrap.wrap(
             f"help: {advice}", _WIDTH, subsequent_indent=" " * 6, break_on_hyphens=False
         )
     return "\n".join(rows)
+
+
+def is_in_library(board: "Board", address: int) -> bool:
+    line = board.rom.line_at(address)
+    return line is not None and line.file.startswith("lib/") and line.file.endswith(".inc")
+
+
+def _library_caller(board: "Board", pc: int) -> str | None:
+    """The program's own line that `ra` points after, when `pc` is in a library routine."""
+    call = (board.state.x[REGISTERS["ra"]] - 4) & WORD
+    line = board.rom.line_at(call)
+    if line is None or not is_in_library(board, pc) or is_in_library(board, call):
+        return None
+    return f"{line.file}:{line.line}"
 
 
 def name_address(board: "Board", address: int) -> str:
