@@ -1,0 +1,150 @@
+"""Source files to a Rom: parse each one, link the symbols, lay out, and fill in the bytes."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from assembler.diagnostics import Diagnostic, StatementError
+from assembler.directives import assign
+from assembler.expressions import as_number, final_value
+from assembler.image import build_image
+from assembler.layout import GUARD_SIZE, lay_out
+from assembler.lexer import Line, Span, Statement
+from assembler.parser import parse_file
+from assembler.preprocessor import Budget
+from assembler.sections import InputSection, Position
+from assembler.source import Files, SourceFile
+from assembler.symbols import Symbol, link
+from assembler.unit import Output, Program, Unit
+from vm import rom
+from vm.memory_map import MIB, POWER, POWER_FAIL, RAM
+
+Defines = Mapping[str, int | str]
+
+# This machine resets `sp` to the top of RAM, whatever its size. QEMU resets it to 0.
+_START = f"""
+    .section .start, "ax"
+    .globl _start
+_start:
+    bnez sp, 1f
+    lui sp, %hi(.Lstack)
+1:  call .Lmain
+    slli a0, a0, 16
+    li t0, {POWER_FAIL}
+    or a0, a0, t0
+    li t0, {POWER}
+    sw a0, 0(t0)
+2:  j 2b
+"""
+
+
+class Assembly(NamedTuple):
+    rom: rom.Rom
+    warnings: tuple[Diagnostic, ...]
+    outputs: list[Output]  # for a listing
+
+
+def assemble_files(sources: Iterable[SourceFile], files: Files, defines: Defines) -> Assembly:
+    """Link `sources`, which `files` has opened, into one ROM, or raise AssemblyError."""
+    program = Program(files)
+    try:
+        built = _build(sources, program, defines)
+    except StatementError as error:
+        program.report.record(error)
+    program.report.stop_on_errors()
+    return Assembly(built, program.report.diagnostics, program.outputs)
+
+
+def _build(sources: Iterable[SourceFile], program: Program, defines: Defines) -> rom.Rom:
+    budget = Budget()
+    units = []
+    for source in sources:
+        units.append(Unit(program))
+        _predefine(units[-1], defines)
+        parse_file(source, units[-1], budget)
+    exported = link([unit.scope for unit in units], program.report)
+    start, main = (_entry_label(name, units, exported) for name in ("_start", "main"))
+    stack = Symbol(".Lstack")
+    if main and not start:
+        units.append(_start_stub(program, main, stack))
+        start = units[-1].scope.get("_start")
+
+    inputs = [section for unit in units for section in unit.sections.values()]
+    sections, end = lay_out(inputs, program)
+    stack.value = end + MIB
+    loaded = [s.end + GUARD_SIZE * (s.kind == "code") for s in sections if s.kind != "bss"]
+    image = build_image(inputs, max(loaded, default=RAM + GUARD_SIZE) - RAM, program)
+    return rom.Rom(
+        entry=as_number(final_value(start)) % 2**32 if start else _first_code(inputs, program),
+        segments=(rom.Segment(RAM, image, max(end - RAM, len(image))),),
+        sections=tuple(sections),
+        symbol_table=tuple(symbol for unit in units for symbol in _symbols(unit)),
+        read_lines=partial(_line_table, program.outputs),
+        sources={name: file.text for name, file in program.files.sources.items()},
+    )
+
+
+def _predefine(unit: Unit, defines: Defines) -> None:
+    for name, value in defines.items():
+        text = f"{name}={value if isinstance(value, str) else int(value)}"
+        statement = Statement(Line(SourceFile("", text, shown="-D"), 1, text))
+        equals = statement.tokens.index("=") if "=" in statement.tokens else 0
+        rest = Span(statement, equals + 1, len(statement.tokens))
+        assign(unit, Span(statement, 0, equals), rest)
+
+
+def _entry_label(name: str, units: list[Unit], exported: dict[str, Symbol]) -> Symbol | None:
+    """Beginners leave out `.globl`, so a local label counts too."""
+    local = (unit.scope.get(name) for unit in units if unit.scope.is_defined(name))
+    return exported.get(name) or next(local, None)
+
+
+def _start_stub(program: Program, main: Symbol, stack: Symbol) -> Unit:
+    unit = Unit(program)
+    unit.scope.symbols |= {".Lmain": Symbol(".Lmain"), ".Lstack": stack}
+    unit.scope.get(".Lmain").value = main
+    written = len(program.outputs)
+    parse_file(SourceFile("", _START), unit, Budget())
+    del program.outputs[written:]  # it is nobody's source, so it has no line numbers
+    return unit
+
+
+def _first_code(inputs: list[InputSection], program: Program) -> int:
+    firsts = [section.first_instruction.address for section in inputs if section.first_instruction]
+    if not firsts and not any(section.size and section.kind == "code" for section in inputs):
+        program.report.add(Diagnostic("warning", "the program has no instructions"))
+    return min(firsts, default=RAM)
+
+
+def _symbols(unit: Unit) -> Iterator[rom.Symbol]:
+    for name, symbol in unit.scope.symbols.items():
+        if symbol.definition is None or (name.startswith(".L") and not symbol.is_global):
+            continue
+        try:
+            value, size = final_value(symbol), as_number(final_value(symbol.size))
+        except StatementError as error:
+            unit.program.report.record(error)
+            continue
+        file = "" if symbol.is_global else symbol.definition.statement.line.file.name
+        details = (symbol.is_global, size % 2**32, file)
+        if not isinstance(value, Position):
+            yield rom.Symbol(name, value % 2**32, "constant", *details)
+        elif value.section.kind == "code":
+            yield rom.Symbol(name, value.address % 2**32, "code", *details)
+        elif value.section.kind:
+            yield rom.Symbol(name, value.address % 2**32, "data", *details)
+
+
+def _line_table(outputs: list[Output]) -> list[rom.SourceLine]:
+    table: list[rom.SourceLine] = []
+    previous = None
+    for start, end, line in outputs:
+        address, size = start.address, end.address - start.address
+        if not size or not (start.section.kind == "code" or start.section.first_instruction):
+            continue
+        if line is previous and table[-1].address + table[-1].size == address:
+            table[-1] = table[-1]._replace(size=table[-1].size + size)
+        else:
+            table.append(rom.SourceLine(address, size, line.file.name, line.number))
+        previous = line
+    return table

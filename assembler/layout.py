@@ -1,0 +1,153 @@
+"""Give every gap a size and every section an address."""
+
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
+from assembler import fields, limits
+from assembler.diagnostics import Diagnostic, StatementError
+from assembler.expressions import constant, resolve
+from assembler.sections import Align, Branch, Gap, InputSection, Kind, Position, Space
+from assembler.symbols import Symbol
+from assembler.unit import Program
+from vm.memory_map import MIB, RAM
+from vm.rom import Section
+
+STANDARD_SECTIONS: dict[str, Kind] = {
+    ".text": "code",
+    ".rodata": "rodata",
+    ".data": "data",
+    ".bss": "bss",
+}
+_SMALL_DATA = {".srodata": ".rodata", ".sdata": ".data", ".sbss": ".bss"}
+_KIND_ORDER = ("code", "rodata", "data", "bss")
+GUARD_SIZE = 4  # zeros after code, so that running off its end is an illegal instruction
+_EXACT_PASSES = 16
+
+
+def output_name(name: str) -> str:
+    """The ROM's section that takes the source's section `name`: `.text.main` goes in `.text`."""
+    stem = ".".join(name.split(".")[:2])
+    return stem if stem in STANDARD_SECTIONS else _SMALL_DATA.get(stem, name)
+
+
+def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section], int]:
+    """The ROM's sections, and the address after them all."""
+    groups: dict[tuple[Kind, str], list[InputSection]] = {}
+    for section in inputs:
+        if section.kind:
+            _size_gaps(section, program)
+            groups.setdefault((section.kind, output_name(section.name)), []).append(section)
+    placed = []
+    address = RAM
+    for kind, name in sorted(groups, key=_rank):
+        members = groups[kind, name]
+        alignment = max(4, *(member.alignment for member in members))
+        start = address = address + -address % alignment
+        for member in members:
+            size = size_of(member)
+            member.address = address + -address % member.alignment
+            address = member.address + size if size else address
+        if address > start:
+            placed.append(Section(name, start, address - start, kind, alignment))
+            address += GUARD_SIZE if kind == "code" else 0
+    for section in inputs:
+        section.is_placed = True
+    if address - RAM > limits.IMAGE_BYTES:
+        message = f"the program is over the limit of {limits.IMAGE_BYTES // MIB} MiB"
+        raise StatementError(Diagnostic("error", message), fatal=True)
+    return placed, address
+
+
+def size_of(section: InputSection) -> int:
+    """As in GNU `as`, code is padded to a multiple of its alignment."""
+    size = section.size + section.growth[-1]
+    return size + -size % section.alignment if section.kind == "code" else size
+
+
+def _rank(group: tuple[Kind, str]) -> tuple[int, bool, bool]:
+    kind, name = group
+    return _KIND_ORDER.index(kind), name not in STANDARD_SECTIONS, name == ".start"
+
+
+def _size_gaps(section: InputSection, program: Program) -> None:
+    """Start with every branch short, and lengthen those that do not reach until all do."""
+    gaps = section.gaps
+    amounts = [0] * len(gaps)  # a branch's extra bytes; the number in a `.space` or an `.org`
+    near: dict[int, Position] = {}  # the targets of the branches that are still short
+    for index, gap in enumerate(gaps):
+        try:
+            if isinstance(gap, Space):
+                amounts[index] = _amount(gap, section)
+            elif isinstance(gap, Branch):
+                target = resolve(gap.target)
+                is_weak = isinstance(gap.target, Symbol) and gap.target.is_weak
+                if isinstance(target, Position) and target.section is section and not is_weak:
+                    near[index] = target
+                else:
+                    amounts[index] = 4  # as in GNU `as`, which cannot see another section's address
+        except StatementError as error:
+            program.report.record(error)
+    passes = 0
+    while True:
+        passes += 1
+        section.growth = growth = _growth(gaps, amounts)
+        if passes > _EXACT_PASSES:
+            # Each lengthened branch can push one more out of reach. Cut such a chain short by
+            # judging distances as if every gap were as large as it can be.
+            growth = list(accumulate(map(_largest, gaps, _steps(growth)), initial=0))
+        far = [
+            index
+            for index, target in near.items()
+            if not -fields.BRANCH_REACH
+            <= target.offset + growth[target.gaps] - (gaps[index].offset - 4 + growth[index])
+            < fields.BRANCH_REACH
+        ]
+        if not far:
+            break
+        for index in far:
+            amounts[index] = 4
+            del near[index]
+    for gap, amount, before, size in zip(
+        gaps, amounts, section.growth, _steps(section.growth), strict=False
+    ):
+        program.grow(size, gap.span)
+        if isinstance(gap, Space) and gap.is_org and 0 <= amount < gap.offset + before:
+            message = f"`.org` cannot go back: the section already has {gap.offset + before} bytes"
+            program.report.record(gap.span.error(message))
+
+
+def _steps(growth: list[int]) -> Iterable[int]:
+    return (after - before for before, after in pairwise(growth))
+
+
+def _largest(gap: Gap, size: int) -> int:
+    if isinstance(gap, Space):
+        return size
+    return 4 if isinstance(gap, Branch) else gap.boundary - 1
+
+
+def _growth(gaps: list[Gap], amounts: list[int]) -> list[int]:
+    growth = [0]
+    for gap, amount in zip(gaps, amounts, strict=True):
+        if isinstance(gap, Align):
+            amount = gap.size_at(gap.offset + growth[-1])
+        elif isinstance(gap, Space) and gap.is_org:
+            amount = max(0, amount - gap.offset - growth[-1])
+        growth.append(growth[-1] + amount)
+    return growth
+
+
+def _amount(gap: Space, section: InputSection) -> int:
+    value = resolve(gap.amount)
+    if gap.is_org and isinstance(value, Position) and value[::2] == (section, 0):
+        value = value.offset
+    amount = constant(value, gap.span)
+    if gap.is_org and not 0 <= amount <= limits.IMAGE_BYTES:
+        raise gap.span.error(
+            "`.org` counts from the start of the section, and this is outside any program",
+            f"a program always starts at 0x{RAM:08x}, with no `.org`",
+        )
+    if amount < 0:
+        name = gap.span.statement.name.text
+        raise gap.span.error(f"`{name}` cannot take a negative number ({amount})")
+    return amount

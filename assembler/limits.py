@@ -1,0 +1,11 @@
+"""How much the assembler takes before it refuses, so that no input can hang it or fill memory."""
+
+from vm.memory_map import MAX_RAM_SIZE, MIB
+
+SOURCE_BYTES = 16 * MIB
+NESTING = 64
+EXPANDED_LINES = 1_000_000
+EXPANDED_CHARACTERS = 64 * MIB
+SUBSTITUTED_LINE_CHARACTERS = 65_536
+IMAGE_BYTES = MAX_RAM_SIZE
+MESSAGES = 50  # errors, and warnings, in one report

@@ -1,0 +1,69 @@
+"""Read one source file in GNU syntax, handing each statement to what assembles it.
+
+This and the preprocessor are all that know the shape of a file. The stages after them see only
+the Unit that they fill.
+"""
+
+from assembler.diagnostics import StatementError
+from assembler.directives import DIRECTIVES, SECTION_DIRECTIVES, assign
+from assembler.hints import unknown_statement
+from assembler.instructions import MNEMONICS, assemble_instruction
+from assembler.lexer import Span, Statement
+from assembler.preprocessor import Budget, Preprocessor
+from assembler.source import SourceFile
+from assembler.unit import Output, Unit
+
+
+def parse_file(file: SourceFile, unit: Unit, budget: Budget) -> None:
+    preprocessor = Preprocessor(unit, budget)
+    report = unit.program.report
+    try:
+        preprocessor.start(file)
+        while statement := preprocessor.next_statement():
+            for index in range(0, statement.head, 2):
+                try:
+                    unit.scope.define_label(Span(statement, index, index + 1), unit.section.here)
+                except StatementError as error:
+                    report.record(error)
+            if statement.head < len(statement.tokens):
+                _statement(statement, unit, preprocessor)
+    except StatementError as error:
+        report.record(error)
+
+
+def _statement(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> None:
+    section = unit.section
+    start = section.here
+    try:
+        _dispatch(statement, unit, preprocessor)
+    except StatementError as error:
+        unit.program.report.record(error)
+        # Fixups that it left behind point at bytes that it never made.
+        fixups = unit.program.fixups
+        while fixups and fixups[-1].span.statement is statement:
+            fixups.pop()
+        return
+    end = section.here
+    if end != start:
+        line = (statement.via and statement.via.outermost_call) or statement.line
+        unit.program.outputs.append(Output(start, end, line))
+
+
+def _dispatch(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> None:
+    tokens, head = statement.tokens, statement.head
+    name = tokens[head].lower()
+    if head + 1 < len(tokens) and tokens[head + 1] == "=":
+        assign(unit, statement.name, statement.rest.after(1))
+    elif name in preprocessor.directives:
+        preprocessor.directives[name](statement)
+    elif name in preprocessor.macros:
+        preprocessor.call(preprocessor.macros[name], statement)
+    elif unit.section.kind is None and name not in SECTION_DIRECTIVES:
+        pass
+    elif name in MNEMONICS:
+        assemble_instruction(unit, statement, name)
+    elif name in DIRECTIVES:
+        DIRECTIVES[name](unit, statement)
+    else:
+        known = (*MNEMONICS, *DIRECTIVES, *preprocessor.directives, *preprocessor.macros)
+        raise unknown_statement(statement.name, known)

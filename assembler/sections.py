@@ -1,0 +1,85 @@
+"""One source file's share of a section, before and after it has an address.
+
+Some sizes are not known while the file is read: a branch may turn out too far for one
+instruction, and that moves every alignment after it. Each such place is a Gap. A Position counts
+the fixed bytes and the gaps before it, so nothing needs to move when a gap grows.
+"""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from assembler.expressions import Node
+    from assembler.lexer import Span
+
+Kind = Literal["code", "rodata", "data", "bss"]
+
+
+class Position(NamedTuple):
+    section: "InputSection"
+    offset: int
+    gaps: int
+
+    @property
+    def address(self) -> int:
+        return self.section.address + self.offset + self.section.growth[self.gaps]
+
+
+class Branch(NamedTuple):
+    """The four fixed bytes before it, and four more if it is far."""
+
+    offset: int
+    span: "Span"
+    word: int
+    target: "Node"
+
+
+class Align(NamedTuple):
+    offset: int
+    span: "Span"
+    boundary: int
+    fill: int | None  # None is `nop` in code and 0 elsewhere
+    most: int  # if more bytes than this are needed, there are none
+
+    def size_at(self, offset: int) -> int:
+        size = -offset % self.boundary
+        return size if size <= self.most else 0
+
+
+class Space(NamedTuple):
+    """A `.space` whose size is defined further on, or an `.org`."""
+
+    offset: int
+    span: "Span"
+    amount: "Node"
+    fill: int
+    is_org: bool
+
+
+Gap = Branch | Align | Space
+
+
+class InputSection:
+    def __init__(self, name: str, kind: Kind | None) -> None:
+        self.name = name
+        self.kind = kind  # None is not loaded: a compiler's notes and debugging tables
+        self.kind_is_guess = False
+        self.alignment = 4 if kind == "code" else 1
+        self.data = bytearray()  # stays empty in bss
+        self.size = 0  # of the fixed bytes
+        self.gaps: list[Gap] = []
+        self.first_instruction: Position | None = None
+        self.after_instruction = False  # the last thing here was one, so another needs no checks
+        # The layout fills these in.
+        self.is_placed = False
+        self.address = 0
+        self.growth = [0]  # the total size of the first 0, 1, 2... gaps
+
+    @property
+    def here(self) -> Position:
+        return Position(self, self.size, len(self.gaps))
+
+    def padding(self, size: int, fill: int | None) -> bytes:
+        if fill is not None or self.kind != "code":
+            return bytes([fill or 0]) * size
+        # As GNU `as` does it: a zero up to an even address, `c.nop` up to a word, then `nop`s.
+        return b"\0" * (size & 1) + b"\1\0" * (size >> 1 & 1) + b"\x13\0\0\0" * (size >> 2)

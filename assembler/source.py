@@ -1,0 +1,144 @@
+"""Source files. Every file that the assembler reads is found and opened here."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from assembler import limits
+from assembler.decoding import decode_text, normalize_text
+from vm.memory_map import MIB
+
+StrPath = str | os.PathLike[str]
+
+
+class FileError(Exception):
+    """A file that cannot be used, and what to do about it."""
+
+    def __init__(self, message: str, help: str = "") -> None:
+        self.message = message
+        self.help = help
+
+
+class SourceFile:
+    def __init__(self, name: str, text: str, path: Path | None = None, shown: str = "") -> None:
+        self.name = name  # in the ROM: the same on every machine
+        self.shown = shown or name  # in messages: a path that the user can open
+        self.path = path
+        self.text = text
+
+    @cached_property
+    def rows(self) -> list[str]:
+        return self.text.split("\n")
+
+
+class Files:
+    """The files of one assembly."""
+
+    def __init__(self, include: Iterable[StrPath] = (), library: Path | None = None) -> None:
+        self.sources: dict[str, SourceFile] = {}  # by name
+        self.paths: set[Path] = set()  # of everything that was read
+        self._include = [Path(folder) for folder in include]
+        self._library = library
+        self._by_path: dict[Path, SourceFile] = {}
+        self._source_bytes = 0
+
+    def add_text(self, text: str, name: str) -> SourceFile:
+        self._count(len(text), name)
+        return self._add(name, normalize_text(text), None)
+
+    def open(self, path: StrPath) -> SourceFile:
+        """A source that the user named."""
+        return self._load(Path(path), Path(path).name)
+
+    def include(self, request: str, includer: SourceFile) -> SourceFile:
+        return self._load(*self._find(request, includer))
+
+    def binary(self, request: str, includer: SourceFile) -> bytes:
+        path, _ = self._find(request, includer)
+        data = self._read(path, limits.IMAGE_BYTES)
+        if len(data) > limits.IMAGE_BYTES:
+            raise FileError(f"{path} is over the limit of {limits.IMAGE_BYTES // MIB} MiB")
+        return data
+
+    def _folders(self, includer: SourceFile) -> Iterator[tuple[Path, str]]:
+        """Where to look, and what the ROM calls each folder."""
+        if includer.path:
+            yield includer.path.parent, posixpath.dirname(includer.name)
+        for folder in self._include:
+            yield folder, ""
+        if self._library:
+            yield self._library, "lib"
+        yield Path(), ""
+
+    def _find(self, request: str, includer: SourceFile) -> tuple[Path, str]:
+        for folder, prefix in self._folders(includer):
+            path = folder / request
+            if os.path.isfile(path):
+                if Path(request).is_absolute():
+                    return path, path.name
+                return path, posixpath.normpath(posixpath.join(prefix, request))
+        from assembler.hints import did_you_mean
+
+        inner = posixpath.dirname(request)
+        names = [
+            posixpath.join(inner, name)
+            for folder, _ in self._folders(includer)
+            for name in _file_names(folder / inner)
+        ]
+        raise FileError(
+            f"cannot find the file `{request}`",
+            did_you_mean(request, names) or "put it next to this file, or name its folder with -I",
+        )
+
+    def _load(self, path: Path, name: str) -> SourceFile:
+        identity = Path(os.path.realpath(path))
+        if identity not in self._by_path:
+            data = self._read(path, limits.SOURCE_BYTES)
+            self._count(len(data), str(path))
+            text = decode_text(data)
+            if data.startswith(b"\x7fELF"):
+                raise FileError(f"{path} is a ROM or another ELF file, not assembly source")
+            if "\0" in text:
+                raise FileError(f"{path} is not a text file", "save the source as plain text")
+            self._by_path[identity] = self._add(name, text, path)
+        return self._by_path[identity]
+
+    def _add(self, name: str, text: str, path: Path | None) -> SourceFile:
+        name = name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
+        unique, copies = name, 1
+        while unique in self.sources:
+            copies += 1
+            unique = f"{copies}/{name}"
+        in_library = path and self._library and path.is_relative_to(self._library)
+        shown = str(path) if path and not in_library else unique
+        self.sources[unique] = SourceFile(unique, text, path, shown)
+        return self.sources[unique]
+
+    def _count(self, size: int, name: str) -> None:
+        self._source_bytes += size
+        if self._source_bytes > limits.SOURCE_BYTES:
+            raise FileError(
+                f"{name} takes the source over the limit of {limits.SOURCE_BYTES // MIB} MiB"
+            )
+
+    def _read(self, path: Path, limit: int) -> bytes:
+        """At most one byte more than `limit`."""
+        self.paths.add(path)
+        chunks: list[bytes] = []
+        try:
+            with path.open("rb") as stream:
+                while len(chunks) * MIB <= limit and (chunk := stream.read(MIB)):
+                    chunks.append(chunk)
+        except OSError as error:
+            reason = "it is a folder" if os.path.isdir(path) else error.strerror
+            raise FileError(f"cannot read {path}: {reason}") from None
+        return b"".join(chunks)[: limit + 1]
+
+
+def _file_names(folder: Path) -> list[str]:
+    try:
+        return [entry.name for entry in os.scandir(folder) if entry.is_file()]
+    except (OSError, ValueError):
+        return []

@@ -1,0 +1,141 @@
+"""The state of one source file while it is assembled: what instructions and directives act on."""
+
+from typing import NamedTuple
+
+from assembler import expressions, limits
+from assembler.diagnostics import Report, StatementError
+from assembler.expressions import Node
+from assembler.fields import Field
+from assembler.lexer import Line, Span, Statement
+from assembler.sections import Align, InputSection, Kind, Position
+from assembler.source import Files
+from assembler.symbols import Scope
+from vm.memory_map import MIB
+
+
+class Fixup(NamedTuple):
+    """Bits that wait for the layout."""
+
+    position: Position
+    size: int
+    field: Field
+    node: Node
+    span: Span
+
+
+class Output(NamedTuple):
+    """The bytes that a line gave. For a macro, the line is its outermost call."""
+
+    start: Position
+    end: Position
+    line: Line
+
+
+class AlignmentCheck(NamedTuple):
+    position: Position
+    boundary: int
+    span: Span
+
+
+class Program:
+    """What the files of one assembly share."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.report = Report()
+        self.fixups: list[Fixup] = []
+        self.outputs: list[Output] = []
+        self.alignment_checks: list[AlignmentCheck] = []
+        self.pcrel_targets: dict[Position, Node] = {}  # of each `%pcrel_hi`
+        self.size = 0
+
+    def grow(self, size: int, span: Span) -> None:
+        self.size += size
+        if self.size > limits.IMAGE_BYTES:
+            raise span.error(
+                f"this takes the program over the limit of {limits.IMAGE_BYTES // MIB} MiB",
+                fatal=True,
+            )
+
+
+class Unit:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.scope = Scope()
+        self.sections: dict[str, InputSection] = {}
+        self.section = self.previous = self.section_named(".text", "code")
+        self.section_named(".data", "data")
+        self.section_named(".bss", "bss")
+        self.section_stack: list[tuple[InputSection, InputSection]] = []
+
+    def section_named(self, name: str, kind: Kind | None) -> InputSection:
+        if name not in self.sections:
+            self.sections[name] = InputSection(name, kind)
+        return self.sections[name]
+
+    def switch_to(self, section: InputSection) -> None:
+        self.previous, self.section = self.section, section
+
+    def parse(self, span: Span) -> Node:
+        return expressions.parse(span, self.scope, self.section)
+
+    def constant(self, span: Span) -> int:
+        return expressions.constant(self.parse(span), span)
+
+    def instruction(self, word: int, statement: Statement, size: int = 4) -> None:
+        """Add one instruction, or with a `size` of 8 a pair."""
+        section = self.section
+        if not section.after_instruction:
+            self._begin_instructions(statement.name)
+        section.data += word.to_bytes(size, "little")
+        section.size += size
+
+    def data(self, data: bytes, span: Span, count: int = 1) -> None:
+        section = self.section
+        self.program.grow(len(data) * count, span)
+        if section.kind != "bss":
+            section.data += data * count
+        elif count and any(data):
+            raise self.only_zeros(span)
+        section.size += len(data) * count
+        section.after_instruction = False
+
+    def fix_later(self, size: int, field: Field, node: Node, span: Span) -> None:
+        """Fill in a field of the next `size` bytes when everything has an address."""
+        if self.section.kind == "bss":
+            raise self.only_zeros(span)
+        self.program.fixups.append(Fixup(self.section.here, size, field, node, span))
+
+    def align(self, boundary: int, span: Span, fill: int | None = None, most: int = 0) -> None:
+        section = self.section
+        section.alignment = max(section.alignment, boundary)
+        gap = Align(section.size, span, boundary, fill, most or boundary)
+        if section.gaps:
+            section.gaps.append(gap)
+        elif fill is None and section.kind == "code":
+            self.data(section.padding(gap.size_at(section.size), fill), span)
+        else:
+            self.data(bytes([fill or 0]), span, gap.size_at(section.size))
+
+    def expect_alignment(self, boundary: int, span: Span) -> None:
+        self.program.alignment_checks.append(AlignmentCheck(self.section.here, boundary, span))
+
+    def only_zeros(self, span: Span) -> StatementError:
+        return span.error(
+            f"`{self.section.name}` can only reserve space, which starts as zeros",
+            "put values after `.data`, and instructions after `.text`",
+        )
+
+    def _begin_instructions(self, span: Span) -> None:
+        section = self.section
+        if section.kind == "bss":
+            raise self.only_zeros(span)
+        if section.kind_is_guess:
+            section.kind, section.alignment = "code", max(section.alignment, 4)
+        if section.first_instruction is None:
+            section.first_instruction = section.here
+            if section.kind != "code":
+                message = f"this instruction is in `{section.name}`, which is meant for data"
+                self.program.report.add(span.warning(message, "put `.text` before it"))
+        self.expect_alignment(4, span)
+        section.after_instruction = True
