@@ -12,7 +12,12 @@ _PLAIN_FORMS = {
     **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("‘’‚´`", "'"),
     **dict.fromkeys("‐‑‒–—−", "-"),
-    "，": ",", "：": ":", "（": "(", "）": ")", "×": "*", "＃": "#",
+    "，": ",",
+    "：": ":",
+    "（": "(",
+    "）": ")",
+    "×": "*",
+    "＃": "#",
 }
 _FOREIGN = (
     (r"c\.\w+", "is a compressed instruction (the C extension)"),

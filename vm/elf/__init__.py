@@ -1,0 +1,1 @@
+"""ROMs as ELF files."""

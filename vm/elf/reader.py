@@ -1,0 +1,218 @@
+"""An ELF file as a Rom: one of ours, or any RV32IM executable that is linked for our RAM."""
+
+import io
+import posixpath
+import struct
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Literal
+
+from vm.elf import own_section
+from vm.errors import RomError
+from vm.memory_map import MAX_RAM_SIZE, MIB, RAM
+from vm.rom import Rom, Section, Segment, SourceLine, Symbol
+
+_HEADER = struct.Struct("<4sBB10xHHIIIIIHHHHHH")
+_OBJECT_FILE, _EXECUTABLE, _RISCV = 1, 2, 243
+_OTHER_CPUS = {3: "x86", 8: "MIPS", 40: "ARM", 62: "x86-64", 183: "ARM64"}
+_COMPRESSED, _FLOAT_ABI = 0x1, 0x6
+_WRITE, _ALLOC, _EXECUTE = 1, 2, 4
+_GCC_FLAGS = "build it with `-march=rv32im_zicsr -mabi=ilp32`"
+_LINK_FLAGS = f"link it with `-Wl,-Ttext=0x{RAM:08x}`"
+_LARGEST_FILE = 2 * MAX_RAM_SIZE  # room for sources and debugging tables
+
+
+def read_elf_file(path: Path) -> Rom:
+    data = bytearray()
+    try:
+        with path.open("rb") as stream:
+            while chunk := stream.read(MIB):
+                data += chunk
+                if len(data) > _LARGEST_FILE:
+                    raise RomError(f"{path} is over the limit of {_LARGEST_FILE // MIB} MiB")
+    except OSError as error:
+        raise RomError(f"cannot read {path}: {error.strerror}") from None
+    return read_elf(bytes(data), path.name)
+
+
+def read_elf(data: bytes, name: str) -> Rom:
+    """Raises RomError, with `name` in it, for whatever cannot be run."""
+    _check_header(data, name)
+    try:
+        return _read(data, name)
+    except RomError:
+        raise
+    except Exception as error:  # pyelftools fails in many ways on damaged tables
+        raise RomError(f"{name} is corrupted: its ELF tables cannot be read") from error
+
+
+def _open(data: bytes) -> Any:
+    from elftools.elf.elffile import ELFFile
+
+    return ELFFile(io.BytesIO(data))
+
+
+def _check_header(data: bytes, name: str) -> None:
+    if not data:
+        raise RomError(f"{name} is empty")
+    if not b"\x7fELF".startswith(data[:4]):
+        raise RomError(f"{name} is not a ROM or an ELF file; if it is assembly, end its name in .s")
+    if len(data) < _HEADER.size:
+        raise RomError(f"{name} is cut short: it has only {len(data)} bytes")
+    _, width, order, kind, cpu, _, _, _, table, flags, *_, entry_size, count, _ = _HEADER.unpack(
+        data[: _HEADER.size]
+    )
+    if cpu != _RISCV or order != 1:
+        other = _OTHER_CPUS.get(cpu, "another CPU")
+        problem = f"is for {other}, not little-endian RISC-V; use a RISC-V compiler"
+    elif width != 1:
+        problem = f"is a 64-bit program, and this CPU has 32 bits; {_GCC_FLAGS}"
+    elif kind == _OBJECT_FILE:
+        problem = f"is an object file, not a finished program; leave out `-c`, and {_LINK_FLAGS}"
+    elif kind != _EXECUTABLE:
+        problem = "is not an executable with fixed addresses; link it with `-static -no-pie`"
+    elif flags & _COMPRESSED:
+        problem = f"uses compressed instructions, which this CPU lacks; {_GCC_FLAGS}"
+    elif flags & _FLOAT_ABI:
+        problem = f"uses floating-point registers, which this CPU lacks; {_GCC_FLAGS}"
+    elif (needed := table + entry_size * count) > len(data):
+        problem = f"is cut short: it has {len(data)} bytes of {needed}"
+    else:
+        return
+    raise RomError(f"{name} {problem}")
+
+
+def _read(data: bytes, name: str) -> Rom:
+    elf = _open(data)
+    headers = list(elf.iter_sections())
+    # By either sign, so that damage to one cannot switch the checksum off.
+    own = next(
+        (
+            header
+            for header in headers
+            if header.name == own_section.NAME
+            or (not header["sh_flags"] and data.startswith(own_section.MAGIC, header["sh_offset"]))
+        ),
+        None,
+    )
+    sources = own_section.unpack(data, own["sh_offset"], own["sh_size"], name) if own else {}
+    sections = tuple(_sections(headers))
+    segments = tuple(_segments(elf, data, name))
+    if not segments:
+        raise RomError(f"{name} has nothing to load")
+    entry = elf["e_entry"]
+    if not any(0 <= entry - segment.address < segment.size for segment in segments):
+        raise RomError(f"{name} starts at 0x{entry:08x}, outside the program; check `_start`")
+    return Rom(
+        entry=entry,
+        segments=segments,
+        sections=sections,
+        symbol_table=tuple(_symbols(headers)),
+        read_lines=partial(_lines, data),
+        sources=sources,
+        services=own is not None,
+        name=name,
+        file_bytes=data,
+    )
+
+
+def _segments(elf: Any, data: bytes, name: str) -> Iterator[Segment]:
+    total = 0
+    for segment in elf.iter_segments("PT_LOAD"):
+        address, offset = segment["p_paddr"], segment["p_offset"]
+        stored, size = segment["p_filesz"], segment["p_memsz"]
+        if stored and offset + stored > len(data):
+            raise RomError(f"{name} is cut short: it has {len(data)} bytes of {offset + stored}")
+        if stored > size:
+            raise RomError(f"{name} is corrupted: a segment holds more than its size")
+        if not size:
+            continue
+        # A linker maps the file's own headers just below the first section.
+        skipped = min(max(RAM - address, 0), size)
+        if skipped and (offset or _has_section(elf, segment["p_vaddr"], skipped)):
+            raise RomError(
+                f"{name} is linked at 0x{address:08x}, and RAM starts at 0x{RAM:08x}; {_LINK_FLAGS}"
+            )
+        total += size - skipped
+        if address + size > RAM + MAX_RAM_SIZE or total > MAX_RAM_SIZE:
+            raise RomError(
+                f"{name} reaches 0x{address + size:08x}, past the limit of {MAX_RAM_SIZE // MIB} "
+                f"MiB of RAM from 0x{RAM:08x}; make it smaller, or {_LINK_FLAGS}"
+            )
+        if size > skipped:
+            yield Segment(
+                address + skipped, data[offset + skipped : offset + stored], size - skipped
+            )
+
+
+def _has_section(elf: Any, start: int, size: int) -> bool:
+    return any(
+        start <= section.address < start + size and not section.name.startswith(".note")
+        for section in _sections(list(elf.iter_sections()))
+    )
+
+
+def _sections(headers: list[Any]) -> Iterator[Section]:
+    for header in headers:
+        flags = header["sh_flags"]
+        if not flags & _ALLOC or not header["sh_size"]:
+            continue
+        kind: Literal["code", "rodata", "data", "bss"]
+        if header["sh_type"] == "SHT_NOBITS":
+            kind = "bss"
+        else:
+            kind = "code" if flags & _EXECUTE else "data" if flags & _WRITE else "rodata"
+        yield Section(
+            header.name, header["sh_addr"], header["sh_size"], kind, header["sh_addralign"]
+        )
+
+
+def _symbols(headers: list[Any]) -> Iterator[Symbol]:
+    table = next((header for header in headers if header["sh_type"] == "SHT_SYMTAB"), None)
+    file = ""
+    for entry in table.iter_symbols() if table else ():
+        role, index = entry["st_info"]["type"], entry["st_shndx"]
+        if role == "STT_FILE":
+            file = entry.name
+            continue
+        is_global = entry["st_info"]["bind"] != "STB_LOCAL"
+        is_marker = entry.name in ("", "$d", "$x") or entry.name.startswith("$xrv")
+        if is_marker or index == "SHN_UNDEF" or role == "STT_SECTION":
+            continue
+        kind: Literal["code", "data", "constant"]
+        if role in ("STT_FUNC", "STT_OBJECT"):
+            kind = "code" if role == "STT_FUNC" else "data"
+        elif isinstance(index, int):
+            kind = "code" if headers[index]["sh_flags"] & _EXECUTE else "data"
+        else:
+            kind = "constant"
+        value, size = entry["st_value"], entry["st_size"]
+        yield Symbol(entry.name, value, kind, is_global, size, "" if is_global else file)
+
+
+def _lines(data: bytes) -> list[SourceLine]:
+    try:
+        elf = _open(data)
+        if not elf.get_section_by_name(".debug_line"):
+            return []
+        dwarf = elf.get_dwarf_info()
+        programs = [dwarf.line_program_for_CU(unit) for unit in dwarf.iter_CUs()]
+        return [line for program in programs if program for line in _program_lines(program)]
+    except Exception:  # lines only improve a message, which damaged DWARF must not replace
+        return []
+
+
+def _program_lines(program: Any) -> Iterator[SourceLine]:
+    first = 0 if program["version"] >= 5 else 1  # what files and folders are numbered from
+    files = {}
+    for number, entry in enumerate(program["file_entry"], first):
+        folder = program["include_directory"][entry.dir_index - first] if entry.dir_index else b""
+        files[number] = posixpath.join(folder, entry.name).decode(errors="replace")
+    rows = (entry.state for entry in program.get_entries() if entry.state)
+    for row, following in pairwise(rows):
+        if not row.end_sequence and following.address > row.address:
+            yield SourceLine(
+                row.address, following.address - row.address, files[row.file], row.line
+            )
