@@ -64,6 +64,7 @@ class Board:
         events: Iterable[Event],
     ) -> None:
         self.rom = rom
+        self.asked_ram_size = ram_size
         self.memory = Memory(_ram_size_for(rom, ram_size))
         for segment in rom.segments:
             self.memory.write(segment.address, segment.data)

@@ -16,8 +16,9 @@ from host.run.console import Console
 from host.run.controls import Controls
 from host.run.outcome import Outcome
 from host.run.pacer import Pacer
+from host.run.recording import Recording
 from vm import engine, faults
-from vm.events import KeyScript
+from vm.events import Event, KeyScript
 from vm.machine import Machine
 from vm.memory_map import CLOCK_HZ, FRAME_CYCLES, KEY_STATUS
 
@@ -37,6 +38,8 @@ class Plan:
     open_display: Callable[[], Display] | None = None  # None is headless, at full speed
     speed: float = 1.0
     screenshot_scale: int = 1
+    on_frame: Callable[[Machine], None] | None = None  # at each frame's end, headless too
+    on_fault: Callable[[Recording], None] | None = None  # after its report
 
 
 class RunLoop:
@@ -56,6 +59,8 @@ class RunLoop:
             while True:
                 outcome = self._run_machine()
                 self._announce(outcome)
+                if outcome.reason == "fault" and self._plan.on_fault:
+                    self._plan.on_fault(self.recording)
                 self._linger(outcome)
                 if self._controls.wants_close or not self._controls.wants_reset:
                     return outcome
@@ -70,6 +75,7 @@ class RunLoop:
 
     def _power_on(self) -> None:
         self.machine = self._boot()
+        self.recording = Recording(self.machine, self._plan.script)
         self.machine.board.on_output = self._console.write
         self._controls.wants_reset = False
         self._last_press: int | None = None
@@ -78,9 +84,15 @@ class RunLoop:
 
     def _run_machine(self) -> Outcome:
         machine, live = self.machine, self._plan.open_display is not None
+        on_frame = self._plan.on_frame
         while not self._controls.leaving:
             cycles, idle_cycles = machine.cycles, machine.idle_cycles
-            stop = machine.run(until=self._frame_end() if live else self._bound, check=False)
+            bound = self._frame_end() if live or on_frame else self._bound
+            stop = machine.run(until=bound, check=False)
+            if stop.reason in ("exit", "fault", "asleep"):
+                self.recording.note_end()
+            if on_frame and stop.reason == "time":
+                on_frame(machine)
             self._open_display_if_needed()
             if live:
                 self._keep_pace(machine.cycles - cycles, machine.idle_cycles - idle_cycles)
@@ -168,20 +180,23 @@ class RunLoop:
         match item:
             case Command():
                 self._controls.obey(item, self.machine)
-            case Key("release", code):
-                self.machine.release(code)
-            case Key(action, code) if not self._controls.halted:
-                (self.machine.hold if action == "hold" else self.machine.press)(code)
-                self._last_press = self.machine.cycles
+            case Key(action, code) if action == "release" or not self._controls.halted:
+                self.recording.add_key(Event(self.machine.cycles, action, code))
+                getattr(self.machine, action)(code)
+                if action != "release":
+                    self._last_press = self.machine.cycles
 
     def _feed_console(self) -> None:
         def fed() -> bool:
             line = self._console.read_line(wait=not self._display)
+            if line is None:
+                return False
+            self.recording.add_input(line)
             if line:
                 self.machine.feed(line)
-            elif line is not None:
+            else:
                 self.machine.close_input()
-            return line is not None
+            return True
 
         self._stand_by(fed, "Waiting for input in the terminal")
 

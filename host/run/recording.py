@@ -1,0 +1,76 @@
+"""All the input that a run was given, so that it can be written as a key script."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from host.key_script import FORMAT_VERSION
+from host.quantities import format_time
+from vm.events import Event, KeyScript, key_name
+from vm.machine import Machine
+from vm.memory_map import KIB, MIB
+
+_INPUT_LINE = re.compile(rb"[^\n]{0,1000}\n|[^\n]{1,1000}")
+_ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 256))} | {
+    ord("\n"): "\\n",
+    ord("\t"): "\\t",
+    ord('"'): '\\"',
+    ord("\\"): "\\\\",
+}
+
+
+class Recording:
+    """One run of `machine`, from reset. `script` is the one that it plays besides."""
+
+    def __init__(self, machine: Machine, script: KeyScript) -> None:
+        self._machine = machine
+        self._script = script
+        self._live_events: list[Event] = []
+        self._input = None if script.input is None else bytearray(script.input)
+        self._ended = False
+
+    def add_key(self, event: Event) -> None:
+        # In a replay, a key at the cycle of a fault would come first, and might prevent it.
+        if not self._ended:
+            self._live_events.append(event)
+
+    def add_input(self, data: bytes) -> None:
+        """No bytes is the end of input, which a replay must meet too."""
+        if self._input is None:
+            self._input = bytearray()
+        self._input += data
+
+    def note_end(self) -> None:
+        """The program has stopped by itself, so a replay needs no `end`."""
+        self._ended = True
+
+    def text(self, settings: Mapping[str, int]) -> str:
+        """`settings` are those that were given besides the script's."""
+        lines = [*self._header({**self._script.settings, **settings}), "", *self._timed_lines()]
+        return "\n".join(lines).rstrip("\n") + "\n"
+
+    def _header(self, settings: Mapping[str, int]) -> Iterator[str]:
+        machine = self._machine
+        yield f"# A run of {machine.rom.name!a}, recorded by vmrun."
+        yield f"version {FORMAT_VERSION}"
+        yield f"rom {machine.rom.identity}"
+        yield f"seed {machine.seed}"
+        if size := machine.board.asked_ram_size:
+            yield f"ram {size // MIB}M" if size % MIB == 0 else f"ram {-(-size // KIB)}K"
+        if machine.board.state.allow_misaligned:
+            yield "misaligned allow"
+        for name, value in settings.items():
+            yield f"set {name}={value}"
+        if self._input is not None:
+            for line in _INPUT_LINE.findall(self._input) or [b""]:
+                yield f'input "{line.decode("latin-1").translate(_ESCAPES)}"'
+
+    def _timed_lines(self) -> Iterator[str]:
+        now = self._machine.cycles
+        # At one cycle the script's events came before the person's, and the sort keeps that.
+        events = sorted((*self._script.events, *self._live_events), key=lambda event: event.cycle)
+        for cycle, action, value in events:
+            if cycle <= now:
+                what = format_time(value) if action == "stall" else key_name(value)
+                yield f"{format_time(cycle):15} {action} {what}"
+        if not self._ended:
+            yield f"{format_time(now):15} end"
