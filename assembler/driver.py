@@ -112,6 +112,7 @@ def _start_stub(program: Program, main: Symbol, stack: Symbol) -> Unit:
 def _first_code(inputs: list[InputSection], program: Program) -> int:
     firsts = [section.first_instruction.address for section in inputs if section.first_instruction]
     if not firsts and not any(section.size and section.kind == "code" for section in inputs):
+        program.report.stop_on_errors()  # they are the reason, if there are any
         program.report.add(Diagnostic("warning", "the program has no instructions"))
     return min(firsts, default=RAM)
 

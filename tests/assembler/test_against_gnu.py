@@ -1,0 +1,149 @@
+"""Our bytes equal those of GNU `as` and `ld --no-relax` at the same addresses."""
+
+import random
+import subprocess
+
+import pytest
+
+from assembler.disassembler import disassemble
+from assembler.instructions import MNEMONICS
+from host.programs import assemble, assemble_paths, load_rom, source_files
+from tests.tools import require
+from vm import isa
+
+SCRIPT_INPUTS = {
+    ".text": ".text .text.*",
+    ".rodata": ".rodata .rodata.* .srodata*",
+    ".data": ".data .data.* .sdata*",
+    ".bss": ".bss .sbss* COMMON",
+}
+
+
+def tool(name, *args):
+    result = subprocess.run([require(f"riscv64-unknown-elf-{name}"), *args], capture_output=True)
+    assert result.returncode == 0, result.stderr.decode()
+
+
+def contents(rom, section):
+    segment = next(s for s in rom.segments if s.address <= section.address < s.address + s.size)
+    return segment.data[section.address - segment.address :][: section.size].hex(" ", -4)
+
+
+def compare(folder, *texts):
+    paths = [folder / f"{number}.s" for number in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text + "\n")
+        tool("as", "-march=rv32im_zicsr_zifencei", "-mno-relax", path, "-o", f"{path}.o")
+    ours = assemble_paths(paths, source_files()).rom
+    sections = [section for section in ours.sections if section.name != ".start"]
+    rules = [
+        f"{name} {address} : {{ *({SCRIPT_INPUTS.get(name, name)}) }}"
+        for name, address, *_ in sections
+    ]
+    (folder / "link.ld").write_text(f"SECTIONS {{ {' '.join(rules)} }}")
+    flags = ["-melf32lriscv", "--no-relax", "-e0x80000000", "-T", folder / "link.ld"]
+    tool("ld", *flags, *(f"{path}.o" for path in paths), "-o", folder / "gnu.elf")
+    theirs = load_rom(folder / "gnu.elf")
+    assert {s.name: (s.size, contents(ours, s)) for s in sections} == {
+        s.name: (s.size, contents(theirs, s)) for s in theirs.sections
+    }
+
+
+def operand(role, mnemonic, rng):
+    def between(least, most):
+        return str(rng.choice([least, most, 0, rng.randint(least, most)]))
+
+    register = rng.choice(list(isa.REGISTERS))
+    if role in ("rd", "rs1", "rs2", "temp"):
+        return register
+    if role == "offset(rs1)":
+        return f"{rng.choice([between(-2048, 2047), '', '%lo(variable)'])}({register})"
+    if role in ("label", "variable"):
+        return rng.choice(["start", "end", "variable", ".+8", "end-4"])
+    if role == "csr":
+        return rng.choice([*isa.CSRS, "0x7c0"])
+    if role in ("predecessors", "successors"):
+        return rng.choice(["iorw", "rw", "w", "io", "r"])
+    if role == "shamt" or mnemonic.startswith("csr"):
+        return between(0, 31)
+    if mnemonic in ("lui", "auipc"):
+        return between(0, 0xFFFFF)
+    return between(-(2**31), 2**32 - 1) if mnemonic == "li" else between(-2048, 2047)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_form_of_every_instruction(tmp_path, seed):
+    rng = random.Random(seed)
+    lines = [
+        f"{mnemonic} {', '.join(operand(role, mnemonic, rng) for role in form.operands)}"
+        for mnemonic, forms in MNEMONICS.items()
+        for form in forms.values()
+        for _ in range(1 + seed % 2 * 7)  # the long programs have far branches
+    ]
+    rng.shuffle(lines)
+    compare(tmp_path, "\n".join(["start:", *lines, "end: nop", ".data", "variable: .word 1"]))
+
+
+CASES = {
+    "li": ".irp n, 0,2047,2048,-2048,-2049,4096,0x7ffff800,0x80000000,0xfffff800,0xffffffff\n"
+    "li a0, \\n; li zero, \\n; la a1, \\n\n.endr",
+    "modifiers": "lui a0, %hi(v+2048); addi a0, a0, %lo(v+2048); sw a1, %lo(v)(a0)\n"
+    "1: auipc a0, %pcrel_hi(v); lw a1, %pcrel_lo(1b)(a0); sw a1, %pcrel_lo(1b)(a0)\n"
+    "lui a0, %hi(0x12345fff); call 1b; .data; v: .word v",
+    "branch reach": "1: .space 4096; beqz a0, 1b; beqz a0, 1b; .align 4; 2: bnez a0, 2b",
+    "forward reach": "beqz a0, 1f; .space 4088; 1: beqz a0, 2f; .space 4092; 2: nop",
+    "alignment": "nop; .align 4; nop; .byte 1; .balign 8; nop; .p2align 5,,4; .balign 16, 7\n"
+    ".data; .byte 1; .align 2; .byte 2; .balign 8, 0xee; .byte 3",
+    "expressions": "nop; .data; .word 1<2, 1==1, !0, !5, 1&&2, -7/2, -7%2, 1+2&4, 1|2*3, 6!3\n"
+    ".word 1<<2+1, 0||1&&0, 010, 0b11, 'a, '#', ';', '\\n', ~5, 2>=3, 2!=3, 5^1, 64>>2, -(1-3)",
+    "data": "nop; .data; .byte 255, -128; .half 1; .short -1; .2byte 2; .4byte 3; .8byte -4\n"
+    '.long 5; .quad 6; .dword 7; .ascii "a#;\\t\\"\\101\\x42"; .string "a" "b", "c"; .asciz "é"\n'
+    ".space 3, 9; .zero 2; .skip N; .fill 2, 3, 0x10203; .org 128, 1; .byte 1; .equ N, 5",
+    "constants": "nop; .data; .word X; .set X, 1; .word X; X = X + 1; .word X; .equiv Y, Z + 1\n"
+    "a: .word Y, b - a; b: .equ Z, 4; .if b - a == 8; .byte 1; .else; .byte 2; .endif",
+    "macros": ".macro m a, b=7, rest:vararg\nL\\@: .byte \\a, \\b\n.ifnb \\rest\nm \\rest\n.exitm\n"
+    '.endif\n.byte \\a\\()0\n.endm\nnop\n.data\nm 1\nm 1 2\nm b=3, a=4\nm 1,,3,4,5\nm "1 + 2"\n'
+    ".purgem m\n.rept 2\n.irpc d, 123\n.byte \\d\n.endr\n.endr",
+    "conditions": ".ifdef no; .if junk; bad; .endif; .elseif 1; li a0, 1; .else; bad; .endif\n"
+    '.ifc a,a; nop; .endif; .ifnes "a","b"; ret; .endif; .iflt -1; wfi; .endif\n.end\nbad',
+    "sections": '.pushsection .extra, "ax"; f: ret; .popsection; beqz a0, f; .section .rodata\n'
+    ".word c, l; .previous; nop; .bss; .space 3; .lcomm l, 4; .comm c, 8, 4",
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_directives(tmp_path, name):
+    compare(tmp_path, CASES[name])
+
+
+def test_several_sources(tmp_path):
+    first = "own: call shared; beqz a0, shared; j own; .data; .byte 1"
+    compare(tmp_path, first, ".globl shared; own: nop; shared: j own; .data; .align 2; .word own")
+
+
+@pytest.mark.parametrize("flags", ["-O0", "-O2", "-Os", "-O2 -g"])
+def test_compiler_output(tmp_path, flags):
+    (tmp_path / "c.c").write_text("""
+        static int z[10]; int g; char s[] = "hi"; long long q = 5; const int k = 3; static char c;
+        int a0(int x) { switch (x) { case 0: return z[g]; case 1: return c++; case 2: return 9 * g;
+            case 3: z[x] = g; case 4: return q >> x; case 5: return *s; } return 0; }
+        int main(void) { return a0(g) + a0(k); }""")
+    target = ["-march=rv32im", "-mabi=ilp32", *flags.split()]
+    tool("gcc", "-S", *target, tmp_path / "c.c", "-o", tmp_path / "c.s")
+    compare(tmp_path, (tmp_path / "c.s").read_text() + ".text; .globl __ashrdi3; __ashrdi3: ret")
+
+
+def test_disassembly_assembles_to_the_same_words():
+    rng = random.Random(1)
+    words = [
+        entry.bits | rng.getrandbits(32) & rng.choice([-1, 0xF80, 0xF8000, 0]) & ~entry.mask
+        for entry in isa.INSTRUCTIONS
+        for _ in range(30)
+    ]
+    base = 0x80000000
+    lines = [
+        disassemble(word, base + 4 * index, lambda target: f"start+({target - base})")
+        for index, word in enumerate(words)
+    ]
+    data = assemble("\n".join(["start:", *lines])).segments[0].data
+    assert data[:-4] == b"".join(word.to_bytes(4, "little") for word in words)
