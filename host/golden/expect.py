@@ -1,0 +1,46 @@
+"""Comparing a screen with a golden file, for `vmrun --expect` and the plugin. No pytest here."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from host.golden.comparison import Comparison
+from host.golden.files import Colors, GoldenError, colors_path, read_colors, read_text
+from vm.files import write_whole
+from vm.screen import Screen
+
+
+def check_readable(path: str | os.PathLike[str]) -> None:
+    """Raise GoldenError unless `difference` can use this file."""
+    _read(Path(path))
+
+
+def difference(path: str | os.PathLike[str], screen: Screen) -> str | None:
+    """The report on how the screen differs, or None. A colours file beside `path` counts too."""
+    comparison = Comparison(*_read(Path(path)), screen)
+    if comparison.same:
+        return None
+    return explain(comparison, Path(path), lambda: Path(tempfile.mkdtemp(prefix="tick32-")))
+
+
+def explain(comparison: Comparison, path: Path, make_folder: Callable[[], Path]) -> str:
+    """The report, which ends with where its picture was saved."""
+    from host.golden.picture import to_png
+
+    try:
+        picture = make_folder() / f"{path.stem}.png"
+        write_whole(picture, to_png(comparison))
+        last_line = f"picture: {picture}"
+    except OSError as error:
+        last_line = f"the picture could not be saved: {error.strerror}"
+    return f"{comparison.report(str(path))}\n\n{last_line}"
+
+
+def _read(path: Path) -> tuple[list[str], Colors | None]:
+    if path.suffix == ".colors":
+        raise GoldenError(f"{path} holds only colours; name {path.with_suffix('.txt')} instead")
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe could be read only once
+        raise GoldenError(f"the golden {path} is not a plain file")
+    lines = read_text(path)
+    return lines, read_colors(colors_path(path)) if os.path.exists(colors_path(path)) else None
