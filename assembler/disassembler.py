@@ -39,7 +39,8 @@ def _candidates() -> dict[int, list[tuple[str, Form, int]]]:
             real.setdefault(name, form)
     pseudo = [(name, form) for name, form in FORMS if name in _PREFERRED]
     pseudo.append(("li", Form(("rd", "imm"), real["addi"].bits, isa.I_TYPE)))
-    pseudo.sort(key=lambda pair: (-_fixed_bits(pair[1]).bit_count(), pair[0]))
+    # The most specific form first, and of two spellings the fuller: `csrsi`, not `csrs`.
+    pseudo.sort(key=lambda pair: (-_fixed_bits(pair[1]).bit_count(), -len(pair[0]), pair[0]))
     table: dict[int, list[tuple[str, Form, int]]] = {}
     for name, form in (*pseudo, *real.items()):
         table.setdefault(form.bits & 0x7F, []).append((name, form, _fixed_bits(form)))
@@ -59,6 +60,33 @@ def disassemble(
             if all(texts):
                 return f"{name} {', '.join(texts)}".strip()
     return f".word 0x{word:08x}"
+
+
+def jump_target(word: int, address: int) -> int | None:
+    """Where a branch or a `jal` goes."""
+    format = _format(word)
+    return (address + _number(format, word)) % 2**32 if format in (isa.BRANCH, isa.JUMP) else None
+
+
+def is_branch(word: int) -> bool:
+    return _format(word) == isa.BRANCH
+
+
+def paired_address(previous: int, word: int, address: int) -> int | None:
+    """The address that `word` completes, if `previous` is the `lui` or `auipc` that began it."""
+    format, register = _format(word), previous >> 7 & 31
+    is_addi = word & 0x707F == isa.BY_MNEMONIC["addi"].bits
+    if not is_addi and format not in (isa.LOAD, isa.STORE, isa.JUMP_REGISTER):
+        return None
+    if _format(previous) != isa.UPPER or register == 0 or register != word >> 15 & 31:
+        return None
+    base = address - 4 if previous & 0x7F == isa.BY_MNEMONIC["auipc"].bits else 0
+    return (base + (previous & 0xFFFFF000) + _number(format, word)) % 2**32
+
+
+def _format(word: int) -> int:
+    forms = _CANDIDATES.get(word & 0x7F, ())
+    return next((form.format for _, form, fixed in forms if word & fixed == form.bits), isa.BARE)
 
 
 def _operand(

@@ -1,4 +1,4 @@
-"""A program for reading: its source beside its bytes, or its bytes turned back into assembly."""
+"""A listing: a program's source beside the addresses and bytes that it became."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from itertools import groupby
 
 from assembler.disassembler import disassemble
 from assembler.driver import Assembly
-from vm.rom import Rom, Section
+from vm.rom import Rom
 
 _DATA_ROWS = 4  # of one source line in a listing
 _DATA_ROW_BYTES = 8
@@ -22,7 +22,11 @@ def listing(assembly: Assembly) -> Iterator[str]:
         if ranges and ranges[-1][1:] == (first, is_code):
             first = ranges.pop()[0]
         ranges.append((first, end.address, is_code))
+    # The library's hundreds of constants would bury a short program.
+    unused = {name for name in rom.sources if name.startswith("lib/")} - {name for name, _ in made}
     for name, text in rom.sources.items():
+        if name in unused:
+            continue
         yield f"{name}:"
         for number, source in enumerate(text.removesuffix("\n").split("\n"), 1):
             rows = [row for span in made.get((name, number), ()) for row in _rows(rom, *span)]
@@ -31,30 +35,8 @@ def listing(assembly: Assembly) -> Iterator[str]:
         yield ""
     yield "symbols:"
     for symbol in sorted(rom.symbol_table, key=lambda s: (s.kind == "constant", s.value, s.name)):
-        yield f"{symbol.value:08x}  {symbol.kind:8}  {symbol.name}"
-
-
-def disassembly(rom: Rom) -> Iterator[str]:
-    """Every section, with its labels, and with the source lines if the ROM has them."""
-    labels: dict[int, list[str]] = defaultdict(list)
-    for symbol in rom.symbol_table:
-        if symbol.kind != "constant":
-            labels[symbol.value].append(symbol.name)
-    whole = (Section("segment", address, len(data), "code") for address, data, _ in rom.segments)
-    yield f"entry: {rom.label_at(rom.entry) or ''} (0x{rom.entry:08x})".replace("  ", " ")
-    for section in rom.sections or whole:
-        yield f"\nsection {section.name}, {section.size} bytes"
-        starts = sorted(
-            {section.address, *(a for a in labels if section.address < a < section.end)}
-        )
-        for start, end in zip(starts, [*starts[1:], section.end], strict=True):
-            yield from (f"{name}:" for name in labels.get(start, ()))
-            if section.kind == "code":
-                yield from _code_with_source(rom, start, end)
-            elif section.kind == "bss":
-                yield f"{start:08x}  .space {end - start}"
-            else:
-                yield from _data_rows(_read(rom, start, end), start)
+        if symbol.kind != "constant" or symbol.file not in unused:
+            yield f"{symbol.value:08x}  {symbol.kind:8}  {symbol.name}"
 
 
 def _read(rom: Rom, start: int, end: int) -> bytes:
@@ -67,7 +49,7 @@ def _read(rom: Rom, start: int, end: int) -> bytes:
 
 def _rows(rom: Rom, start: int, end: int, is_code: bool) -> Iterator[str]:
     if is_code:
-        yield from (row for _, row in _code_rows(rom, start, end))
+        yield from _code_rows(rom, start, end)
     elif data := _read(rom, start, min(end, start + _DATA_ROWS * _DATA_ROW_BYTES)):
         yield from _data_rows(data, start)
         if start + len(data) < end:
@@ -76,28 +58,20 @@ def _rows(rom: Rom, start: int, end: int, is_code: bool) -> Iterator[str]:
         yield f"{start:08x}  {end - start} bytes of zeros"
 
 
-def _code_rows(rom: Rom, start: int, end: int) -> Iterator[tuple[int, str]]:
+def _code_rows(rom: Rom, start: int, end: int) -> Iterator[str]:
     data = _read(rom, start, end)
     address = start
     for chunk, same in groupby(data[offset : offset + 4] for offset in range(0, len(data), 4)):
         count = sum(1 for _ in same)
         word = int.from_bytes(chunk, "little")
         if len(chunk) < 4:
-            yield address, f"{address:08x}  {chunk.hex(' ')}"
+            yield f"{address:08x}  {chunk.hex(' ')}"
         elif word == 0 and count > 1:
-            yield address, f"{address:08x}  {4 * count} bytes of zeros"
+            yield f"{address:08x}  {4 * count} bytes of zeros"
         else:
             for at in range(address, address + 4 * count, 4):
-                yield at, f"{at:08x}  {word:08x}  {disassemble(word, at, rom.label_at)}"
+                yield f"{at:08x}  {word:08x}  {disassemble(word, at, rom.label_at)}"
         address += 4 * count
-
-
-def _code_with_source(rom: Rom, start: int, end: int) -> Iterator[str]:
-    for address, row in _code_rows(rom, start, end):
-        line = rom.line_at(address)
-        if line and line.address == address:
-            row = f"{row:52} # {line.file}:{line.line}  {(rom.text_of(line) or '').strip()}"
-        yield row.rstrip()
 
 
 def _data_rows(data: bytes, start: int) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Whatever the user calls a program, as a Rom: an ELF file, a source or a bundled game."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -83,8 +84,6 @@ def assemble_paths(paths: Iterable[StrPath], files: Files, defines: Defines = No
 
 def print_warning(warning: Diagnostic) -> None:
     """An `on_warning` for commands."""
-    import sys
-
     print(warning, end="\n\n", file=sys.stderr)
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from host.cli.common import add_assembly_options, make_parser, run_command
+from host.cli.outputs import check_outputs, write_output
 from host.programs import assemble_paths, load_rom, print_warning, source_files
 from vm.errors import OptionError
-from vm.files import write_whole
 
 _FAILED = 1
 _SOURCE_SUFFIXES = (".s", ".asm", ".inc")
@@ -18,22 +18,29 @@ _EXAMPLES = """
     vmasm game.s                         # writes game.rom
     vmasm main.s draw.s -o game.rom      # links two sources
     vmasm game.s -D LEVEL=3 --listing -  # shows each line's address and bytes
-    vmasm --disassemble snake.rom
+    vmasm --disassemble snake.rom        # prints a ROM as assembly
 """
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_args(argv)
-    if not options.disassemble:
-        return run_command(lambda: _assemble(options), error_status=_FAILED)
-    if len(options.sources) > 1 or options.output or options.listing or options.strip:
+    others = options.sources[1:] or options.output or options.listing or options.strip
+    if options.disassemble and others:
         parser.error("--disassemble takes one ROM and prints it, without -o, --listing or --strip")
-    return run_command(lambda: _disassemble(options), error_status=_FAILED)
+
+    def run() -> int:
+        try:
+            return _disassemble(options) if options.disassemble else _assemble(options)
+        except OptionError as error:
+            parser.error(str(error))
+
+    return run_command(run, error_status=_FAILED)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = make_parser("vmasm", "Assemble RISC-V sources into a Tick32 ROM.", _EXAMPLES)
+    parser.usage = "vmasm SOURCE... [options]\n       vmasm --disassemble ROM"
     parser.add_argument("sources", metavar="SOURCE", nargs="+", help="an assembly file")
     parser.add_argument(
         "-o",
@@ -53,47 +60,47 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _assemble(options: argparse.Namespace) -> int:
+    from assembler.listing import listing
     from vm.elf.writer import write_elf
 
     files = source_files(options.include)
     assembly = assemble_paths(options.sources, files, options.defines)
     for warning in assembly.warnings:
         print_warning(warning)
-    output = options.output or f"{Path(options.sources[0]).stem}.rom"
-    targets = [output, options.listing] if options.listing else [output]
-    _refuse_to_overwrite(targets, files.paths)
+    output = f"{Path(options.sources[0]).stem}.rom" if options.output is None else options.output
+    _check_outputs({"-o": output, "--listing": options.listing}, files.paths)
     if options.listing:
-        from assembler.listing import listing
-
-        _write(options.listing, "".join(f"{row}\n" for row in listing(assembly)).encode())
-    _write(output, write_elf(replace(assembly.rom, sources={}) if options.strip else assembly.rom))
+        write_output(options.listing, _encode(listing(assembly)))
+    rom = replace(assembly.rom, sources={}) if options.strip else assembly.rom
+    write_output(output, write_elf(rom))
     return 0
 
 
-def _refuse_to_overwrite(targets: list[str], inputs: Iterable[Path]) -> None:
-    if len({os.path.realpath(target) for target in targets}) < len(targets):
-        raise OptionError(f"the ROM and the listing cannot both go to {targets[0]}")
-    for target in filter(os.path.isfile, targets):
+def _check_outputs(outputs: dict[str, str | None], inputs: Iterable[Path]) -> None:
+    check_outputs(outputs, {f"the input {path}": str(path) for path in inputs})
+    if set(outputs.values()) == {"-"}:
+        raise OptionError("the ROM and the listing cannot both go to standard output")
+    for option, path in outputs.items():
         # `vmasm --listing a.s b.s` names a source that was never read.
-        if Path(target).suffix.lower() in _SOURCE_SUFFIXES or any(
-            os.path.samefile(target, path) for path in inputs
-        ):
-            raise OptionError(f"{target} is a source file; choose another name for the output")
-
-
-def _write(target: str, data: bytes) -> None:
-    if target == "-":
-        sys.stdout.buffer.write(data)
-    else:
-        write_whole(target, data)
+        if path and Path(path).suffix.lower() in _SOURCE_SUFFIXES and os.path.isfile(path):
+            raise OptionError(f"{option} {path} would overwrite a source file")
 
 
 def _disassemble(options: argparse.Namespace) -> int:
-    from assembler.listing import disassembly
+    from assembler.rom_source import disassembly
 
-    rom = load_rom(options.sources[0], include=options.include, defines=options.defines)
-    sys.stdout.writelines(f"{row}\n" for row in disassembly(rom))
+    rom = load_rom(
+        options.sources[0],
+        include=options.include,
+        defines=options.defines,
+        on_warning=print_warning,
+    )
+    write_output("-", _encode(disassembly(rom)))
     return 0
+
+
+def _encode(rows: Iterable[str]) -> bytes:
+    return "".join(f"{row}\n" for row in rows).encode(errors="replace")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,16 @@
 import pytest
 
+from assembler.diagnostics import AssemblyError
 from host.programs import assemble, load_rom
 from vm.errors import RomError
 from vm.memory_map import RAM
 
 SOURCE = "# café\nmain: li a0, 3\nret"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -54,3 +60,45 @@ def test_bundled_games_are_found_and_suggested():
     assert load_rom("snake.rom").name == "snake.rom"
     with pytest.raises(RomError, match=r"did you mean `snake\.rom`"):
         load_rom("snak.rom")
+
+
+def test_a_rom_is_known_by_its_contents():
+    rom = assemble("nop")
+    rom.save("no-suffix")
+    assert load_rom("no-suffix").identity == rom.identity
+
+
+def test_a_file_wins_over_the_bundled_game():
+    assert "main_loop" in load_rom("snake.rom").symbols
+    assemble("mine: nop").save("snake.rom")
+    assert list(load_rom("snake.rom").symbols) == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("./snake.rom", "no file"), (".", "is a folder")],
+)
+def test_a_wrong_name_is_explained(name, message):
+    with pytest.raises(RomError, match=message):
+        load_rom(name)
+
+
+def test_a_damaged_rom_is_not_read_as_source(tmp_path):
+    (tmp_path / "p.rom").write_text("nop\n")
+    with pytest.raises(RomError, match=r"p\.rom"):
+        load_rom("p.rom")
+
+
+def test_folders_constants_and_warnings_reach_the_assembler(tmp_path):
+    (tmp_path / "inc").mkdir()
+    (tmp_path / "inc/a.inc").write_text('.equ B, A + 1\n.warning "careful"\n')
+    (tmp_path / "p.s").write_text('.include "a.inc"\nnop\n')
+    warnings = []
+    rom = load_rom("p.s", include=["inc"], defines={"A": 4}, on_warning=warnings.append)
+    assert rom.symbols["B"] == 5
+    assert ["careful" in str(warning) for warning in warnings] == [True]
+
+
+def test_text_is_called_program_s():
+    with pytest.raises(AssemblyError, match=r"program\.s:2:1: error"):
+        assemble("nop\nnope\n")
