@@ -1,5 +1,6 @@
-"""The window's help and banner. Each is a small screen of its own, in the machine's font."""
+"""The help and banner. Each is a small screen of its own, in the machine's font."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from vm.cp437 import CODES
@@ -24,12 +25,23 @@ _KEY_WIDTH = 7
 
 @cache
 def help_panel() -> Screen:
+    return _panel(_HELP, spaced=True)
+
+
+@cache
+def terminal_help_panel() -> Screen:
+    keys = [entry for entry in _HELP if entry[0] != "F11"]
+    return _panel([*keys, ("^L", "draw everything again"), ("^Z", "suspend")], spaced=False)
+
+
+def _panel(keys: Sequence[tuple[str, str]], spaced: bool) -> Screen:
     side = _cells("║", _FRAME)
     gap = side + _cells(" " * _HELP_WIDTH, _TEXT) + side
-    rows = [_cells(f"╔{' Tick32 ':═^{_HELP_WIDTH}}╗", _FRAME), gap]
-    for name, action in _HELP:
+    gaps = [gap] if spaced else []
+    rows = [_cells(f"╔{' Tick32 ':═^{_HELP_WIDTH}}╗", _FRAME), *gaps]
+    for name, action in keys:
         key = _cells(f"  {name}".ljust(_KEY_WIDTH), _KEY)
-        rows += [side + key + _cells(action.ljust(_HELP_WIDTH - _KEY_WIDTH), _TEXT) + side, gap]
+        rows += [side + key + _cells(action.ljust(_HELP_WIDTH - _KEY_WIDTH), _TEXT) + side, *gaps]
     rows.append(_cells(f"╚{'═' * _HELP_WIDTH}╝", _FRAME))
     return _screen(rows)
 

@@ -4,9 +4,21 @@ import os
 import queue
 import sys
 import threading
+from collections import deque
+from contextlib import suppress
+from typing import Protocol, TextIO
 
 _CHUNK = 64 * 1024
 _STDIN, _STDERR = 0, 2
+_MOST_HELD = 16 * 1024 * 1024
+
+
+class Pane(Protocol):
+    """Stands in for the terminal while the screen is drawn there."""
+
+    def add(self, data: bytes) -> None: ...
+
+    def read(self) -> bytes | None: ...
 
 
 class Console:
@@ -15,18 +27,48 @@ class Console:
         self._arrivals: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._reading = False
         self._mid_line = False
+        self._pane: Pane | None = None
+        self._held: deque[tuple[TextIO, bytearray]] = deque()
+        self._held_size = self._dropped = 0
+        self._held_mid_line = False
+
+    @property
+    def diverted(self) -> bool:
+        return self._pane is not None
+
+    def divert(self, pane: Pane) -> None:
+        """Until `release`, what is meant for the terminal is held back and shown in `pane`."""
+        self._pane = pane
+
+    def release(self) -> None:
+        """Print what was held back."""
+        self._pane = None
+        with suppress(OSError):  # the terminal may be gone, and the run's files are yet to be saved
+            if self._dropped:
+                self.tell(f"note: {self._dropped} bytes of earlier output were not kept")
+            while self._held:
+                self._send(*self._held.popleft())
+
+    def end_line(self) -> str:
+        """The newline, if any, that the caller must print to start on a line of its own."""
+        newline, self._mid_line = "\n" * self._mid_line, False
+        return newline
 
     def write(self, descriptor: int, data: bytes) -> None:
         stream = sys.stderr if descriptor == _STDERR else sys.stdout
-        stream.buffer.write(data)
-        stream.buffer.flush()
-        if data and (stream is sys.stderr or stream.isatty()):
-            self._mid_line = not data.endswith(b"\n")
+        if self._pane and stream.isatty():
+            self._hold(stream, data)
+        else:
+            self._send(stream, data)
 
     def tell(self, message: str) -> None:
         """Say something of the host's own, on a line of its own."""
-        print("\n" * self._mid_line + message.rstrip("\n"), file=sys.stderr, flush=True)
-        self._mid_line = False
+        message = message.rstrip("\n") + "\n"
+        if self._pane and sys.stderr.isatty():
+            message = "\n" * self._held_mid_line + message
+            self._hold(sys.stderr, message.encode(sys.stderr.encoding, "backslashreplace"))
+        else:
+            print(self.end_line() + message, end="", file=sys.stderr, flush=True)
 
     def read_line(self, wait: bool) -> bytes | None:
         """The next line, empty at the end of input; or None if it has not come and `wait` is off.
@@ -43,11 +85,36 @@ class Console:
         length = self._unread.find(b"\n", 0, _CHUNK) + 1 or _CHUNK
         line = bytes(self._unread[:length])
         del self._unread[:length]
-        if line.endswith(b"\n") and os.isatty(_STDIN):
+        if line.endswith(b"\n") and os.isatty(_STDIN) and not self._pane:
             self._mid_line = False  # the terminal has echoed it
         return line
 
+    def _send(self, stream: TextIO, data: bytes | bytearray) -> None:
+        stream.buffer.write(data)
+        stream.buffer.flush()
+        if data and (stream is sys.stderr or stream.isatty()):
+            self._mid_line = not data.endswith(b"\n")
+
+    def _hold(self, stream: TextIO, data: bytes) -> None:
+        assert self._pane
+        if not data:
+            return
+        self._pane.add(data)
+        if not self._held or self._held[-1][0] is not stream or len(self._held[-1][1]) >= _CHUNK:
+            self._held.append((stream, bytearray()))
+        self._held[-1][1].extend(data)
+        self._held_size += len(data)
+        self._held_mid_line = not data.endswith(b"\n")
+        while self._held_size - self._dropped - len(self._held[0][1]) >= _MOST_HELD:
+            self._dropped += len(self._held.popleft()[1])
+
     def _next_chunk(self, wait: bool) -> bytes | None:
+        if self._pane and os.isatty(_STDIN):
+            line = self._pane.read()
+            echo = next((stream for stream in (sys.stderr, sys.stdout) if stream.isatty()), None)
+            if line and echo:
+                self._hold(echo, line)
+            return line
         if not self._reading:
             if wait:
                 return _read()

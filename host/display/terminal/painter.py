@@ -1,0 +1,80 @@
+"""From a grid of cells to the escape sequences that draw what has changed in it."""
+
+import sys
+from collections.abc import Mapping
+
+from host.display.pixels import PALETTE
+
+Cell = tuple[str, int | None]  # a character and its attribute; None is the terminal's own colours
+Grid = list[list[Cell]]
+
+BLANK: Cell = (" ", None)
+PLAIN = "\x1b[0m"
+
+_ANSI_ORDER = (0, 4, 2, 6, 1, 5, 3, 7)  # CGA has blue where ANSI has red
+# The nearest of the 256 colours that themes leave alone.
+_INDEXED = (16, 19, 34, 37, 124, 127, 130, 248, 240, 63, 83, 87, 203, 207, 227, 231)
+
+
+def styles(environment: Mapping[str, str]) -> list[str]:
+    """The sequence that selects each attribute, in the best colours that the terminal claims."""
+    term = environment.get("TERM", "")
+    pairs = [(attribute & 15, attribute >> 4) for attribute in range(256)]
+    if environment.get("NO_COLOR"):
+        return ["\x1b[0;7m" if paper else PLAIN for _, paper in pairs]
+    if environment.get("COLORTERM") in ("truecolor", "24bit") or sys.platform == "win32":
+        colours = ["2;{};{};{}".format(*colour) for colour in PALETTE]
+    elif "256" in term or term.endswith(("kitty", "alacritty", "ghostty", "foot")):
+        colours = [f"5;{index}" for index in _INDEXED]
+    else:
+        inks = [base + hue for base in (30, 90) for hue in _ANSI_ORDER]
+        return [f"\x1b[{inks[ink]};{inks[paper] + 10}m" for ink, paper in pairs]
+    return [f"\x1b[38;{colours[ink]};48;{colours[paper]}m" for ink, paper in pairs]
+
+
+class Painter:
+    def __init__(self, styles: list[str]) -> None:
+        self._styles = styles
+        self._drawn: Grid = []
+
+    def forget(self) -> None:
+        """What the terminal shows is no longer known."""
+        self._drawn = []
+
+    def update(self, grid: Grid) -> str:
+        parts = []
+        if len(grid) != len(self._drawn) or len(grid[0]) != len(self._drawn[0]):
+            parts.append(PLAIN + "\x1b[2J")
+            self._drawn = [[BLANK] * len(row) for row in grid]
+        style = ""
+        for y, (row, old_row) in enumerate(zip(grid, self._drawn, strict=True)):
+            if row == old_row:
+                continue
+            cursor = None
+            for x, (cell, old) in enumerate(zip(row, old_row, strict=True)):
+                if cell != old:
+                    if x != cursor:
+                        parts.append(f"\x1b[{y + 1};{x + 1}H")
+                    if self._style(cell) != style:
+                        style = self._style(cell)
+                        parts.append(style)
+                    parts.append(cell[0])
+                    cursor = x + 1
+        self._drawn = grid
+        return "".join(parts)
+
+    def as_lines(self, grid: Grid) -> str:
+        """The grid as ordinary output, which scrolls with the rest."""
+        parts = []
+        for row in grid:
+            style = ""
+            for cell in row:
+                if self._style(cell) != style:
+                    style = self._style(cell)
+                    parts.append(style)
+                parts.append(cell[0])
+            parts.append(PLAIN + "\r\n")
+        return "".join(parts)
+
+    def _style(self, cell: Cell) -> str:
+        return PLAIN if cell[1] is None else self._styles[cell[1]]
