@@ -70,8 +70,16 @@ class RunLoop:
             self._announce(outcome)
             return outcome
         finally:
-            if self._display:
-                self._display.close()
+            self._close_display()
+
+    def _close_display(self) -> None:
+        if not self._display:
+            return
+        try:
+            if self._console.diverted:
+                self._show()  # the picture that stays, which the pacer may have skipped
+        finally:
+            self._display.close()
 
     def _power_on(self) -> None:
         self.machine = self._boot()
@@ -202,7 +210,7 @@ class RunLoop:
 
     def _linger(self, outcome: Outcome) -> None:
         """Keep the last screen up, but no longer than the run was allowed to take."""
-        if not self._display:
+        if not self._display or self._console.diverted:  # a terminal keeps it after closing
             return
         if outcome.reason == "fault":
             banner = "Fault: see the terminal. Esc closes"

@@ -11,7 +11,7 @@ from host.display.terminal.device import Device
 from host.display.terminal.keys import KeyReader
 from host.display.terminal.painter import PLAIN, Painter, styles
 from host.display.terminal.pane import Pane
-from host.display.terminal.signals import Signals
+from host.display.terminal.signals import Signals, ignore_hang_up
 from host.run.console import Console
 from vm.screen import Screen
 
@@ -30,7 +30,7 @@ class Terminal:
         self._pane = Pane(self._device.encoding)
         self._painter = Painter(styles(os.environ))
         self._signals = Signals(self._leave)
-        self._started = self._entered = False
+        self._started = self._entered = self._gone = False
         self._screen: Screen | None = None
         self._shown: object = None
         self._typed: deque[str] = deque()
@@ -38,7 +38,7 @@ class Terminal:
 
     def show(self, screen: Screen, status: Status) -> None:
         self._screen = screen
-        if not self._ready():
+        if not (self._entered if self._started else self._ready()):
             return
         size = self._device.size()
         shown = (screen, status, size, self._pane.text, self._pane.typed)
@@ -53,7 +53,7 @@ class Terminal:
         try:
             data = self._device.read(timeout)
         except OSError:
-            self._signals.hang_up()
+            self._hang_up()
             return [Command.CLOSE]
         inputs: list[Input] = []
         for item in self._keys.feed(data, time.monotonic()):
@@ -95,7 +95,7 @@ class Terminal:
         return keys
 
     def _ready(self) -> bool:
-        """Act on signals and have the terminal set up. False if the run is to end."""
+        """Act on signals and have the terminal set up. False if it has gone away."""
         signals = self._signals
         if not self._started:
             self._started = True
@@ -105,13 +105,16 @@ class Terminal:
             self._leave()
             signals.stop()
         if signals.continued or not self._entered:
-            while not signals.ending and self._device.in_background():
+            while self._device.in_background():
                 signals.stop()
                 time.sleep(0.05)  # a job that has lost its shell cannot stop, and must not spin
             signals.continued = False
-            if not signals.ending:
-                self._enter()
-        return not signals.ending
+            self._enter()
+        return not self._gone
+
+    def _hang_up(self) -> None:
+        ignore_hang_up()
+        self._gone = True
 
     def _enter(self) -> None:
         again, self._entered = self._entered, True
@@ -147,4 +150,4 @@ class Terminal:
         try:
             self._device.write(text.encode(self._device.encoding, "replace"))
         except OSError:
-            self._signals.hang_up()
+            self._hang_up()
