@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
+
 
 def require(tool):
     """The tool's path. Without it a test skips on a user's machine and fails in CI."""

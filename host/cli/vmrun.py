@@ -5,19 +5,14 @@ import math
 import os
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from host.cli.common import make_parser, option_type, run_command
 from host.cli.machine_options import add_machine_options
-from host.cli.outputs import check_outputs, write_output
+from host.cli.signals import EndLikeCtrlC
 from host.quantities import parse_time, quoted
 from host.run.pacer import MAX_SPEED, MIN_SPEED
-from vm.errors import OptionError
+from vm.errors import OptionError, Tick32Error
 from vm.events import KeyScript
-
-if TYPE_CHECKING:
-    from host.run.outcome import Outcome
-    from vm.machine import Machine
 
 _MAX_SCALE = 16
 
@@ -30,6 +25,7 @@ TIME is machine time with a unit: 1.5s, 20ms, 100us or 5000cycles."""
 _EXAMPLES = """
     vmrun snake.rom                       play a bundled game
     vmrun snake.rom --set start_level=3   change one of its settings
+    vmrun snake.rom --record game.keys    play, and save the game; --keys replays it
     vmrun hello.s                         assemble a source and run it
     vmrun sum.s --headless --limit 5s     fail if it does not finish
     vmrun snake.rom --headless --for 1s --screenshot -
@@ -41,7 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _make_parser()
     args = parser.parse_args(argv)
     if args.program is not None:
-        return run_command(partial(_run, args))
+        with EndLikeCtrlC() as signals:
+            status = run_command(partial(_run, args))
+        return 128 + signals.received if signals.received else status
     if args != parser.parse_args([]):
         parser.error("name a PROGRAM to run, such as snake.rom")
     return run_command(_list_bundled)
@@ -57,8 +55,11 @@ def _make_parser() -> argparse.ArgumentParser:
         help="a ROM, an ELF executable or an assembly source; with none, list the bundled ROMs",
     )
     time = option_type(parse_time)
-    add = parser.add_argument_group("running").add_argument
+    running = parser.add_argument_group("running")
+    add = running.add_mutually_exclusive_group().add_argument
     add("--headless", action="store_true", help="no display, and full speed")
+    add("--terminal", action="store_true", help="play in the terminal, not in a window")
+    add = running.add_argument
     add("--for", dest="stop_at", metavar="TIME", type=time, help="stop after TIME, as a success")
     add("--limit", metavar="TIME", type=time, help="stop after TIME, as a failure (status 124)")
     add(
@@ -72,11 +73,14 @@ def _make_parser() -> argparse.ArgumentParser:
         "--scale",
         metavar="N",
         type=option_type(_parse_scale),
-        help="enlarge the window and PNG screenshots N times",
+        help="enlarge the window, PNG screenshots and GIFs N times",
     )
     add = parser.add_argument_group("results (- is standard output)").add_argument
     add("--screenshot", metavar="FILE", help="save the last screen: .png as pixels, else as text")
     add("--report", metavar="FILE", help="save how the run ended, as JSON")
+    add("--record", metavar="FILE", help="save a key script that repeats this run exactly")
+    add("--gif", metavar="FILE", help="save the run as an animation")
+    add("--expect", metavar="FILE", help="compare the last screen with a golden file (status 1)")
     add_machine_options(parser)
     return parser
 
@@ -110,20 +114,20 @@ def _list_bundled() -> int:
 
 def _run(args: argparse.Namespace) -> int:
     # Imported here, so that --help is quick and Ctrl-C is caught while numpy loads.
-    from host.display import open_window
+    from host.cli.results import Results
+    from host.display import open_display
     from host.key_script import load_keys
-    from host.programs import load_rom
+    from host.programs import load_rom, print_warning
     from host.run.console import Console
     from host.run.loop import Plan, RunLoop
     from vm.machine import Machine
 
-    check_outputs(
-        {"--screenshot": args.screenshot, "--report": args.report},
-        {"the program": args.program, "the key script": args.keys},
-    )
-    script = KeyScript() if args.keys is None else load_keys(args.keys)
-    rom = load_rom(args.program, include=args.include, defines=args.defines)
     console = Console()
+    results = Results(args, console)
+    script = KeyScript() if args.keys is None else load_keys(args.keys)
+    rom = load_rom(
+        args.program, include=args.include, defines=args.defines, on_warning=print_warning
+    )
     if script.rom not in (None, rom.identity):
         console.tell(
             f"warning: {args.keys} is for the ROM {script.rom}, but {rom.name} is {rom.identity}, "
@@ -141,43 +145,27 @@ def _run(args: argparse.Namespace) -> int:
         ram=args.ram,
         misaligned=args.misaligned,
     )
+    display = partial(open_display, rom.name, args.scale, args.terminal, console)
     plan = Plan(
         stop_at=args.stop_at,
         limit=args.limit,
         script=script,
-        open_display=None if args.headless else partial(open_window, rom.name, args.scale),
+        open_display=None if args.headless else display,
         speed=args.speed,
         screenshot_scale=args.scale or 1,
+        on_frame=results.animation.add if results.animation else None,
+        on_fault=results.offer_replay,
     )
     loop = RunLoop(boot, plan, console)
-    outcome = loop.run()
-    if args.screenshot:
-        write_output(args.screenshot, _screenshot(loop.machine, args.screenshot, args.scale or 1))
-    if args.report:
-        write_output(args.report, _report(loop.machine, outcome))
-    return outcome.status
-
-
-def _screenshot(machine: "Machine", path: str, scale: int) -> bytes:
-    from host.display.pixels import to_png
-
-    screen = machine.screen
-    return to_png(screen, scale) if path.lower().endswith(".png") else screen.text.encode()
-
-
-def _report(machine: "Machine", outcome: "Outcome") -> bytes:
-    import json
-
-    report = {
-        "reason": outcome.reason,
-        "exit_code": outcome.exit_code,
-        "cycles": machine.cycles,
-        "idle_cycles": machine.idle_cycles,
-        "instructions": machine.instructions,
-        "seed": machine.seed,
-        "message": outcome.message,
-    }
-    return (json.dumps(report, indent=2) + "\n").encode()
+    try:
+        outcome = loop.run()
+    except Tick32Error:  # the run could not start, so an older recording stays
+        raise
+    except BaseException:  # a closed pipe or a lost terminal must not lose the recording
+        results.save_recording(loop.recording)
+        raise
+    results.save_recording(loop.recording)
+    return results.finish(loop.machine, outcome)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,9 @@ _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 class Animation:
     """Pillow's own writer keeps every frame's pixels, so this packs each change as it comes."""
 
+    _showing: Screen | None  # not yet written, since its length is not known
+    _since: int
+
     def __init__(self, scale: int = 1) -> None:
         self._scale = scale
         self._start(None)
@@ -46,7 +49,7 @@ class Animation:
         self._machine = machine
         self._frames = bytearray()
         self._canvas: NDArray[np.uint8] = np.zeros((0, 0), np.uint8)  # what the frames add up to
-        self._showing: Screen | None = None  # not yet written, since its length is not known
+        self._showing = None
         self._since = 0
 
     def _write(self, screen: Screen, hundredths: int) -> None:
@@ -56,7 +59,7 @@ class Animation:
         canvas[: pixels.shape[0], : pixels.shape[1]] = pixels
         changed = canvas != self._canvas if shape == self._canvas.shape else np.ones(shape, bool)
         changed[0, 0] |= not changed.any()  # a frame needs at least one pixel
-        rows, columns = (changed.any(axis).nonzero()[0] for axis in (1, 0))
+        rows, columns = (np.flatnonzero(changed.any(axis)) for axis in (1, 0))
         patch = canvas[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
         self._canvas = canvas
 

@@ -3,12 +3,10 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 from PIL import Image
 
-from host.cli.vmrun import main
 from tests.host.samples import (
     DRAW,
     ECHO_INPUT,
@@ -21,42 +19,12 @@ from tests.host.samples import (
     exit_with,
     sleep_ms,
 )
-from tests.tools import require
+from tests.tools import posix_only, require
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
 x11_only = pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="needs X11")
 
 PRINT_LINE = "li a0, 10\nli a7, 11\necall\n"
 PRINT_LIVES = ".data\nlives: .word 3\n.text\nlw a0, lives\nli a7, 1\necall\n"
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def vmrun(tmp_path, monkeypatch, capfd):
-    """Runs the command in this process, on `source` and with `keys` as its key script."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("DISPLAY", raising=False)
-
-    def run(options="", source=None, keys=None):
-        arguments = options.split()
-        if source is not None:
-            Path("p.s").write_text(source)
-            arguments.append("p.s")
-        if keys is not None:
-            Path("p.keys").write_text(keys)
-            arguments += ["--keys", "p.keys"]
-        try:
-            status = main(arguments)
-        except SystemExit as leaving:
-            status = leaving.code
-        return Result(status, *capfd.readouterr())
-
-    return run
 
 
 def test_no_program_lists_the_bundled_roms(vmrun):
@@ -100,7 +68,9 @@ def test_each_way_to_end(vmrun, mode, options, source, keys, status, reason, cyc
     assert (result.status, report["reason"], report["seed"]) == (status, reason, 5)
     assert report["exit_code"] == (0 if reason == "exit" else None)
     assert cycles in (None, report["cycles"])
-    assert result.err.strip() == report["message"].strip()
+    message, note, _ = result.err.partition("note: to repeat this run")
+    assert message.strip() == report["message"].strip()
+    assert bool(note) == (reason == "fault" and "--headless" not in options)
     assert ("p.s:" in result.err) == (status != 0)
 
 

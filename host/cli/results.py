@@ -1,0 +1,117 @@
+"""What `vmrun` leaves behind: screenshot, report, recording, animation, and a verdict."""
+
+import argparse
+import os
+from typing import TYPE_CHECKING
+
+from host.cli.outputs import check_outputs, write_output
+from host.run.console import Console
+from host.run.outcome import Outcome
+from host.run.recording import Recording
+from vm.machine import Machine
+
+if TYPE_CHECKING:
+    from host.run.animation import Animation
+
+_SCREEN_DIFFERS = 1
+
+
+class Results:
+    def __init__(self, args: argparse.Namespace, console: Console) -> None:
+        """Refuses at once what could not be written or compared after the run."""
+        self._args, self._console = args, console
+        self._scale = args.scale or 1
+        outputs = ("screenshot", "report", "record", "gif")
+        check_outputs(
+            {f"--{option}": getattr(args, option) for option in outputs},
+            {
+                "the program": args.program,
+                "the key script": args.keys,
+                "the expected screen": args.expect,
+            },
+        )
+        if args.expect is not None:
+            from host.golden.expect import check_readable
+
+            check_readable(args.expect)
+        self.animation: Animation | None = None
+        if args.gif:
+            from host.run import animation
+
+            self.animation = animation.Animation(self._scale)
+
+    def save_recording(self, recording: Recording) -> None:
+        if self._args.record:
+            write_output(self._args.record, recording.text(self._args.settings).encode())
+
+    def offer_replay(self, recording: Recording) -> None:
+        """After a fault in live play, which nobody could repeat by hand."""
+        args = self._args
+        if args.headless or args.record == "-":
+            return
+        try:
+            path = args.record or _temporary_script(args.program)
+            write_output(path, recording.text(args.settings).encode())
+        except OSError as error:
+            self._console.tell(f"note: this run could not be saved for replay: {error.strerror}")
+            return
+        command = ["vmrun", args.program, "--keys", path]
+        command += [part for folder in args.include for part in ("-I", folder)]
+        command += [f"-D{name}={value}" for name, value in args.defines.items()]
+        self._console.tell(f"note: to repeat this run exactly: {_shell_line(command)}")
+
+    def finish(self, machine: Machine, outcome: Outcome) -> int:
+        """Write what was asked for, and give the command's exit status."""
+        args = self._args
+        if args.screenshot:
+            write_output(args.screenshot, self._screenshot(machine))
+        if args.report:
+            write_output(args.report, _report(machine, outcome))
+        if self.animation:
+            write_output(args.gif, self.animation.finish(machine))
+        if args.expect is not None and outcome.reason != "interrupted":
+            from host.golden.expect import difference
+
+            if report := difference(args.expect, machine.screen):
+                self._console.tell(report)
+                if outcome.reason in ("exit", "time", "closed"):
+                    return _SCREEN_DIFFERS
+        return outcome.status
+
+    def _screenshot(self, machine: Machine) -> bytes:
+        from host.display.pixels import to_png
+
+        if self._args.screenshot.lower().endswith(".png"):
+            return to_png(machine.screen, self._scale)
+        return machine.screen.text.encode()
+
+
+def _report(machine: Machine, outcome: Outcome) -> bytes:
+    import json
+
+    report = {
+        "reason": outcome.reason,
+        "exit_code": outcome.exit_code,
+        "cycles": machine.cycles,
+        "idle_cycles": machine.idle_cycles,
+        "instructions": machine.instructions,
+        "seed": machine.seed,
+        "message": outcome.message,
+    }
+    return (json.dumps(report, indent=2) + "\n").encode()
+
+
+def _temporary_script(program: str) -> str:
+    import tempfile
+
+    stem = os.path.splitext(os.path.basename(program))[0]
+    descriptor, path = tempfile.mkstemp(".keys", f"tick32-{stem[:40]}-")
+    os.close(descriptor)
+    return path
+
+
+def _shell_line(command: list[str]) -> str:
+    import shlex
+    import subprocess
+
+    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
