@@ -73,8 +73,12 @@ def _space(unit: Unit, statement: Statement) -> None:
 
 def _org(unit: Unit, statement: Statement) -> None:
     operands = statement.expect("offset[, fill]")
-    fill = _fill_byte(unit, operands) or 0
-    _leave_gap(unit, operands[0], unit.parse(operands[0]), fill, is_org=True)
+    move_to(unit, operands[0], _fill_byte(unit, operands) or 0)
+
+
+def move_to(unit: Unit, offset: Span, fill: int = 0) -> None:
+    """`.org offset` and `. = offset`."""
+    _leave_gap(unit, offset, unit.parse(offset), fill, is_org=True)
 
 
 def _leave_gap(unit: Unit, span: Span, amount: Node, fill: int, *, is_org: bool) -> None:

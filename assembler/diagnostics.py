@@ -87,6 +87,10 @@ class Report:
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         return tuple(sorted(self._found.values(), key=lambda diagnostic: diagnostic.order))
 
+    @property
+    def has_errors(self) -> bool:
+        return self._counts["error"] > 0
+
     def add(self, diagnostic: Diagnostic) -> None:
         key = (diagnostic.location, diagnostic.message)
         if key in self._found:
@@ -105,7 +109,7 @@ class Report:
             self.stop_on_errors()
 
     def stop_on_errors(self) -> None:
-        if self._counts["error"]:
+        if self.has_errors:
             raise AssemblyError(self.diagnostics) from None
 
 

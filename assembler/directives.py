@@ -3,7 +3,7 @@
 from functools import partial
 
 from assembler import literals
-from assembler.data_directives import DATA_DIRECTIVES, Directive, boundary, count
+from assembler.data_directives import DATA_DIRECTIVES, Directive, boundary, count, move_to
 from assembler.diagnostics import StatementError
 from assembler.hints import unexpected
 from assembler.layout import STANDARD_SECTIONS, output_name
@@ -72,6 +72,9 @@ def _previous(unit: Unit, statement: Statement) -> None:
 
 def assign(unit: Unit, name: Span, value: Span, *, fixed: bool = False) -> None:
     """`.equ name, value` and `name = value`."""
+    if name.tokens == ["."]:
+        move_to(unit, value)
+        return
     symbol = unit.scope.named(name)
     try:
         if value.text in REGISTERS and value.text not in unit.scope.symbols:

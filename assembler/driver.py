@@ -64,6 +64,8 @@ def _build(sources: Iterable[SourceFile], program: Program, defines: Defines) ->
         parse_file(source, units[-1], budget)
     exported = link([unit.scope for unit in units], program.report)
     start, main = (_entry_label(name, units, exported) for name in ("_start", "main"))
+    if entry := start or main:
+        _warn_of_entry_in_data(entry, program)
     stack = Symbol(".Lstack")
     if main and not start:
         units.append(_start_stub(program, main, stack))
@@ -99,6 +101,20 @@ def _entry_label(name: str, units: list[Unit], exported: dict[str, Symbol]) -> S
     return exported.get(name) or next(local, None)
 
 
+def _warn_of_entry_in_data(entry: Symbol, program: Program) -> None:
+    place = entry.value
+    if not isinstance(place, Position) or not entry.definition or place.section.kind == "code":
+        return
+    if place.section.first_instruction is None:  # else that instruction has the warning
+        program.report.add(
+            entry.definition.warning(
+                f"the program starts at `{entry.name}`, but it is in `{place.section.name}`, "
+                "which is meant for data",
+                f"put `.text` before `{entry.name}:`",
+            )
+        )
+
+
 def _start_stub(program: Program, main: Symbol, stack: Symbol) -> Unit:
     unit = Unit(program)
     unit.scope.symbols |= {".Lmain": Symbol(".Lmain"), ".Lstack": stack}
@@ -111,8 +127,8 @@ def _start_stub(program: Program, main: Symbol, stack: Symbol) -> Unit:
 
 def _first_code(inputs: list[InputSection], program: Program) -> int:
     firsts = [section.first_instruction.address for section in inputs if section.first_instruction]
-    if not firsts and not any(section.size and section.kind == "code" for section in inputs):
-        program.report.stop_on_errors()  # they are the reason, if there are any
+    has_code = firsts or any(section.size and section.kind == "code" for section in inputs)
+    if not has_code and not program.report.has_errors:
         program.report.add(Diagnostic("warning", "the program has no instructions"))
     return min(firsts, default=RAM)
 

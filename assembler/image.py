@@ -29,7 +29,8 @@ def build_image(inputs: list[InputSection], size: int, program: Program) -> byte
             continue
         place = slice(address - RAM, address - RAM + width)
         image[place] = (int.from_bytes(image[place], "little") | bits).to_bytes(width, "little")
-    _warn_of_misalignment(program)
+    if not program.report.has_errors:  # a statement that failed left no bytes, moving the rest
+        _warn_of_misalignment(program)
     return bytes(image)
 
 

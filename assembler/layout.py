@@ -73,11 +73,12 @@ def _size_gaps(section: InputSection, program: Program) -> None:
     """Start with every branch short, and lengthen those that do not reach until all do."""
     gaps = section.gaps
     amounts = [0] * len(gaps)  # a branch's extra bytes; the number in a `.space` or an `.org`
+    anchors = [0] * len(gaps)  # for an `.org` to a label, how many gaps come before the label
     near: dict[int, Position] = {}  # the targets of the branches that are still short
     for index, gap in enumerate(gaps):
         try:
             if isinstance(gap, Space):
-                amounts[index] = _amount(gap, section)
+                amounts[index], anchors[index] = _amount(gap, index, section)
             elif isinstance(gap, Branch):
                 target = resolve(gap.target)
                 is_weak = isinstance(gap.target, Symbol) and gap.target.is_weak
@@ -87,10 +88,12 @@ def _size_gaps(section: InputSection, program: Program) -> None:
                     amounts[index] = 4  # as in GNU `as`, which cannot see another section's address
         except StatementError as error:
             program.report.record(error)
+            if isinstance(gap, Space):
+                gaps[index] = gap._replace(is_org=False)  # now it is empty, with no second error
     passes = 0
     while True:
         passes += 1
-        section.growth = growth = _growth(gaps, amounts)
+        section.growth = growth = _growth(gaps, amounts, anchors)
         if passes > _EXACT_PASSES:
             # Each lengthened branch can push one more out of reach. Cut such a chain short by
             # judging distances as if every gap were as large as it can be.
@@ -107,12 +110,12 @@ def _size_gaps(section: InputSection, program: Program) -> None:
         for index in far:
             amounts[index] = 4
             del near[index]
-    for gap, amount, before, size in zip(
-        gaps, amounts, section.growth, _steps(section.growth), strict=False
-    ):
-        program.grow(size, gap.span)
-        if isinstance(gap, Space) and gap.is_org and 0 <= amount < gap.offset + before:
-            message = f"`.org` cannot go back: the section already has {gap.offset + before} bytes"
+    growth = section.growth
+    for index, gap in enumerate(gaps):
+        program.grow(growth[index + 1] - growth[index], gap.span)
+        used = gap.offset + growth[index]
+        if isinstance(gap, Space) and gap.is_org and amounts[index] + growth[anchors[index]] < used:
+            message = f"`.org` cannot go back: the section already has {used} bytes"
             program.report.record(gap.span.error(message))
 
 
@@ -126,21 +129,27 @@ def _largest(gap: Gap, size: int) -> int:
     return 4 if isinstance(gap, Branch) else gap.boundary - 1
 
 
-def _growth(gaps: list[Gap], amounts: list[int]) -> list[int]:
+def _growth(gaps: list[Gap], amounts: list[int], anchors: list[int]) -> list[int]:
     growth = [0]
-    for gap, amount in zip(gaps, amounts, strict=True):
+    for gap, amount, anchor in zip(gaps, amounts, anchors, strict=True):
         if isinstance(gap, Align):
             amount = gap.size_at(gap.offset + growth[-1])
         elif isinstance(gap, Space) and gap.is_org:
-            amount = max(0, amount - gap.offset - growth[-1])
+            amount = max(0, amount + growth[anchor] - gap.offset - growth[-1])
         growth.append(growth[-1] + amount)
     return growth
 
 
-def _amount(gap: Space, section: InputSection) -> int:
+def _amount(gap: Space, index: int, section: InputSection) -> tuple[int, int]:
+    """A number of bytes, and how many of the section's first gaps add to it."""
     value = resolve(gap.amount)
-    if gap.is_org and isinstance(value, Position) and value[::2] == (section, 0):
-        value = value.offset
+    if (
+        gap.is_org
+        and isinstance(value, Position)
+        and value.section is section
+        and value.gaps <= index
+    ):
+        return value.offset, value.gaps
     amount = constant(value, gap.span)
     if gap.is_org and not 0 <= amount <= limits.IMAGE_BYTES:
         raise gap.span.error(
@@ -150,4 +159,4 @@ def _amount(gap: Space, section: InputSection) -> int:
     if amount < 0:
         name = gap.span.statement.name.text
         raise gap.span.error(f"`{name}` cannot take a negative number ({amount})")
-    return amount
+    return amount, 0

@@ -1,52 +1,14 @@
 """Our bytes equal those of GNU `as` and `ld --no-relax` at the same addresses."""
 
 import random
-import subprocess
 
 import pytest
 
 from assembler.disassembler import disassemble
 from assembler.instructions import MNEMONICS
-from host.programs import assemble, assemble_paths, load_rom, source_files
-from tests.tools import require
+from host.programs import assemble
+from tests.assembler.gnu import assert_same_as_gnu, run_tool
 from vm import isa
-
-SCRIPT_INPUTS = {
-    ".text": ".text .text.*",
-    ".rodata": ".rodata .rodata.* .srodata*",
-    ".data": ".data .data.* .sdata*",
-    ".bss": ".bss .sbss* COMMON",
-}
-
-
-def tool(name, *args):
-    result = subprocess.run([require(f"riscv64-unknown-elf-{name}"), *args], capture_output=True)
-    assert result.returncode == 0, result.stderr.decode()
-
-
-def contents(rom, section):
-    segment = next(s for s in rom.segments if s.address <= section.address < s.address + s.size)
-    return segment.data[section.address - segment.address :][: section.size].hex(" ", -4)
-
-
-def compare(folder, *texts):
-    paths = [folder / f"{number}.s" for number in range(len(texts))]
-    for path, text in zip(paths, texts, strict=True):
-        path.write_text(text + "\n")
-        tool("as", "-march=rv32im_zicsr_zifencei", "-mno-relax", path, "-o", f"{path}.o")
-    ours = assemble_paths(paths, source_files()).rom
-    sections = [section for section in ours.sections if section.name != ".start"]
-    rules = [
-        f"{name} {address} : {{ *({SCRIPT_INPUTS.get(name, name)}) }}"
-        for name, address, *_ in sections
-    ]
-    (folder / "link.ld").write_text(f"SECTIONS {{ {' '.join(rules)} }}")
-    flags = ["-melf32lriscv", "--no-relax", "-e0x80000000", "-T", folder / "link.ld"]
-    tool("ld", *flags, *(f"{path}.o" for path in paths), "-o", folder / "gnu.elf")
-    theirs = load_rom(folder / "gnu.elf")
-    assert {s.name: (s.size, contents(ours, s)) for s in sections} == {
-        s.name: (s.size, contents(theirs, s)) for s in theirs.sections
-    }
 
 
 def operand(role, mnemonic, rng):
@@ -72,7 +34,7 @@ def operand(role, mnemonic, rng):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_every_form_of_every_instruction(tmp_path, seed):
+def test_every_form_of_every_instruction(seed):
     rng = random.Random(seed)
     lines = [
         f"{mnemonic} {', '.join(operand(role, mnemonic, rng) for role in form.operands)}"
@@ -81,7 +43,7 @@ def test_every_form_of_every_instruction(tmp_path, seed):
         for _ in range(1 + seed % 2 * 7)  # the long programs have far branches
     ]
     rng.shuffle(lines)
-    compare(tmp_path, "\n".join(["start:", *lines, "end: nop", ".data", "variable: .word 1"]))
+    assert_same_as_gnu("\n".join(["start:", *lines, "end: nop", ".data", "variable: .word 1"]))
 
 
 CASES = {
@@ -112,13 +74,13 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_directives(tmp_path, name):
-    compare(tmp_path, CASES[name])
+def test_directives(name):
+    assert_same_as_gnu(CASES[name])
 
 
-def test_several_sources(tmp_path):
+def test_several_sources():
     first = "own: call shared; beqz a0, shared; j own; .data; .byte 1"
-    compare(tmp_path, first, ".globl shared; own: nop; shared: j own; .data; .align 2; .word own")
+    assert_same_as_gnu(first, ".globl shared; own: nop; shared: j own; .data; .align 2; .word own")
 
 
 @pytest.mark.parametrize("flags", ["-O0", "-O2", "-Os", "-O2 -g"])
@@ -129,8 +91,8 @@ def test_compiler_output(tmp_path, flags):
             case 3: z[x] = g; case 4: return q >> x; case 5: return *s; } return 0; }
         int main(void) { return a0(g) + a0(k); }""")
     target = ["-march=rv32im", "-mabi=ilp32", *flags.split()]
-    tool("gcc", "-S", *target, tmp_path / "c.c", "-o", tmp_path / "c.s")
-    compare(tmp_path, (tmp_path / "c.s").read_text() + ".text; .globl __ashrdi3; __ashrdi3: ret")
+    run_tool(tmp_path, "gcc", "-S", *target, tmp_path / "c.c", "-o", tmp_path / "c.s")
+    assert_same_as_gnu((tmp_path / "c.s").read_text() + ".text; .globl __ashrdi3; __ashrdi3: ret")
 
 
 def test_disassembly_assembles_to_the_same_words():

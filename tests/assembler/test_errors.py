@@ -4,7 +4,9 @@ import pytest
 
 from assembler.diagnostics import AssemblyError
 from host.programs import assemble
+from tests.assembler.gnu import build
 from tests.assembler.test_against_gnu import CASES
+from tests.assembler.test_syntax import SOURCES
 
 
 def report(text):
@@ -70,6 +72,45 @@ def test_message(text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("slli a0, a0, 32", "(0 to 31)"),
+        ("li a0, 1 << 32", "32 bits"),
+        ("ld a0, 0(sp)", "RV64"),
+        ("j 1f", "no label `1:` after"),
+        ("j far\n.space 1 << 20\nfar:", "bytes away"),
+        (".equ A, 1 / 0\nli a0, A", "division by zero"),
+        (".word 09", "octal"),
+        (".string “hi”", 'type a plain `"`'),
+        (".data\n.byte 300\n.byte 1, 2, 3\n.word 4", "does not fit in `.byte`"),
+        ("nop\n.org -1", "start of the section"),
+        ("nop\nnop\n.org 4", "cannot go back"),
+        ('.include "absent.inc"\nli a0, FROM_IT', "cannot find the file"),
+        (".macro m\nnop", "no `.endm`"),
+        (".macro m r\nmv \\r, a0\n.endm\nm 5", "in the macro `m`, used here"),
+        (".rept 9\naddi a0, a0, 5000\n.endr", "repeated here"),
+    ],
+)
+def test_one_mistake_gives_one_message(text, expected):
+    with pytest.raises(AssemblyError) as caught:
+        assemble(text)
+    assert [expected in str(found) for found in caught.value.diagnostics] == [True]
+
+
+def test_a_label_of_another_file_needs_globl():
+    with pytest.raises(AssemblyError, match=r"add `\.globl f` to b\.s"):
+        build("call f", "f: ret")
+
+
+def test_a_report_has_an_end():
+    assert report("bad\n" * 80).endswith("stopped after 50 errors")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (".data; main: ret", "this instruction is in `.data`"),
+        (".data; main: .text; ret", "put `.text` before `main:`"),
+        (".bss; _start: .text; ret", "starts at `_start`, but it is in `.bss`"),
+        (".byte 1; nop", "running it will fault"),
         ("nop; .data; .byte 1; .word 2", "not a multiple of 4"),
         (".data; nop", "put `.text` before it"),
         ('nop; .warning "mind"', "warning: mind"),
@@ -87,7 +128,7 @@ def test_damaged_sources_give_a_rom_or_a_report():
     pieces = [*"\"'\\(),:;=%-.\n0²", "", " a0", "1f", " . ", "/*", "\n.bss\n", "\n.endm\n"]
     refused = 0
     for _ in range(3000):
-        text = rng.choice(list(CASES.values()))
+        text = rng.choice([*CASES.values(), *SOURCES.values()])
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(text))
             text = text[:at] + rng.choice(pieces) + text[at + rng.randrange(4) :]

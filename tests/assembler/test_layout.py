@@ -1,0 +1,80 @@
+"""Where things go, where a program starts, and what we take beyond GNU `as`."""
+
+from pathlib import Path
+
+import pytest
+
+from assembler.driver import assemble_files
+from assembler.source import Files
+from tests.assembler.gnu import build, contents
+from tick32 import Machine
+from vm.memory_map import RAM
+
+
+def test_start_is_the_entry_even_beside_main():
+    rom = build("main: nop\n_start: nop").rom
+    assert rom.entry == RAM + 4
+    assert len(contents(rom, ".text")) == 8
+
+
+def test_main_is_called_by_a_stub_after_the_code_and_its_result_is_the_exit_code():
+    rom = build("helper: li a0, 1\nret\nmain: li a0, 7\nret").rom
+    assert rom.symbols["helper"] == RAM
+    assert rom.entry >= RAM + 16
+    assert Machine(rom).run(cycles=1000).exit_code == 7
+
+
+def test_the_first_example_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "assembler.md").read_text(encoding="utf-8")
+    rom = build(manual.split("```asm")[1].split("```")[0]).rom
+    assert Machine(rom).run(cycles=1000).exit_code == 42
+
+
+def test_with_neither_the_first_instruction_is_the_entry():
+    assert build(".data\n.word 1\n.text\n.word 2\nnop").rom.entry == RAM + 4
+
+
+def test_sections_go_in_order_with_a_zero_word_after_code():
+    rom = build(".bss\n.space 4\n.data\n.word 1\n.section .rodata\n.word 2\n.text\nnop").rom
+    places = [(section.name, section.address - RAM) for section in rom.sections]
+    assert places == [(".text", 0), (".rodata", 8), (".data", 12), (".bss", 16)]
+    assert rom.segments[0].data[4:8] == bytes(4)
+
+
+def test_a_branch_at_the_very_end_of_its_reach_stays_short():
+    rom = build(".space 8192\nbnez a0, end\n.space 4088\nend: nop").rom
+    assert rom.symbols["end"] == RAM + 8192 + 4092
+
+
+def test_a_macro_has_the_line_of_its_call():
+    rom = build(".macro two\nnop\nnop\n.endm\ntwo\nret").rom
+    assert list(rom.read_lines()) == [(RAM, 8, "a.s", 5), (RAM + 8, 4, "a.s", 6)]
+
+
+def test_defines_are_constants():
+    rom = build(".data\n.byte A, B", defines={"A": 3, "B": "1 << 4"}).rom
+    assert contents(rom, ".data") == b"\x03\x10"
+
+
+@pytest.mark.parametrize(
+    ("ours", "plain"),
+    [
+        ("ADD A0, A1, SP // comment", "add a0, a1, sp"),
+        ("li a0, N\n.equ N, 5", "lui a0, 0\naddi a0, a0, 5"),
+        ('.string "a"\n.align 2\nret', '.string "a"\n.half 1\nret'),
+        ("addi a0, a0, N\n.equ N, 5", "addi a0, a0, 5"),
+        (".cp437 \"█a\"\n.byte '█', '\\e'", ".byte 219, 97, 219, 27"),
+    ],
+)
+def test_extensions(ours, plain):
+    assert build(ours).rom.identity == build(plain).rom.identity
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(tmp_path, encoding, ending):
+    text = 'li a0, 1 # café\n.string "é"\n'
+    (tmp_path / "a.s").write_bytes(text.replace("\n", ending).encode(encoding))
+    files = Files()
+    rom = assemble_files([files.open(tmp_path / "a.s")], files, {}).rom
+    assert rom.identity == build(text).rom.identity
