@@ -70,7 +70,7 @@ def test_each_way_to_end(vmrun, mode, options, source, keys, status, reason, cyc
     assert cycles in (None, report["cycles"])
     message, note, _ = result.err.partition("note: to repeat this run")
     assert message.strip() == report["message"].strip()
-    assert bool(note) == (reason == "fault" and "--headless" not in options)
+    assert bool(note) == (reason == "fault" and not mode)
     assert ("p.s:" in result.err) == (status != 0)
 
 
