@@ -122,5 +122,4 @@ def test_a_fault_in_the_library_names_the_call():
 def test_a_lost_ret_is_not_blamed_on_the_library_handler():
     m = Machine(assemble('.include "keys.inc"\n_start: call keys_start; li ra, 0; ret'))
     message = m.run(check=False).message
-    assert "look for a `ret` that lost it" in message
-    assert "mret" not in message
+    assert message.startswith("program.s:2: fault: `ret` has nowhere to return to")

@@ -48,6 +48,8 @@ class State(Structure):
     fault_value: int
     jumped_from: int  # the last `jalr` or `mret`
     jumped_to: int
+    trapped_at: int  # the last trap's pc
+    trapped_from: int  # and the jump that had led there, or 0
 
     # Options.
     allow_misaligned: int

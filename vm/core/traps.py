@@ -84,6 +84,8 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
     if cause & INTERRUPT and state.mtvec & VECTORED:
         handler = (handler + 4 * (cause - INTERRUPT)) & WORD
     state.mstatus = MPIE if state.mstatus & MIE else 0
+    state.trapped_at = state.pc
+    state.trapped_from = state.jumped_from if state.jumped_to == state.pc else 0
     state.nap_until = 0  # the sleep service takes its nap up again after `mret`
     if observer is not None:
         note(state, observer, TRAP, handler, cause, 0, SINK, False)
@@ -95,6 +97,8 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
 def leave(state: State) -> int:
     """What `mret` does. Returns where it goes."""
     state.mstatus = MPIE | MIE if state.mstatus & MPIE else MPIE
-    state.jumped_from = state.pc
+    # Going back to where the trap struck is no jump of the handler's: the blame stays put.
+    resumes = state.trapped_from and state.mepc == state.trapped_at
+    state.jumped_from = state.trapped_from if resumes else state.pc
     state.jumped_to = state.mepc
     return state.mepc

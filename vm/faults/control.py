@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from vm import isa
 from vm.core import traps
 from vm.core.basics import WORD
-from vm.faults.report import Diagnosis, is_in_library, name_address, word_at
+from vm.faults.report import Diagnosis, name_address, word_at
 
 if TYPE_CHECKING:
     from vm.board import Board
@@ -103,12 +103,6 @@ def _diagnose_jump(board: "Board", source: int, target: int, problem: str) -> Di
     if word == _RET:
         advice = "ra has lost the return address: is it loaded from where it was saved?"
         return Diagnosis(f"`ret` {goes}", source, advice)
-    if mnemonic == "mret" and is_in_library(board, source):
-        # The library's handler hands an exception back, so the jump itself is no longer known.
-        advice = f"look for a jump through a register that holds 0x{target:08x}"
-        if board.state.x[_RA] & WORD == target:
-            advice = f"ra holds that address, so look for a `ret` that lost it\n{_HOW_TO_EXIT}"
-        return Diagnosis(f"a jump or `ret` {goes}", target, advice)
     if mnemonic == "mret":
         advice = "`mret` goes to mepc, which a trap sets. A routine ends with `ret`"
         return Diagnosis(f"`mret` {goes}", source, advice)
