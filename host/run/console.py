@@ -10,6 +10,7 @@ from typing import Protocol, TextIO
 
 _CHUNK = 64 * 1024
 _STDIN, _STDERR = 0, 2
+_RECENT = 2048
 _MOST_HELD = 16 * 1024 * 1024
 
 
@@ -27,7 +28,9 @@ class Console:
         self._arrivals: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._reading = False
         self._mid_line = False
+        self._recent = b""  # the end of what the program has printed on the terminal
         self._pane: Pane | None = None
+        self._on_terminal: list[TextIO] = []  # the streams that are being held back
         self._held: deque[tuple[TextIO, bytearray]] = deque()
         self._held_size = self._dropped = 0
         self._held_mid_line = False
@@ -39,10 +42,13 @@ class Console:
     def divert(self, pane: Pane) -> None:
         """Until `release`, what is meant for the terminal is held back and shown in `pane`."""
         self._pane = pane
+        # Asked now, since a terminal that has hung up no longer says that it is one.
+        self._on_terminal = [stream for stream in (sys.stderr, sys.stdout) if stream.isatty()]
+        pane.add(self._recent)  # perhaps a question that the screen would hide
 
     def release(self) -> None:
         """Print what was held back."""
-        self._pane = None
+        self._pane, self._on_terminal = None, []
         with suppress(OSError):  # the terminal may be gone, and the run's files are yet to be saved
             if self._dropped:
                 self.tell(f"note: {self._dropped} bytes of earlier output were not kept")
@@ -56,7 +62,7 @@ class Console:
 
     def write(self, descriptor: int, data: bytes) -> None:
         stream = sys.stderr if descriptor == _STDERR else sys.stdout
-        if self._pane and stream.isatty():
+        if stream in self._on_terminal:
             self._hold(stream, data)
         else:
             self._send(stream, data)
@@ -64,11 +70,12 @@ class Console:
     def tell(self, message: str) -> None:
         """Say something of the host's own, on a line of its own."""
         message = message.rstrip("\n") + "\n"
-        if self._pane and sys.stderr.isatty():
+        if sys.stderr in self._on_terminal:
             message = "\n" * self._held_mid_line + message
             self._hold(sys.stderr, message.encode(sys.stderr.encoding, "backslashreplace"))
         else:
-            print(self.end_line() + message, end="", file=sys.stderr, flush=True)
+            with suppress(OSError):  # as in `release`
+                print(self.end_line() + message, end="", file=sys.stderr, flush=True)
 
     def read_line(self, wait: bool) -> bytes | None:
         """The next line, empty at the end of input; or None if it has not come and `wait` is off.
@@ -87,13 +94,17 @@ class Console:
         del self._unread[:length]
         if line.endswith(b"\n") and os.isatty(_STDIN) and not self._pane:
             self._mid_line = False  # the terminal has echoed it
+            self._recent = (self._recent + line)[-_RECENT:]
         return line
 
     def _send(self, stream: TextIO, data: bytes | bytearray) -> None:
         stream.buffer.write(data)
         stream.buffer.flush()
-        if data and (stream is sys.stderr or stream.isatty()):
+        on_terminal = stream.isatty()
+        if data and (stream is sys.stderr or on_terminal):
             self._mid_line = not data.endswith(b"\n")
+        if on_terminal:
+            self._recent = (self._recent + data)[-_RECENT:]
 
     def _hold(self, stream: TextIO, data: bytes) -> None:
         assert self._pane
@@ -111,9 +122,8 @@ class Console:
     def _next_chunk(self, wait: bool) -> bytes | None:
         if self._pane and os.isatty(_STDIN):
             line = self._pane.read()
-            echo = next((stream for stream in (sys.stderr, sys.stdout) if stream.isatty()), None)
-            if line and echo:
-                self._hold(echo, line)
+            if line and self._on_terminal:
+                self._hold(self._on_terminal[0], line)  # the echo
             return line
         if not self._reading:
             if wait:

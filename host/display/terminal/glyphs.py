@@ -8,8 +8,8 @@ from vm.font import default_font
 
 Look = tuple[str, bool]  # a character, and whether ink and paper change places
 
-_SHAPES = " █▀▄▌▐■·•○◘░▒▓▲▼◄►♦"
-_MOSTLY_INK, _SOLID = 44, 60  # pixels of 64
+_SHAPES = "█▀▄▌▐■·•○◘░▒▓▲▼◄►♦"
+_MOSTLY_INK, _BLOCK, _SOLID = 44, 48, 60  # pixels of 64
 _PLAIN = dict(
     zip(
         "☺☻♥♦♣♠•◘○◙►◄↕‼▬↑↓→←↔▲▼⌂░▒▓▀▄▌▐■·∙°│║─═«»≤≥≈÷±",
@@ -40,9 +40,10 @@ def _likeness(code: int, bits: int, usual: list[int]) -> Look:
     if "!" <= character <= "~" and bits.bit_count() < _SOLID:
         # Programs redraw the letter that suits the thing, so the letter is the best likeness.
         return character, bits.bit_count() >= _MOSTLY_INK
-    shapes = character + _SHAPES
-    visible = (shape for shape in shapes if shape != " ")
-    return min(visible, key=lambda shape: (bits ^ usual[CODES[shape]]).bit_count()), False
+    if bits.bit_count() >= _BLOCK:
+        return "█", False
+    shapes = character.strip() + _SHAPES
+    return min(shapes, key=lambda shape: (bits ^ usual[CODES[shape]]).bit_count()), False
 
 
 def _encodable(look: Look, encoding: str) -> Look:
