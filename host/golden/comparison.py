@@ -11,6 +11,7 @@ Place = tuple[int, int]  # row and column
 
 _PLAIN = 0x07
 _WIDEST_PAIR = 40  # wider screens go one above the other
+_MARGIN = 3  # a row's number and a space
 _GLYPHS_DRAWN = 3
 _COLOR_NAMES = (
     *("black", "blue", "green", "cyan", "red", "magenta", "brown", "light grey", "dark grey"),
@@ -124,9 +125,6 @@ class Comparison:
     def _text(self, cells: dict[Place, Cell]) -> list[str]:
         columns = range(self.columns)
         return ["".join(cells[row, c].character for c in columns) for row in range(self.rows)]
-
-
-_MARGIN = 3  # the row's number and a space
 
 
 def frame(title: str, rows: list[str], marked: set[Place]) -> list[str]:

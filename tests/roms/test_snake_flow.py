@@ -22,7 +22,6 @@ from tests.roms.snake_player import (
     Game,
     at,
     find,
-    snake_rom,
 )
 from tick32 import AssemblyError, Machine, assemble, load_rom
 
@@ -206,14 +205,14 @@ def test_a4_on_a_full_board_the_digit_waits_for_room():
         ("start_level", LEVELS + 1, f"1 to {LEVELS}"),
     ],
 )
-def test_a5_a_setting_out_of_range_is_refused(name, value, limits):
-    m = Machine(snake_rom(), settings={name: value})
+def test_a5_a_setting_out_of_range_is_refused(boot, name, value, limits):
+    m = boot("snake.rom", settings={name: value})
     assert m.run(seconds=1).exit_code == 1
     assert m.console == f"{name} must be from {limits}, not {value}\n"
 
 
-def test_a6_no_moment_shows_a_half_drawn_scene():
-    m = Machine(snake_rom(), settings={"step_ms": 40})
+def test_a6_no_moment_shows_a_half_drawn_scene(boot):
+    m = boot("snake.rom", settings={"step_ms": 40})
     for ms, key in ((20, "space"), (70, "p"), (90, "p"), (110, "j")):
         m.press(key, at=ms * MS)
     screens = [m.screen]

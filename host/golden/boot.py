@@ -1,0 +1,156 @@
+"""The `boot` fixture, and its machines, which cannot run for ever."""
+
+import math
+import os
+import time
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache, wraps
+from numbers import Real
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import roms
+from assembler.source import StrPath
+from host.golden.names import shown
+from host.key_script import load_keys
+from host.programs import Defines, load_rom
+from vm.board import Stop
+from vm.errors import OptionError, Tick32Error
+from vm.events import KeyScript
+from vm.faults import describe_place
+from vm.machine import Machine, MachineFault
+from vm.memory_map import CLOCK_HZ, FRAME_CYCLES, MIB
+from vm.rom import Rom
+
+DEFAULT_LIMIT = 60  # machine seconds
+_LONGEST_SLICE = 2  # seconds; a longer one compiled the core, which is not the program's doing
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+def _plain_errors(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Make pytest show the test's line and the report, without the emulator's Python between."""
+
+    @wraps(function)
+    def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        __tracebackhide__ = True
+        try:
+            return function(*args, **kwargs)
+        except (Tick32Error, TimeoutError) as error:
+            raise error.with_traceback(None) from None
+
+    return wrapper
+
+
+class LimitedMachine(Machine):
+    """A machine whose `run()` with no bound gives up after `limit` seconds of machine time."""
+
+    _limit: float = DEFAULT_LIMIT
+
+    @property
+    def limit(self) -> float:
+        return self._limit
+
+    @limit.setter
+    def limit(self, seconds: float) -> None:
+        if not isinstance(seconds, Real) or not 0 < seconds < math.inf:
+            raise OptionError(f"`limit` is a finite number of seconds above 0, not {seconds!r}")
+        self._limit = seconds
+
+    run_until = _plain_errors(Machine.run_until)
+    step = _plain_errors(Machine.step)
+    call = _plain_errors(Machine.call)
+
+    @_plain_errors
+    def run(
+        self,
+        *,
+        seconds: float | None = None,
+        cycles: int | None = None,
+        until: int | None = None,
+        check: bool = True,
+    ) -> Stop:
+        script_ends = self._script_end is not None and self._script_end >= self.board.now
+        if script_ends or (seconds, cycles, until) != (None, None, None):
+            return super().run(seconds=seconds, cycles=cycles, until=until, check=check)
+        stop = self._run_within_limit()
+        if check and stop.reason == "fault":
+            raise MachineFault(stop.message)
+        return stop
+
+    def _run_within_limit(self) -> Stop:
+        board = self.board
+        deadline = self.cycles + self.limit * CLOCK_HZ
+        # Services run in Python: a loop around one would take many minutes to reach the deadline.
+        allowance = max(self.limit, DEFAULT_LIMIT)
+        most_output = MIB * allowance / DEFAULT_LIMIT
+        printed, worked = board.output.total, 0.0
+        while True:
+            started = time.process_time()
+            # A bound on the clock would turn an "asleep" stop into a sleep up to the bound.
+            stop = board.run(busy_cycles=min(FRAME_CYCLES, int(deadline - self.cycles) + 1))
+            worked += min(time.process_time() - started, _LONGEST_SLICE)
+            if self.cycles > deadline:
+                spent = f"{self.limit:g} s of machine time"
+            elif stop.reason != "time":
+                return stop
+            elif board.output.total - printed > most_output:
+                spent = f"{most_output / MIB:.3g} MiB of output"
+            elif worked > allowance:
+                spent = f"{allowance:g} s of this computer's time"
+            else:
+                continue
+            raise TimeoutError(
+                f"the program did not stop within the limit of {spent}\n{describe_place(board)}\n"
+                "help: if it never stops, use `run(seconds=...)`; if it needs longer, "
+                f"`boot(..., limit={self.limit * 10:g})`"
+            )
+
+
+class Boot:
+    """Makes machines for the tests in one folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    @_plain_errors
+    def __call__(
+        self,
+        program: StrPath | Rom,
+        *,
+        keys: StrPath | KeyScript | None = None,
+        limit: float = DEFAULT_LIMIT,
+        include: Iterable[StrPath] = (),
+        defines: Defines = None,
+        **options: Any,
+    ) -> LimitedMachine:
+        """A machine at reset. The other options are Machine's: `seed`, `settings`, `stdin`..."""
+        rom = program if isinstance(program, Rom) else self._load(program, include, defines)
+        if isinstance(keys, str | os.PathLike):
+            keys = load_keys(shown(self._folder / keys))
+        machine = LimitedMachine(rom, keys=keys, **options)
+        machine.limit = limit
+        if keys and keys.rom not in (None, rom.identity):
+            _warn(f"the key script is for the ROM {keys.rom}, but {rom.name} is {rom.identity}")
+        return machine
+
+    def _load(self, program: StrPath, include: Iterable[StrPath], defines: Defines) -> Rom:
+        name, path = os.fspath(program), shown(self._folder / program)
+        if name in roms.BUNDLED and not os.path.isfile(path):
+            return _bundled(name, tuple((defines or {}).items()))
+        folders = [include] if isinstance(include, str | os.PathLike) else include
+        include = [self._folder / folder for folder in folders]
+        return load_rom(path, include=include, defines=defines, on_warning=_warn)
+
+
+@cache
+def _bundled(name: str, defines: tuple[tuple[str, int | str], ...]) -> Rom:
+    # By its source's path, or a file of that name in the current folder would win.
+    return replace(load_rom(roms.BUNDLED[name][0], defines=dict(defines)), name=name)
+
+
+def _warn(warning: object) -> None:
+    warnings.warn_explicit(str(warning), UserWarning, "tick32", 0)

@@ -1,0 +1,104 @@
+"""The `golden` fixture."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from host.golden import files
+from host.golden.comparison import Comparison, frame
+from host.golden.expect import explain
+from host.golden.ledger import Ledger, folder_of, stem_of
+from host.golden.names import file_stem, shown
+from vm.files import write_whole
+from vm.screen import Screen
+
+_UPDATE = "help: if this screen is right, `pytest --update-golden` saves it"
+
+
+class Golden:
+    """Checks one test's screens against their files."""
+
+    def __init__(self, item: pytest.Item, ledger: Ledger, temp: pytest.TempPathFactory) -> None:
+        self._item = item
+        self._ledger = ledger
+        self._temp = temp
+        self._unnamed = 0
+
+    def check(self, screen: Screen, name: str | None = None, *, colors: bool = False) -> None:
+        """Fail unless `screen` is as in golden/<test module>/<name>.txt.
+
+        The name is the test's, with `.2`, `.3` and so on for its later checks. `colors` also pins
+        the size, the attributes and the redefined glyphs.
+        """
+        __tracebackhide__ = True
+        if not isinstance(screen, Screen):
+            raise TypeError(f"`check` takes a screen, as in m.screen, not {type(screen).__name__}")
+        if name is not None and not (isinstance(name, str) and name):
+            raise TypeError(f'a golden\'s name is text such as "title", not {name!r}')
+        path = folder_of(self._item.path) / f"{self._stem(name)}.txt"
+        contents = {path: screen.text}
+        if colors:
+            contents[files.colors_path(path)] = files.format_colors(files.colors_of(screen))
+        self._ledger.used.update(map(str, contents))
+        try:
+            _refuse_other_case(path)
+            if self._item.config.getoption("update_golden"):
+                problem = self._update(contents, screen)
+            else:
+                problem = self._compare(contents, screen)
+        except files.GoldenError as error:
+            problem = str(error)
+        if problem:
+            raise AssertionError(problem)
+
+    def _stem(self, name: str | None) -> str:
+        if name is not None:
+            return file_stem(name.removesuffix(".txt") or name)
+        self._unnamed += 1
+        return stem_of(self._item) + (f".{self._unnamed}" if self._unnamed > 1 else "")
+
+    def _compare(self, contents: dict[Path, str], screen: Screen) -> str | None:
+        for path in contents:
+            if not os.path.exists(path):
+                drawn = "\n".join(frame("actual", screen.lines, set()))
+                return f"there is no golden {shown(path)}\n\n{drawn}\n\n{_UPDATE}"
+        path, *colors = map(shown, contents)
+        wanted_colors = files.read_colors(colors[0]) if colors else None
+        comparison = Comparison(files.read_text(path), wanted_colors, screen)
+        if comparison.same:
+            return None
+        return f"{explain(comparison, path, lambda: self._temp.mktemp('golden'))}\n{_UPDATE}"
+
+    def _update(self, contents: dict[Path, str], screen: Screen) -> str | None:
+        for path, content in contents.items():
+            if conflict := self._ledger.claim(str(path), self._item.nodeid, content):
+                return conflict
+        for path, content in contents.items():
+            if not _holds(path, screen):
+                try:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    write_whole(path, content.encode())
+                except OSError as error:
+                    return f"cannot write the golden {shown(path)}: {error.strerror}"
+                self._ledger.written.add(str(path))
+        return None
+
+
+def _holds(path: Path, screen: Screen) -> bool:
+    """Whether the file is right already, perhaps with other line ends, and so is left alone."""
+    try:
+        if path.suffix == ".txt":
+            return files.read_text(path) == files.text_of(screen)
+        return files.read_colors(path) == files.colors_of(screen)
+    except files.GoldenError:
+        return False
+
+
+def _refuse_other_case(path: Path) -> None:
+    for other in path.parent.glob("*.txt"):
+        if other.name != path.name and other.name.lower() == path.name.lower():
+            raise files.GoldenError(
+                f"{shown(path)} and {other.name} are one file on macOS and Windows\n"
+                f"help: give the check another name, or delete {other.name} if no test uses it"
+            )
