@@ -27,6 +27,8 @@ class EndLikeCtrlC:
             signal.signal(number, signal.SIG_DFL)
 
     def _on_signal(self, number: int, frame: FrameType | None) -> None:
+        if self.received:  # a second one must not cut short the saving that the first began
+            return
         self.received = number
         # A running machine has a handler of its own there, which waits for a whole instruction.
         on_ctrl_c: Any = signal.getsignal(signal.SIGINT)
