@@ -114,15 +114,13 @@ def _align(in_bytes: bool, unit: Unit, statement: Statement) -> None:
 
 def _incbin(unit: Unit, statement: Statement) -> None:
     name, *numbers = statement.expect('"file"[, skip[, count]]')
+    skip = count(unit, numbers[0]) if numbers else 0
+    size = count(unit, numbers[1]) if len(numbers) > 1 else None
     try:
-        data = unit.program.files.binary(literals.text(name), statement.line.file)
+        data = unit.program.files.binary(literals.text(name), statement.line.file, skip, size)
     except FileError as error:
         raise name.error(error.message, error.help) from None
-    skip = count(unit, numbers[0]) if numbers else 0
-    end = skip + count(unit, numbers[1]) if len(numbers) > 1 else len(data)
-    if not skip <= end <= len(data):
-        raise statement.rest.error(f"this goes past the end of the file ({len(data)} bytes)")
-    unit.data(data[skip:end], name)
+    unit.data(data, name)
 
 
 DATA_DIRECTIVES: dict[str, Directive] = {

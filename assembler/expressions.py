@@ -15,7 +15,7 @@ from assembler.symbols import Scope, Symbol
 
 
 class Operation:
-    __slots__ = ("left", "result", "right", "span", "symbol")
+    __slots__ = ("blocker", "left", "result", "right", "span", "symbol")
 
     def __init__(self, symbol: str, left: "Node", right: "Node", span: Span) -> None:
         self.symbol = symbol
@@ -23,6 +23,7 @@ class Operation:
         self.right = right
         self.span = span
         self.result: Value | None = None
+        self.blocker: Node | None = None  # what held it up when it was last resolved
 
 
 Value = int | Position
@@ -83,16 +84,19 @@ def resolve(node: Node) -> Value | Symbol | Operation:
             if isinstance(current, Symbol):
                 current.value = found
             continue
-        if isinstance(found, Symbol):
-            if found.value is None:
-                return found
+        if isinstance(found, Symbol) and found.value is None:
+            return _blocked(waiting, found)
+        if found.blocker is not None and not isinstance(_known(found.blocker), int | Position):
+            needed = found.blocker  # straight to the end of a chain that was walked before
+        elif isinstance(found, Symbol):
+            assert found.value is not None
             needed = found.value
         else:
             left, right = _known(found.left), _known(found.right)
             if isinstance(left, int | Position) and isinstance(right, int | Position):
                 found.result = _apply(found.symbol, left, right, found.span)
                 if found.result is None:
-                    return found
+                    return _blocked(waiting, found)
                 continue
             needed = right if isinstance(left, int | Position) else left
         if found in seen:
@@ -129,6 +133,12 @@ def constant(node: Node, span: Span) -> int:
         f"`{value.name}` is not defined yet, and `{span.statement.name.text}` needs its value now",
         "define it above this line",
     )
+
+
+def _blocked(waiting: list[Symbol | Operation], blocker: Symbol | Operation) -> Symbol | Operation:
+    for node in waiting:
+        node.blocker = blocker
+    return blocker
 
 
 def _known(node: Node) -> Node:

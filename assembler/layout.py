@@ -70,7 +70,7 @@ def _rank(group: tuple[Kind, str]) -> tuple[int, bool, bool]:
 
 
 def _size_gaps(section: InputSection, program: Program) -> None:
-    """Start with every branch short, and lengthen those that do not reach until all do."""
+    """Fill in `section.growth`."""
     gaps = section.gaps
     amounts = [0] * len(gaps)  # a branch's extra bytes; the number in a `.space` or an `.org`
     anchors = [0] * len(gaps)  # for an `.org` to a label, how many gaps come before the label
@@ -90,6 +90,49 @@ def _size_gaps(section: InputSection, program: Program) -> None:
             program.report.record(error)
             if isinstance(gap, Space):
                 gaps[index] = gap._replace(is_org=False)  # now it is empty, with no second error
+    if not _settle_as_gnu(section, amounts, anchors, near):
+        _lengthen_until_all_reach(section, amounts, anchors, near)
+    growth = section.growth
+    for index, gap in enumerate(gaps):
+        program.grow(growth[index + 1] - growth[index], gap.span)
+        used = gap.offset + growth[index]
+        if isinstance(gap, Space) and gap.is_org and amounts[index] + growth[anchors[index]] < used:
+            message = f"`.org` cannot go back: the section already has {used} bytes"
+            program.report.record(gap.span.error(message))
+
+
+def _settle_as_gnu(
+    section: InputSection, amounts: list[int], anchors: list[int], near: dict[int, Position]
+) -> bool:
+    """Size the branches in the order that GNU `as` does, and tell whether they settled in time.
+
+    The order matters at the edge of the reach, where a forward branch can be right both short and
+    long. Each pass sees what lies ahead at the address that the pass before gave it, and the first
+    sees it at 0. That takes a pass for each thousand branches, so a huge section is given up on.
+    """
+    gaps, reach = section.gaps, fields.BRANCH_REACH
+    growth = [0] * (len(gaps) + 1)
+    for passes in range(_EXACT_PASSES):
+        before, total = growth.copy(), 0
+        for index, gap in enumerate(gaps):
+            if target := near.get(index):
+                is_unseen = not passes and target.gaps > index
+                address = 0 if is_unseen else target.offset + growth[target.gaps]
+                if not -reach <= address - (gap.offset - 4 + total) < reach:
+                    total += 4
+            else:
+                total += _size(gap, amounts[index], growth[anchors[index]], total)
+            growth[index + 1] = total
+        if passes and growth == before:
+            section.growth = growth
+            return True
+    return False
+
+
+def _lengthen_until_all_reach(
+    section: InputSection, amounts: list[int], anchors: list[int], near: dict[int, Position]
+) -> None:
+    gaps = section.gaps
     passes = 0
     while True:
         passes += 1
@@ -110,13 +153,6 @@ def _size_gaps(section: InputSection, program: Program) -> None:
         for index in far:
             amounts[index] = 4
             del near[index]
-    growth = section.growth
-    for index, gap in enumerate(gaps):
-        program.grow(growth[index + 1] - growth[index], gap.span)
-        used = gap.offset + growth[index]
-        if isinstance(gap, Space) and gap.is_org and amounts[index] + growth[anchors[index]] < used:
-            message = f"`.org` cannot go back: the section already has {used} bytes"
-            program.report.record(gap.span.error(message))
 
 
 def _steps(growth: list[int]) -> Iterable[int]:
@@ -132,12 +168,16 @@ def _largest(gap: Gap, size: int) -> int:
 def _growth(gaps: list[Gap], amounts: list[int], anchors: list[int]) -> list[int]:
     growth = [0]
     for gap, amount, anchor in zip(gaps, amounts, anchors, strict=True):
-        if isinstance(gap, Align):
-            amount = gap.size_at(gap.offset + growth[-1])
-        elif isinstance(gap, Space) and gap.is_org:
-            amount = max(0, amount + growth[anchor] - gap.offset - growth[-1])
-        growth.append(growth[-1] + amount)
+        growth.append(growth[-1] + _size(gap, amount, growth[anchor], growth[-1]))
     return growth
+
+
+def _size(gap: Gap, amount: int, growth_at_anchor: int, growth: int) -> int:
+    if isinstance(gap, Align):
+        return gap.size_at(gap.offset + growth)
+    if isinstance(gap, Space) and gap.is_org:
+        return max(0, amount + growth_at_anchor - gap.offset - growth)
+    return amount
 
 
 def _amount(gap: Space, index: int, section: InputSection) -> tuple[int, int]:

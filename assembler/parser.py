@@ -4,6 +4,7 @@ This and the preprocessor are all that know the shape of a file. The stages afte
 the Unit that they fill.
 """
 
+from assembler import limits
 from assembler.diagnostics import StatementError
 from assembler.directives import DIRECTIVES, SECTION_DIRECTIVES, assign
 from assembler.hints import unknown_statement
@@ -24,20 +25,29 @@ def parse_file(file: SourceFile, unit: Unit, budget: Budget) -> None:
                 try:
                     unit.scope.define_label(Span(statement, index, index + 1), unit.section.here)
                 except StatementError as error:
-                    report.record(error)
+                    _fail(error, unit, budget)
             if statement.head < len(statement.tokens):
-                _statement(statement, unit, preprocessor)
+                _statement(statement, unit, preprocessor, budget)
     except StatementError as error:
         report.record(error)
 
 
-def _statement(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> None:
+def _fail(error: StatementError, unit: Unit, budget: Budget) -> None:
+    unit.program.report.record(error)
+    budget.failures += 1
+    if budget.failures > limits.FAILED_STATEMENTS:
+        unit.program.report.stop_on_errors()
+
+
+def _statement(
+    statement: Statement, unit: Unit, preprocessor: Preprocessor, budget: Budget
+) -> None:
     section = unit.section
     start = section.here
     try:
         _dispatch(statement, unit, preprocessor)
     except StatementError as error:
-        unit.program.report.record(error)
+        _fail(error, unit, budget)
         # Fixups that it left behind point at bytes that it never made.
         fixups = unit.program.fixups
         while fixups and fixups[-1].span.statement is statement:
@@ -66,4 +76,5 @@ def _dispatch(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> N
         DIRECTIVES[name](unit, statement)
     else:
         known = (*MNEMONICS, *DIRECTIVES, *preprocessor.directives, *preprocessor.macros)
+        unit.scope.get(statement.name.text).is_broken = True  # it may be a label with no colon
         raise unknown_statement(statement.name, known)

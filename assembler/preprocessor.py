@@ -1,35 +1,31 @@
 """Which statements are assembled, and how often: includes, macros, repeats and conditionals."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice, repeat
+from typing import NamedTuple
 
 from assembler import limits, literals
+from assembler.blocks import (
+    COMPARISONS,
+    CONDITIONS,
+    DIRECTIVE,
+    NEGATIONS,
+    REPEATS,
+    read_body,
+    repeat_values,
+)
 from assembler.data_directives import count
 from assembler.diagnostics import Note
 from assembler.hints import unexpected
 from assembler.lexer import Expansion, Line, Span, Statement, is_name, split_file
-from assembler.macros import Macro, argument_text, parse_parameters, split_arguments, substitute
+from assembler.macros import Macro, parse_parameters, substitute
 from assembler.source import FileError, SourceFile
 from assembler.unit import Unit
 from vm.memory_map import MIB
 
-# Labels, then a directive: enough to follow the nesting of lines that are not being assembled.
-_DIRECTIVE = re.compile(r"""((?:\s*+[^\s:"']++\s*+:)*+)\s*+(\.\w+)""")
-_REPEATS = (".rept", ".irp", ".irpc")
-_COMPARISONS: dict[str, Callable[[int], bool]] = {
-    ".if": lambda value: value != 0,
-    ".ifne": lambda value: value != 0,
-    ".ifeq": lambda value: value == 0,
-    ".iflt": lambda value: value < 0,
-    ".ifle": lambda value: value <= 0,
-    ".ifgt": lambda value: value > 0,
-    ".ifge": lambda value: value >= 0,
-}
-_NEGATIONS = (".ifndef", ".ifnotdef", ".ifnb", ".ifnc", ".ifnes")
-_CONDITIONS = (*_COMPARISONS, *_NEGATIONS, ".ifdef", ".ifb", ".ifc", ".ifeqs")
+_FIRST_FORECAST = 5000  # lines from one expansion, before asking how many more it will make
 
 
 @dataclass
@@ -39,6 +35,7 @@ class Budget:
     lines: int = 0
     characters: int = 0
     statements: int = 0  # handed out so far
+    failures: int = 0  # statements that had an error
 
     def spend(self, lines: int, characters: int, span: Span) -> None:
         self.lines += lines
@@ -50,6 +47,15 @@ class Budget:
         else:
             return
         raise span.error(f"the program expands past the limit of {limit}", fatal=True)
+
+
+class _Outermost(NamedTuple):
+    """The expansion that a line of the file itself began, and what was spent before it."""
+
+    origin: Span
+    lines: list[Line]
+    times: int
+    lines_spent: int
 
 
 @dataclass
@@ -77,6 +83,9 @@ class Preprocessor:
         self._budget = budget
         self._frames: list[_Frame] = []
         self._calls = 0
+        self._outermost: _Outermost | None = None
+        self._next_forecast = _FIRST_FORECAST
+        self._includes: dict[tuple[str, SourceFile], list[Line]] = {}
         self._split: dict[SourceFile, list[Line]] = {}
         self.directives: dict[str, Callable[[Statement], None]] = {
             ".include": self._include,
@@ -84,11 +93,11 @@ class Preprocessor:
             ".purgem": self._purge,
             ".exitm": self._exit_macro,
             ".rept": self._rept,
-            ".irp": partial(self._irp, False),
-            ".irpc": partial(self._irp, True),
+            ".irp": self._irp,
+            ".irpc": self._irp,
             ".endm": partial(self._unopened, ".macro"),
             ".endr": partial(self._unopened, ".rept"),
-            **dict.fromkeys(_CONDITIONS, self._if),
+            **dict.fromkeys(CONDITIONS, self._if),
             ".elseif": self._else,
             ".else": self._else,
             ".endif": self._endif,
@@ -106,9 +115,9 @@ class Preprocessor:
             frame = self._frames[-1]
             for line in frame.lines:
                 if frame.conditions and not frame.conditions[-1].is_active:
-                    match = _DIRECTIVE.match(line.text)
+                    match = DIRECTIVE.match(line.text)
                     name = match[2].lower() if match else ""
-                    if name in _CONDITIONS:
+                    if name in CONDITIONS:
                         frame.conditions.append(_Condition(Statement(line, frame.via).name))
                     if not match or name not in (".else", ".elseif", ".endif"):
                         continue
@@ -131,6 +140,7 @@ class Preprocessor:
     def _lines_of(self, file: SourceFile) -> list[Line]:
         if file not in self._split:
             self._split[file] = list(islice(split_file(file), limits.EXPANDED_LINES + 1))
+            _refuse_long_lines(self._split[file])
         return self._split[file]
 
     def _spend(self, lines: list[Line], times: int, span: Span) -> None:
@@ -144,7 +154,13 @@ class Preprocessor:
         return lines
 
     def _enter(
-        self, lines: Iterable[Line], origin: Span, description: str, *, is_macro: bool = False
+        self,
+        lines: list[Line],
+        origin: Span,
+        description: str,
+        times: int = 1,
+        *,
+        is_macro: bool = False,
     ) -> None:
         outer = origin.statement.via
         depth = outer.depth + 1 if outer else 1
@@ -158,29 +174,39 @@ class Preprocessor:
         if is_macro and call is None:
             call = origin.statement.line
         via = Expansion(origin, description, depth, call)
-        self._frames.append(_Frame(iter(lines), via, is_macro))
+        self._frames.append(_Frame(chain.from_iterable(repeat(lines, times)), via, is_macro))
+        budget = self._budget
+        if not outer:
+            self._outermost = _Outermost(origin, lines, times, budget.lines)
+        elif self._outermost and budget.lines - self._outermost.lines_spent > self._next_forecast:
+            self._next_forecast *= 2
+            self._refuse_early(self._outermost)
+
+    def _refuse_early(self, outermost: _Outermost) -> None:
+        from assembler.forecast import Forecast
+
+        each = Forecast(self._unit, self.macros, self._included).least_lines(outermost.lines)
+        if any(".exitm" in line.text.lower() for line in outermost.lines):
+            outermost = outermost._replace(times=1)
+        Budget(outermost.lines_spent).spend(each * outermost.times, 0, outermost.origin)
+
+    def _included(self, statement: Statement) -> list[Line]:
+        (span,) = statement.expect('"file"')
+        key = (literals.text(span), statement.line.file)
+        if key not in self._includes:
+            try:
+                self._includes[key] = self._lines_of(self._unit.program.files.include(*key))
+            except FileError as error:
+                raise span.error(error.message, error.help, fatal=True) from None
+        return self._includes[key]
 
     def _include(self, statement: Statement) -> None:
-        (span,) = statement.expect('"file"')
-        try:
-            file = self._unit.program.files.include(literals.text(span), statement.line.file)
-        except FileError as error:
-            raise span.error(error.message, error.help, fatal=True) from None
-        lines = self._lines_of(file)
-        self._spend(lines, 1, span)
+        lines = self._included(statement)
+        self._spend(lines, 1, statement.rest)
         self._enter(lines, statement.name, "included from here")
 
     def _body(self, statement: Statement, openers: tuple[str, ...], closer: str) -> list[Line]:
-        body: list[Line] = []
-        depth = 1
-        for line in self._frames[-1].lines:
-            if match := _DIRECTIVE.match(line.text):
-                name = match[2].lower()
-                depth += (name in openers) - (name == closer)
-                if depth == 0:
-                    return [*body, line._replace(text=match[1])] if match[1] else body
-            body.append(line)
-        raise statement.name.error(f"this `{statement.name.text}` has no `{closer}`", fatal=True)
+        return read_body(self._frames[-1].lines, statement, openers, closer)
 
     def _unopened(self, opener: str, statement: Statement) -> None:
         raise statement.name.error(f"`{statement.name.text}` has no `{opener}` before it")
@@ -208,23 +234,19 @@ class Preprocessor:
             pass
 
     def _rept(self, statement: Statement) -> None:
-        body = self._body(statement, _REPEATS, ".endr")
+        body = self._body(statement, REPEATS, ".endr")
         (span,) = statement.expect("count")
         times = count(self._unit, span)
         self._spend(body, times, span)
         if body:
-            self._enter(chain.from_iterable(repeat(body, times)), statement.name, "repeated here")
+            self._enter(body, statement.name, "repeated here", times)
 
-    def _irp(self, by_character: bool, statement: Statement) -> None:
-        body = self._body(statement, _REPEATS, ".endr")
-        arguments = list(split_arguments(statement.rest))
-        if not arguments or len(arguments[0].tokens) != 1 or not is_name(arguments[0].text):
-            help = f"write `{statement.name.text} name, values`"
-            raise unexpected(arguments[0] if arguments else statement.rest, "a name", help)
-        values = [argument_text(span) for span in arguments[1:]]
+    def _irp(self, statement: Statement) -> None:
+        body = self._body(statement, REPEATS, ".endr")
+        name, values = repeat_values(statement)
         lines = []
-        for value in (list("".join(values)) if by_character else values) or [""]:
-            lines += self._substituted(body, {arguments[0].text: value, "()": ""}, statement.name)
+        for value in values:
+            lines += self._substituted(body, {name: value, "()": ""}, statement.name)
         self._enter(lines, statement.name, "repeated here")
 
     def _if(self, statement: Statement) -> None:
@@ -232,12 +254,12 @@ class Preprocessor:
         self._frames[-1].conditions.append(condition)
         name = statement.name.text.lower()
         condition.is_active = condition.is_decided = self._test(name, statement) != (
-            name in _NEGATIONS
+            name in NEGATIONS
         )
 
     def _test(self, name: str, statement: Statement) -> bool:
-        if name in _COMPARISONS:
-            return _COMPARISONS[name](self._unit.constant(statement.expect("expression")[0]))
+        if name in COMPARISONS:
+            return COMPARISONS[name](self._unit.constant(statement.expect("expression")[0]))
         if name.endswith("def"):
             return self._unit.scope.named(statement.expect("name")[0]).value is not None
         if name.endswith("b"):
@@ -268,3 +290,14 @@ class Preprocessor:
         self._open_condition(statement)
         self._frames[-1].conditions.pop()
         statement.expect("")
+
+
+def _refuse_long_lines(lines: list[Line]) -> None:
+    for line in lines:
+        if len(line.text) > limits.STATEMENT_CHARACTERS:
+            start = Statement(line._replace(text=line.text[: limits.STATEMENT_CHARACTERS]))
+            raise Span(start, 0, min(1, len(start.tokens))).error(
+                f"this line is longer than the limit of {limits.STATEMENT_CHARACTERS:,} characters",
+                "split it, or put the data in a file and use `.incbin`",
+                fatal=True,
+            )

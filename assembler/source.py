@@ -40,7 +40,7 @@ class Files:
         self.sources: dict[str, SourceFile] = {}  # by name
         self.paths: set[Path] = set()  # of everything that was read
         self._include = [Path(folder) for folder in include]
-        self._library = library
+        self.library = library
         self._by_path: dict[Path, SourceFile] = {}
         self._source_bytes = 0
 
@@ -55,12 +55,16 @@ class Files:
     def include(self, request: str, includer: SourceFile) -> SourceFile:
         return self._load(*self._find(request, includer))
 
-    def binary(self, request: str, includer: SourceFile) -> bytes:
+    def binary(self, request: str, includer: SourceFile, skip: int, count: int | None) -> bytes:
+        """`count` bytes of a file, or all the rest, after the first `skip`."""
         path, _ = self._find(request, includer)
-        data = self._read(path, limits.IMAGE_BYTES)
-        if len(data) > limits.IMAGE_BYTES:
+        size = os.path.getsize(path)
+        count = size - skip if count is None else count
+        if not skip <= skip + count <= size:
+            raise FileError(f"this goes past the end of the file ({size} bytes)")
+        if count > limits.IMAGE_BYTES:
             raise FileError(f"{path} is over the limit of {limits.IMAGE_BYTES // MIB} MiB")
-        return data
+        return self._read(path, count, skip)
 
     def _folders(self, includer: SourceFile) -> Iterator[tuple[Path, str]]:
         """Where to look, and what the ROM calls each folder."""
@@ -68,8 +72,8 @@ class Files:
             yield includer.path.parent, posixpath.dirname(includer.name)
         for folder in self._include:
             yield folder, ""
-        if self._library:
-            yield self._library, "lib"
+        if self.library:
+            yield self.library, "lib"
         yield Path(), ""
 
     def _find(self, request: str, includer: SourceFile) -> tuple[Path, str]:
@@ -79,6 +83,8 @@ class Files:
                 if Path(request).is_absolute():
                     return path, path.name
                 return path, posixpath.normpath(posixpath.join(prefix, request))
+        if any(os.path.exists(folder / request) for folder, _ in self._folders(includer)):
+            raise FileError(f"`{request}` is a folder, a device or a pipe, not an ordinary file")
         from assembler.hints import did_you_mean
 
         inner = posixpath.dirname(request)
@@ -95,7 +101,7 @@ class Files:
     def _load(self, path: Path, name: str) -> SourceFile:
         identity = Path(os.path.realpath(path))
         if identity not in self._by_path:
-            data = self._read(path, limits.SOURCE_BYTES)
+            data = self._read(path, limits.SOURCE_BYTES + 1)
             self._count(len(data), str(path))
             text = decode_text(data)
             if data.startswith(b"\x7fELF"):
@@ -111,7 +117,7 @@ class Files:
         while unique in self.sources:
             copies += 1
             unique = f"{copies}/{name}"
-        in_library = path and self._library and path.is_relative_to(self._library)
+        in_library = path and self.library and path.is_relative_to(self.library)
         shown = str(path) if path and not in_library else unique
         self.sources[unique] = SourceFile(unique, text, path, shown)
         return self.sources[unique]
@@ -123,18 +129,16 @@ class Files:
                 f"{name} takes the source over the limit of {limits.SOURCE_BYTES // MIB} MiB"
             )
 
-    def _read(self, path: Path, limit: int) -> bytes:
-        """At most one byte more than `limit`."""
+    def _read(self, path: Path, most: int, skip: int = 0) -> bytes:
         self.paths.add(path)
-        chunks: list[bytes] = []
         try:
             with path.open("rb") as stream:
-                while len(chunks) * MIB <= limit and (chunk := stream.read(MIB)):
-                    chunks.append(chunk)
+                if skip:
+                    stream.seek(skip)
+                return stream.read(most)
         except OSError as error:
             reason = "it is a folder" if os.path.isdir(path) else error.strerror
             raise FileError(f"cannot read {path}: {reason}") from None
-        return b"".join(chunks)[: limit + 1]
 
 
 def _file_names(folder: Path) -> list[str]:

@@ -1,16 +1,22 @@
 """Labels and constants: local to one source file, unless it makes them global."""
 
+import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from assembler import foreign
 from assembler.diagnostics import Note, Report, StatementError
-from assembler.hints import did_you_mean, register_help, unexpected
+from assembler.hints import did_you_mean, odd_letter, register_help, unexpected, with_comment_help
 from assembler.lexer import Span, is_name
+from assembler.repairs import repairs
 from assembler.sections import Position
-from vm.isa import CSRS, REGISTERS
+from vm.isa import REGISTERS
 
 if TYPE_CHECKING:
     from assembler.expressions import Node
+
+_SECTIONS = (".text", ".data", ".rodata", ".bss")
 
 
 class Symbol:
@@ -20,6 +26,7 @@ class Symbol:
         self.definition: Span | None = None
         self.first_use: Span | None = None  # of those that came before the definition
         self.size: Node = 0
+        self.blocker: Node | None = None  # what held its value up when it was last resolved
         self.is_fixed = False  # a label or an `.equiv`, which cannot be defined again
         self.is_global = False
         self.is_local = False  # said so with `.local`
@@ -66,6 +73,8 @@ class Scope:
             symbol = self.get(f"{digits}:{count}")
             symbol.value = position
             return symbol
+        if span.text.lower() in _SECTIONS:
+            raise span.error(f"`{span.text}` is a directive, not a label", "delete the colon")
         return self.define(span, position, fixed=True)
 
     def define(self, span: Span, value: "Node", *, fixed: bool) -> Symbol:
@@ -81,7 +90,7 @@ class Scope:
         return symbol
 
 
-def link(scopes: list[Scope], report: Report) -> dict[str, Symbol]:
+def link(scopes: list[Scope], report: Report, library: Path | None = None) -> dict[str, Symbol]:
     """Point each file's undefined names at the globals, and return the globals."""
     exported: dict[str, Symbol] = {}
     for scope in scopes:
@@ -101,7 +110,7 @@ def link(scopes: list[Scope], report: Report) -> dict[str, Symbol]:
                 symbol.value = 0
             elif symbol.value is None and symbol.first_use and not symbol.is_broken:
                 symbol.is_broken = True
-                report.record(_undefined(symbol.first_use, scope, scopes, exported))
+                report.record(_undefined(symbol.first_use, scope, scopes, exported, library))
     return exported
 
 
@@ -123,7 +132,7 @@ def _duplicate(symbol: Symbol, span: Span) -> StatementError:
 
 
 def _undefined(
-    use: Span, scope: Scope, scopes: list[Scope], exported: Iterable[str]
+    use: Span, scope: Scope, scopes: list[Scope], exported: Iterable[str], library: Path | None
 ) -> StatementError:
     name = use.text
     if name[0].isdigit():
@@ -133,8 +142,14 @@ def _undefined(
         )
     if name.lower() in REGISTERS:
         help = "a number or a label is needed here"
-        if use.statement.name.text.lower() in ("j", "jal", "call", "tail"):
-            help = f"to go to the address in it, use `jr {name}` or `jalr {name}`"
+        mnemonic = use.statement.name.text.lower()
+        if mnemonic in ("j", "jal", "call", "tail"):
+            jump = "jr" if mnemonic in ("j", "tail") else "jalr"
+            help = f"to go to the address in it, write `{jump} {name}`"
+        elif use.statement.rest.tokens[:1] == ["="]:
+            help = "`=` names a constant; to compute with registers, use an instruction like `add`"
+        elif repair := next(repairs(use.statement), None):
+            help = str(repair)
         return use.error(f"`{name}` is a register, not a label or a constant", help)
     for other in scopes:
         if name in other.symbols and (definition := other.symbols[name].definition):
@@ -144,7 +159,36 @@ def _undefined(
                 Note("it is defined here", definition.location()),
             )
     known = [other for other, symbol in scope.symbols.items() if symbol.definition]
-    help = register_help(name) or did_you_mean(name, [*known, *exported])
-    if name in CSRS:
-        help = f"`{name}` is a CSR: read it with `csrr`, and write it with `csrw`"
-    return use.error(f"`{name}` is not defined", help)
+    help = (
+        _c_habit(use)
+        or register_help(name)
+        or _in_library(name, library)
+        or foreign.csr_help(name)
+        or did_you_mean(name, [*known, *exported])
+        or _last_guess(name)
+    )
+    return use.error(f"`{name}` is not defined", with_comment_help(help, use.statement))
+
+
+def _c_habit(use: Span) -> str:
+    pattern = rf"#define[ \t]+{re.escape(use.text)}[ \t]+([^\n#/]+)"
+    if match := re.search(pattern, use.statement.line.file.text):
+        return f"`#define` is only a comment here: write `.equ {use.text}, {match[1].strip()}`"
+    return ""
+
+
+def _in_library(name: str, library: Path | None) -> str:
+    escaped = re.escape(name)
+    definition = re.compile(rf"^(?:{escaped}:|\.equ +{escaped},)", re.M)
+    for path in sorted(library.glob("*.inc")) if library else ():
+        if definition.search(path.read_text(encoding="utf-8")):
+            return f'it is in the library: add `.include "{path.name}"`'
+    return ""
+
+
+def _last_guess(name: str) -> str:
+    if match := re.fullmatch(r"([0-9A-F]{2,8})[hH]?", name):
+        return f"if it is hexadecimal, write `0x{match[1]}`"
+    if name in ("printf", "scanf", "puts", "putchar", "malloc", "exit"):
+        return "there is no C library here: use an `ecall` service, with its number in `a7`"
+    return odd_letter(name) or f"define it as a label, `{name}:`, or with `.equ {name}, value`"

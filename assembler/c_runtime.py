@@ -1,0 +1,39 @@
+"""What to say when compiled C calls a library that is not here."""
+
+import re
+
+_LINK = "or link with GCC (`-nostdlib`, and `-lgcc` last) and run the ELF file"
+_ADVICE = (
+    (
+        r"__\w*[sdt][fc]\w?\w?\d|__(fix|float)\w+",
+        "GCC calls it for floating point, which this CPU lacks. It is in libgcc, which is not "
+        f"linked here: use whole numbers, {_LINK}",
+    ),
+    (
+        r"__u?(mul|div|mod)si3",
+        "GCC calls it when the CPU cannot multiply, and this one can: "
+        "compile with `-march=rv32im -mabi=ilp32`",
+    ),
+    (
+        r"__[a-z]+[sd]i\d",
+        "GCC calls it for 64-bit arithmetic or for counting bits. It is in libgcc, which is not "
+        f"linked here: define it yourself, {_LINK}",
+    ),
+    (
+        r"mem(cpy|move|set|cmp)",
+        "it is in the C library, which is not linked here. GCC also calls it by itself, to copy "
+        "or clear an array or a struct: define it in one of your sources",
+    ),
+    (
+        r"v?(f|s|sn)?(printf|scanf)|f?(puts|putc|gets|getc)|putchar|getchar|(m|c|re)alloc|free"
+        r"|str(n?(len|cpy|cmp|cat)|r?chr|str|tol)|atoi|s?rand|qsort|abort|__assert_func",
+        "it is in the C library, which is not linked here: define it in one of your sources",
+    ),
+)
+
+
+def library_help(name: str) -> str:
+    """Advice if `name` belongs to libgcc or the C library, else ""."""
+    if len(name) > 32:
+        return ""
+    return next((advice for pattern, advice in _ADVICE if re.fullmatch(pattern, name)), "")
