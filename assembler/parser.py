@@ -15,8 +15,11 @@ from assembler.source import SourceFile
 from assembler.unit import Output, Unit
 
 
-def parse_file(file: SourceFile, unit: Unit, budget: Budget) -> None:
-    preprocessor = Preprocessor(unit, budget)
+def parse_file(
+    file: SourceFile, unit: Unit, budget: Budget, reader: type[Preprocessor] = Preprocessor
+) -> None:
+    """Another dialect passes its own `reader`, which hands out GNU statements."""
+    preprocessor = reader(unit, budget)
     report = unit.program.report
     try:
         preprocessor.start(file)

@@ -55,6 +55,9 @@ class Files:
     def include(self, request: str, includer: SourceFile) -> SourceFile:
         return self._load(*self._find(request, includer))
 
+    def is_library(self, file: SourceFile) -> bool:
+        return bool(file.path and self._library and file.path.is_relative_to(self._library))
+
     def binary(self, request: str, includer: SourceFile, skip: int, count: int | None) -> bytes:
         """`count` bytes of a file, or all the rest, after the first `skip`."""
         path, _ = self._find(request, includer)
