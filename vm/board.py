@@ -232,7 +232,7 @@ class Board:
 
 
 def _ram_size_for(rom: Rom, asked: int | None) -> int:
-    size = DEFAULT_RAM_SIZE if asked is None else asked
+    size = max(DEFAULT_RAM_SIZE, rom.ram_wanted) if asked is None else asked
     if not isinstance(size, int):
         raise OptionError(f"the size of RAM is an `int` that counts bytes, not {size!r}")
     if not 0 < size <= MAX_RAM_SIZE:

@@ -149,3 +149,7 @@ CSR_NAMES = {number: name for name, number in CSRS.items()}
 def identify(word: int) -> Instruction | None:
     """The instruction that `word` encodes, or None if it is illegal."""
     return next((entry for entry in INSTRUCTIONS if word & entry.mask == entry.bits), None)
+
+
+# GCC 12 accepts `-march=rv32im_zicsr` too, but then links its 64-bit libgcc.
+GCC_FLAGS = "-march=rv32im -mabi=ilp32 -misa-spec=2.2"

@@ -62,6 +62,7 @@ class Rom:
     read_lines: Callable[[], Iterable[SourceLine]] = tuple
     sources: Mapping[str, str] = field(default_factory=dict)  # text, by SourceLine.file
     services: bool = True  # the SERVICES register at reset
+    ram_wanted: int = 0  # bytes of RAM that its linker script counts on
     name: str = "program"  # for titles and messages; not saved
     file_bytes: bytes | None = None  # the file that this was read from, if any
 

@@ -1,26 +1,28 @@
 """An ELF file as a Rom: one of ours, or any RV32IM executable that is linked for our RAM."""
 
 import io
-import posixpath
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
-from vm.elf import own_section
+from vm.elf import line_table, own_section
 from vm.errors import RomError
+from vm.isa import GCC_FLAGS
 from vm.memory_map import MAX_RAM_SIZE, MIB, RAM
 from vm.rom import Rom, Section, Segment, SourceLine, Symbol
 
 _HEADER = struct.Struct("<4sBB10xHHIIIIIHHHHHH")
 _OBJECT_FILE, _EXECUTABLE, _RISCV = 1, 2, 243
 _OTHER_CPUS = {3: "x86", 8: "MIPS", 40: "ARM", 62: "x86-64", 183: "ARM64"}
-_COMPRESSED, _FLOAT_ABI = 0x1, 0x6
+_BIG_ENDIAN, _COMPRESSED = 2, 0x1
+_SYMBOL_SIZE = 16
 _WRITE, _ALLOC, _EXECUTE = 1, 2, 4
-_GCC_FLAGS = "build it with `-march=rv32im_zicsr -mabi=ilp32`"
-_LINK_FLAGS = f"link it with `-Wl,-Ttext=0x{RAM:08x}`"
+_REBUILD = f"build it with `{GCC_FLAGS}`"
+_LINK_FLAGS = f"link it with `-Wl,-Ttext=0x{RAM:08x}`, or start its linker script there"
+_LARGEST_LINE_TABLE = 32 * MIB
 _LARGEST_FILE = 2 * MAX_RAM_SIZE  # room for sources and debugging tables
 
 
@@ -48,12 +50,6 @@ def read_elf(data: bytes, name: str) -> Rom:
         raise RomError(f"{name} is corrupted: its ELF tables cannot be read") from error
 
 
-def _open(data: bytes) -> Any:
-    from elftools.elf.elffile import ELFFile
-
-    return ELFFile(io.BytesIO(data))
-
-
 def _check_header(data: bytes, name: str) -> None:
     if not data:
         raise RomError(f"{name} is empty")
@@ -61,22 +57,24 @@ def _check_header(data: bytes, name: str) -> None:
         raise RomError(f"{name} is not a ROM or an ELF file; if it is assembly, end its name in .s")
     if len(data) < _HEADER.size:
         raise RomError(f"{name} is cut short: it has only {len(data)} bytes")
-    _, width, order, kind, cpu, _, _, _, table, flags, *_, entry_size, count, _ = _HEADER.unpack(
-        data[: _HEADER.size]
-    )
-    if cpu != _RISCV or order != 1:
+    _, width, order, kind, cpu, _, _, _, table, flags, _, *sizes, _ = _HEADER.unpack_from(data)
+    segment_size, segment_count, entry_size, count = sizes
+    if order == _BIG_ENDIAN and cpu == _RISCV << 8:
+        problem = "is big-endian, and this CPU is little-endian; leave out `-mbig-endian`"
+    elif cpu != _RISCV or order != 1:
         other = _OTHER_CPUS.get(cpu, "another CPU")
-        problem = f"is for {other}, not little-endian RISC-V; use a RISC-V compiler"
+        problem = f"is for {other}, not RISC-V; use `riscv64-unknown-elf-gcc {GCC_FLAGS}`"
     elif width != 1:
-        problem = f"is a 64-bit program, and this CPU has 32 bits; {_GCC_FLAGS}"
+        problem = f"is a 64-bit program, and this CPU has 32 bits; {_REBUILD}"
     elif kind == _OBJECT_FILE:
         problem = f"is an object file, not a finished program; leave out `-c`, and {_LINK_FLAGS}"
     elif kind != _EXECUTABLE:
         problem = "is not an executable with fixed addresses; link it with `-static -no-pie`"
     elif flags & _COMPRESSED:
-        problem = f"uses compressed instructions, which this CPU lacks; {_GCC_FLAGS}"
-    elif flags & _FLOAT_ABI:
-        problem = f"uses floating-point registers, which this CPU lacks; {_GCC_FLAGS}"
+        # Other extensions mark programs that never use them, so those fault only when they are met.
+        problem = f"uses compressed instructions, which this CPU lacks; {_REBUILD}"
+    elif (segment_count and segment_size != 32) or (table and entry_size != 40):
+        problem = "is corrupted: its ELF header gives impossible sizes"
     elif (needed := table + entry_size * count) > len(data):
         problem = f"is cut short: it has {len(data)} bytes of {needed}"
     else:
@@ -85,7 +83,9 @@ def _check_header(data: bytes, name: str) -> None:
 
 
 def _read(data: bytes, name: str) -> Rom:
-    elf = _open(data)
+    from elftools.elf.elffile import ELFFile
+
+    elf: Any = ELFFile(io.BytesIO(data))
     headers = list(elf.iter_sections())
     # By either sign, so that damage to one cannot switch the checksum off.
     own = next(
@@ -99,27 +99,36 @@ def _read(data: bytes, name: str) -> Rom:
     )
     sources = own_section.unpack(data, own["sh_offset"], own["sh_size"], name) if own else {}
     sections = tuple(_sections(headers))
-    segments = tuple(_segments(elf, data, name))
+    segments = tuple(_segments(elf, sections, data, name))
     if not segments:
-        raise RomError(f"{name} has nothing to load")
+        raise RomError(f"{name} has nothing to load into RAM; {_LINK_FLAGS}")
     entry = elf["e_entry"]
     if not any(0 <= entry - segment.address < segment.size for segment in segments):
         raise RomError(f"{name} starts at 0x{entry:08x}, outside the program; check `_start`")
+    symbols = tuple(_symbols(headers))
     return Rom(
         entry=entry,
         segments=segments,
         sections=sections,
-        symbol_table=tuple(_symbols(headers)),
-        read_lines=partial(_lines, data),
+        symbol_table=symbols,
+        read_lines=partial(_lines, headers),
         sources=sources,
         services=own is not None,
+        ram_wanted=0 if own else _ram_wanted(symbols),
         name=name,
         file_bytes=data,
     )
 
 
-def _segments(elf: Any, data: bytes, name: str) -> Iterator[Segment]:
+def _ram_wanted(symbols: tuple[Symbol, ...]) -> int:
+    """A linker script marks its stack and heap only with symbols, often at the top of 128 MiB."""
+    offsets = (symbol.value - RAM for symbol in symbols if symbol.is_global)
+    return max((offset for offset in offsets if 0 <= offset <= MAX_RAM_SIZE), default=0)
+
+
+def _segments(elf: Any, sections: tuple[Section, ...], data: bytes, name: str) -> Iterator[Segment]:
     total = 0
+    lowest = min((s.address for s in sections if not s.name.startswith(".note")), default=RAM)
     for segment in elf.iter_segments("PT_LOAD"):
         address, offset = segment["p_paddr"], segment["p_offset"]
         stored, size = segment["p_filesz"], segment["p_memsz"]
@@ -131,9 +140,10 @@ def _segments(elf: Any, data: bytes, name: str) -> Iterator[Segment]:
             continue
         # A linker maps the file's own headers just below the first section.
         skipped = min(max(RAM - address, 0), size)
-        if skipped and (offset or _has_section(elf, segment["p_vaddr"], skipped)):
+        if skipped and (offset or lowest < segment["p_vaddr"] + skipped):
+            start = address if offset else max(address, lowest)
             raise RomError(
-                f"{name} is linked at 0x{address:08x}, and RAM starts at 0x{RAM:08x}; {_LINK_FLAGS}"
+                f"{name} is linked at 0x{start:08x}, and RAM starts at 0x{RAM:08x}; {_LINK_FLAGS}"
             )
         total += size - skipped
         if address + size > RAM + MAX_RAM_SIZE or total > MAX_RAM_SIZE:
@@ -145,13 +155,6 @@ def _segments(elf: Any, data: bytes, name: str) -> Iterator[Segment]:
             yield Segment(
                 address + skipped, data[offset + skipped : offset + stored], size - skipped
             )
-
-
-def _has_section(elf: Any, start: int, size: int) -> bool:
-    return any(
-        start <= section.address < start + size and not section.name.startswith(".note")
-        for section in _sections(list(elf.iter_sections()))
-    )
 
 
 def _sections(headers: list[Any]) -> Iterator[Section]:
@@ -171,6 +174,8 @@ def _sections(headers: list[Any]) -> Iterator[Section]:
 
 def _symbols(headers: list[Any]) -> Iterator[Symbol]:
     table = next((header for header in headers if header["sh_type"] == "SHT_SYMTAB"), None)
+    if table and table["sh_entsize"] != _SYMBOL_SIZE:
+        raise ValueError("symbols of an impossible size")
     file = ""
     for entry in table.iter_symbols() if table else ():
         role, index = entry["st_info"]["type"], entry["st_shndx"]
@@ -192,27 +197,16 @@ def _symbols(headers: list[Any]) -> Iterator[Symbol]:
         yield Symbol(entry.name, value, kind, is_global, size, "" if is_global else file)
 
 
-def _lines(data: bytes) -> list[SourceLine]:
-    try:
-        elf = _open(data)
-        if not elf.get_section_by_name(".debug_line"):
-            return []
-        dwarf = elf.get_dwarf_info()
-        programs = [dwarf.line_program_for_CU(unit) for unit in dwarf.iter_CUs()]
-        return [line for program in programs if program for line in _program_lines(program)]
-    except Exception:  # lines only improve a message, which damaged DWARF must not replace
-        return []
-
-
-def _program_lines(program: Any) -> Iterator[SourceLine]:
-    first = 0 if program["version"] >= 5 else 1  # what files and folders are numbered from
-    files = {}
-    for number, entry in enumerate(program["file_entry"], first):
-        folder = program["include_directory"][entry.dir_index - first] if entry.dir_index else b""
-        files[number] = posixpath.join(folder, entry.name).decode(errors="replace")
-    rows = (entry.state for entry in program.get_entries() if entry.state)
-    for row, following in pairwise(rows):
-        if not row.end_sequence and following.address > row.address:
-            yield SourceLine(
-                row.address, following.address - row.address, files[row.file], row.line
-            )
+def _lines(headers: list[Any]) -> list[SourceLine]:
+    lines: list[SourceLine] = []
+    # Lines only improve a message, which damaged DWARF must not replace.
+    with suppress(Exception):
+        tables = {
+            header.name: header
+            for header in headers
+            if header.name in line_table.SECTIONS
+            and header["sh_type"] == "SHT_PROGBITS"
+            and 0 < header.data_size <= _LARGEST_LINE_TABLE  # once it is decompressed
+        }
+        lines.extend(line_table.read_lines({name: h.data() for name, h in tables.items()}))
+    return lines

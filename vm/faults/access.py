@@ -11,8 +11,11 @@ from vm.faults.report import Diagnosis, name_address, word_at
 if TYPE_CHECKING:
     from vm.board import Board
 
+ALLOW_MISALIGNED = "`--misaligned allow` performs such accesses, as QEMU does"
+
 _UNITS = {1: "a byte", 2: "a half-word", 4: "a word"}
 _NEAR = 4096  # this close to something, an address was probably meant for it
+_QEMU_RAM_SIZE = 128 * at.MIB
 _RARS_DATA = range(0x10008000, 0x10080000)
 _SIZE_REGISTERS = {
     at.SCREEN_COLUMNS: ("SCREEN_COLUMNS", at.MAX_COLUMNS),
@@ -52,15 +55,18 @@ def diagnose_access(board: "Board") -> Diagnosis:
 
 
 def _advise_on_alignment(board: "Board", address: int, base: int, size: int) -> str:
+    line = board.rom.line_at(board.state.pc)
     if base == isa.REGISTERS["sp"] and board.state.x[base] % size:
         advice = "sp itself is misaligned: move it by multiples of 16"
+    elif line and line.file.endswith((".c", ".h")):
+        advice = "was a pointer cast to a wider type? Copy the bytes with `memcpy` instead"
     elif (label := board.rom.label_at(address)) and "+" not in label:
         advice = f"put `.balign {size}` on the line before `{label}:`"
     else:
         unit = "word" if size == 4 else "half-word"
         advice = f"addresses count bytes: the next {unit} of an array is {size} further on, not 1"
     if board.memory.contains(address, size):
-        advice += "\n`--misaligned allow` performs such accesses, as QEMU does"
+        advice += f"\n{ALLOW_MISALIGNED}"
     return advice
 
 
@@ -83,6 +89,8 @@ def _guess_intent(board: "Board", address: int, base: int) -> tuple[str, str]:
         )
     if name == "sp" and 0 < at.RAM - address < 16 * _NEAR:
         return "below RAM: the stack has overflowed", "does a recursion never end?"
+    if name == "sp" and ram_end <= address < at.RAM + _QEMU_RAM_SIZE:
+        return past_ram, "the stack is there: `--ram 128M` gives as much memory as QEMU has"
     if 0 <= address - ram_end < at.MAX_RAM_SIZE:
         return past_ram, "does a loop miss its end? If not, `--ram SIZE` gives more memory"
     if 0 < at.RAM - address < _NEAR:

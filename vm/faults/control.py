@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from vm import isa
 from vm.core import traps
 from vm.core.basics import WORD
+from vm.faults.access import ALLOW_MISALIGNED
 from vm.faults.report import Diagnosis, name_address, word_at
 
 if TYPE_CHECKING:
@@ -15,7 +16,15 @@ _RA = isa.REGISTERS["ra"]
 _UNIMP = 0xC0001073
 _JUMP_OPCODES = (0x63, 0x67, 0x6F)
 _HOW_TO_EXIT = "to end the program, use `li a7, 10` and `ecall`"
-_REBUILD = "build for this CPU with `-march=rv32im -mabi=ilp32`"
+_REBUILD = f"build for this CPU with `{isa.GCC_FLAGS}`"
+_LOWER_MODE_CSRS = {
+    0x180: "satp",
+    0x302: "medeleg",
+    0x303: "mideleg",
+    0x306: "mcounteren",
+    **{0x3A0 + n: f"pmpcfg{n}" for n in range(4)},
+    **{0x3B0 + n: f"pmpaddr{n}" for n in range(16)},
+}
 _OTHER_OPCODES = {
     **dict.fromkeys((0x07, 0x27, 0x43, 0x47, 0x4B, 0x4F, 0x53), "a floating-point instruction"),
     **dict.fromkeys((0x1B, 0x3B), "a 64-bit instruction"),
@@ -59,12 +68,29 @@ def advise_on_loop(board: "Board") -> str:
     if traps.has_handler(state) and _trapped_outside_code(board):
         place = name_address(board, state.mepc)
         return f"the last trap was at {place}, outside the code: does the handler end with `mret`?"
+    if advice := advise_on_last_trap(board):
+        return advice
     if _returns_to_itself(board, ra):
         return (
             "this routine's `ret` goes back into the routine, because a call in it overwrote ra: "
             "save ra on the stack before the call, and load it before `ret`"
         )
     return ""
+
+
+def advise_on_last_trap(board: "Board") -> str:
+    """A program's own handler hides the traps that QEMU would not have raised."""
+    state = board.state
+    misaligned = state.mcause in (traps.MISALIGNED_LOAD, traps.MISALIGNED_STORE)
+    if misaligned and board.memory.contains(state.mtval):
+        what, advice = f"a misaligned access to 0x{state.mtval:08x}", ALLOW_MISALIGNED
+    elif state.mcause == traps.ILLEGAL_INSTRUCTION and state.mtval & 0x7F in _OTHER_OPCODES:
+        what, advice = _OTHER_OPCODES[state.mtval & 0x7F], _REBUILD
+    else:
+        return ""
+    line = board.rom.line_at(state.mepc)
+    place = f"{line.file}:{line.line}" if line else name_address(board, state.mepc)
+    return f"the last trap was {what}, and mepc is at {place}\n{advice}"
 
 
 def _trapped_outside_code(board: "Board") -> bool:
@@ -137,6 +163,9 @@ def _diagnose_illegal(board: "Board") -> Diagnosis:
         number = word >> 20
         if number in isa.CSR_NAMES:
             return Diagnosis(f"the CSR `{isa.CSR_NAMES[number]}` is read-only", pc)
+        if number in _LOWER_MODE_CSRS:
+            advice = "it serves only supervisor and user mode, which this CPU lacks: leave it out"
+            return Diagnosis(f"there is no CSR `{_LOWER_MODE_CSRS[number]}`", pc, advice)
         advice = "this CPU has machine mode only: mstatus, mie, mtvec, mepc, mcause and their kin"
         return Diagnosis(f"there is no CSR 0x{number:03x}", pc, advice)
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from vm.core import traps
+from vm.faults.control import advise_on_last_trap
 from vm.faults.report import Diagnosis
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def diagnose_interrupt(board: "Board") -> Diagnosis:
 def diagnose_sleep(board: "Board") -> Diagnosis:
     state = board.state
     wfi = state.pc - 4
-    advice = []
+    advice = advise_on_last_trap(board).splitlines()
     if state.mie & traps.KEYBOARD_BIT and state.key_interrupts:
         return Diagnosis(
             "`wfi` waits for a key, and none is coming",
