@@ -1,0 +1,55 @@
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import roms
+from tests.vm.gnu import build, on_qemu, on_tick32, run
+from vm import memory_map
+from vm.isa import GCC_FLAGS
+
+KIT = Path(roms.__file__).parent / "c"
+PAGE = Path(__file__).parents[2] / "docs" / "c.md"
+
+
+def build_with_kit(folder, text):
+    (folder / "a.c").write_text(f'#include "tick32.h"\n{text}')
+    files = ["-I", KIT, "-T", KIT / "tick32.ld", KIT / "start.s", "a.c"]
+    return build(folder, f"{GCC_FLAGS} -Wall -Werror -ffreestanding -nostdlib -lgcc", *files)
+
+
+def test_the_commands_in_the_docs(tmp_path, monkeypatch, capfd):
+    from host.cli import vmrun
+
+    shutil.copytree(KIT, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    block = re.search(r"```sh\n(.*?)```", PAGE.read_text("utf-8"), re.S)[1]
+    gcc, ours, qemu = map(shlex.split, block.replace("\\\n", "").splitlines())
+    built = run(*gcc)
+    assert (built.returncode, built.stderr) == (0, "")
+    expected = "".join(f"tick {n}\n" for n in range(1, 6))
+    assert (vmrun.main(ours[1:]), capfd.readouterr().out) == (0, expected)
+    result = run(*qemu)
+    assert (result.returncode, result.stdout) == (0, expected)
+
+
+def test_memory_routines_libgcc_and_the_exit_code(tmp_path):
+    text = """
+    void *memset(void *, int, unsigned), *memmove(void *, const void *, unsigned);
+    int memcmp(const void *, const void *, unsigned);
+    char s[] = "abcdefgh";
+    volatile uint64_t big = 70000000000;
+    int main(void) {
+        memmove(s + 1, s, 3); memmove(s + 4, s + 5, 2); memset(s + 7, '!', 1); memset(s, 0, 0);
+        console_print(s);
+        if (memcmp("ab", "ac", 2) >= 0 || memcmp("ab", "ac", 1) || csr_read(mhartid)) return 1;
+        return big / 10000000000;
+    }"""
+    path = build_with_kit(tmp_path, text)
+    assert on_tick32(path) == on_qemu(path) == (7, "aabcfgg!")
+
+
+def test_the_header_has_the_machine_s_addresses():
+    found = re.findall(r"#define (\w+) .*\*\)(0x\w+)", (KIT / "tick32.h").read_text())
+    assert len(found) == 15
+    assert all(int(value, 16) == getattr(memory_map, name) for name, value in found)
