@@ -56,7 +56,7 @@ class Files:
         return self._load(*self._find(request, includer))
 
     def is_library(self, file: SourceFile) -> bool:
-        return bool(file.path and self._library and file.path.is_relative_to(self._library))
+        return bool(file.path and self.library and file.path.is_relative_to(self.library))
 
     def binary(self, request: str, includer: SourceFile, skip: int, count: int | None) -> bytes:
         """`count` bytes of a file, or all the rest, after the first `skip`."""
