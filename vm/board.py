@@ -232,7 +232,7 @@ class Board:
 
 
 def _ram_size_for(rom: Rom, asked: int | None) -> int:
-    size = max(DEFAULT_RAM_SIZE, rom.ram_wanted) if asked is None else asked
+    size = DEFAULT_RAM_SIZE if asked is None else asked
     if not isinstance(size, int):
         raise OptionError(f"the size of RAM is an `int` that counts bytes, not {size!r}")
     if not 0 < size <= MAX_RAM_SIZE:
@@ -246,4 +246,6 @@ def _ram_size_for(rom: Rom, asked: int | None) -> int:
         )
     if rom.end - RAM > size:
         size = rom.end - RAM + MIB
+    if asked is None:
+        size = max(size, rom.ram_wanted)
     return -(-size // PAGE_SIZE) * PAGE_SIZE
