@@ -8,4 +8,6 @@ LIBRARY = FOLDER / "lib"
 # ROM name: (main source, what it is). Each is assembled when it is asked for.
 BUNDLED = {
     "snake.rom": (FOLDER / "snake" / "snake.s", "Snake: eat the digits 1 to 9, level after level"),
+    "centipede.rom": (FOLDER / "centipede" / "centipede.s", "Centipede: shoot it before it lands"),
+    "fish.rom": (FOLDER / "fish" / "fish.s", "Fish World: eat the small, flee the large, and grow"),
 }
