@@ -58,11 +58,6 @@ class Statement:
         return self._bounds
 
     @property
-    def gnu_line(self) -> Line:
-        """A line that gives these tokens again, which in another dialect `line` does not."""
-        return self.line
-
-    @property
     def name(self) -> "Span":
         return Span(self, self.head, self.head + 1)
 
