@@ -4,22 +4,29 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from assembler.diagnostics import Diagnostic, StatementError
+from assembler import limits
+from assembler.diagnostics import AssemblyError, Diagnostic, StatementError
 from assembler.directives import assign
 from assembler.expressions import as_number, final_value
 from assembler.image import build_image
 from assembler.layout import GUARD_SIZE, lay_out
 from assembler.lexer import Line, Span, Statement
 from assembler.parser import parse_file
-from assembler.preprocessor import Budget
+from assembler.preprocessor import Budget, Preprocessor
 from assembler.sections import InputSection, Position
 from assembler.source import Files, SourceFile
 from assembler.symbols import Symbol, link
 from assembler.unit import Output, Program, Unit
 from vm import rom
-from vm.memory_map import MIB, POWER, POWER_FAIL, RAM
+from vm.errors import OptionError
+from vm.memory_map import MIB, POWER, POWER_FAIL, POWER_PASS, RAM
 
 Defines = Mapping[str, int | str]
+
+_DIALECTS = {"gnu": ("GNU tools", ".s"), "rars": ("RARS or Venus", ".asm")}
+# The other dialect is tried only on a program within these, so a slow failure is not repeated.
+_TRIAL_LINES = 10_000
+_TRIAL_BYTES = MIB
 
 # This machine resets `sp` to the top of RAM, whatever its size. QEMU resets it to 0.
 _START = f"""
@@ -36,6 +43,25 @@ _start:
     sw a0, 0(t0)
 2:  j 2b
 """
+# After the code of a RARS program. People read its results in the registers, so the service comes
+# first: it costs only a7. The rest is for a program that has turned the services off.
+_END = f"""
+    li a7, 10
+    ecall
+    li t0, {POWER}
+    li t1, {POWER_PASS}
+    sw t1, 0(t0)
+1:  j 1b
+"""
+
+
+class DialectError(AssemblyError):
+    """A source that the other dialect would assemble."""
+
+    advice = ""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}\n\nnote: {self.advice}"
 
 
 class Assembly(NamedTuple):
@@ -44,26 +70,77 @@ class Assembly(NamedTuple):
     outputs: list[Output]  # for a listing
 
 
-def assemble_files(sources: Iterable[SourceFile], files: Files, defines: Defines) -> Assembly:
-    """Link `sources`, which `files` has opened, into one ROM, or raise AssemblyError."""
-    program = Program(files)
+def assemble_files(
+    sources: Iterable[SourceFile], files: Files, defines: Defines, dialect: str | None = None
+) -> Assembly:
+    """Link `sources`, which `files` has opened, into one ROM, or raise AssemblyError.
+
+    Without a `dialect`, each source's name decides: `.asm` is RARS, and any other is GNU.
+    """
+    if dialect is not None and dialect not in _DIALECTS:
+        raise OptionError(f"there is no dialect {dialect!r}: choose 'gnu' or 'rars'")
+    chosen = [(source, dialect or _dialect_of(source)) for source in sources]
+    program, budget = Program(files), Budget()
     try:
-        built = _build(sources, program, defines)
+        return _assemble(chosen, program, defines, budget)
+    except AssemblyError as error:
+        if budget.lines <= _TRIAL_LINES and max(budget.characters, program.size) <= _TRIAL_BYTES:
+            for other, (tools, suffix) in _DIALECTS.items():
+                trial = [(source, other) for source, _ in chosen]
+                if trial != chosen and _passes_quickly(trial, files, defines):
+                    told = DialectError(error.diagnostics)
+                    told.advice = (
+                        f"this assembles with `--dialect {other}`; if it was written for {tools}, "
+                        f"add that option, or end the file's name with {suffix}"
+                    )
+                    raise told from None
+        raise
+
+
+def _dialect_of(source: SourceFile) -> str:
+    return "rars" if source.name.lower().endswith(".asm") else "gnu"
+
+
+def _passes_quickly(sources: list[tuple[SourceFile, str]], files: Files, defines: Defines) -> bool:
+    program = Program(files)
+    program.size = limits.IMAGE_BYTES - _TRIAL_BYTES
+    budget = Budget(limits.EXPANDED_LINES - _TRIAL_LINES, limits.EXPANDED_CHARACTERS - _TRIAL_BYTES)
+    try:
+        _assemble(sources, program, defines, budget)
+    except AssemblyError:
+        return False
+    return True
+
+
+def _assemble(
+    sources: list[tuple[SourceFile, str]], program: Program, defines: Defines, budget: Budget
+) -> Assembly:
+    try:
+        built = _build(sources, program, defines, budget)
     except StatementError as error:
         program.report.record(error)
     program.report.stop_on_errors()
     return Assembly(built, program.report.diagnostics, program.outputs)
 
 
-def _build(sources: Iterable[SourceFile], program: Program, defines: Defines) -> rom.Rom:
-    budget = Budget()
+def _build(
+    sources: list[tuple[SourceFile, str]], program: Program, defines: Defines, budget: Budget
+) -> rom.Rom:
     units = []
-    for source in sources:
+    for source, dialect in sources:
         units.append(Unit(program))
         _predefine(units[-1], defines)
-        parse_file(source, units[-1], budget)
-    exported = link([unit.scope for unit in units], program.report)
-    start, main = (_entry_label(name, units, exported) for name in ("_start", "main"))
+        parse_file(source, units[-1], budget, _reader(dialect))
+    exported = link([unit.scope for unit in units], program.report, program.files.library)
+    written = [section for unit in units for section in unit.sections.values()]
+    is_rars = [dialect == "rars" for _, dialect in sources]
+    start = main = None
+    if is_rars[:1] == [True]:
+        _warn_of_skipped_entry(units, exported, program)
+        # A RARS source runs on into the next one, and the last runs on into the exit.
+        units.insert([*is_rars, False].index(False), _stub(Unit(program), _END))
+    else:
+        start, main = (_entry_label(name, units, exported) for name in ("_start", "main"))
     if entry := start or main:
         _warn_of_entry_in_data(entry, program)
     stack = Symbol(".Lstack")
@@ -77,13 +154,21 @@ def _build(sources: Iterable[SourceFile], program: Program, defines: Defines) ->
     loaded = [s.end + GUARD_SIZE * (s.kind == "code") for s in sections if s.kind != "bss"]
     image = build_image(inputs, max(loaded, default=RAM + GUARD_SIZE) - RAM, program)
     return rom.Rom(
-        entry=as_number(final_value(start)) % 2**32 if start else _first_code(inputs, program),
+        entry=as_number(final_value(start)) % 2**32 if start else _first_code(written, program),
         segments=(rom.Segment(RAM, image, max(end - RAM, len(image))),),
         sections=tuple(sections),
         symbol_table=tuple(symbol for unit in units for symbol in _symbols(unit)),
         read_lines=partial(_line_table, program.outputs),
         sources={name: file.text for name, file in program.files.sources.items()},
     )
+
+
+def _reader(dialect: str) -> type[Preprocessor]:
+    if dialect == "gnu":
+        return Preprocessor
+    from assembler.rars.reader import RarsReader
+
+    return RarsReader
 
 
 def _predefine(unit: Unit, defines: Defines) -> None:
@@ -115,13 +200,36 @@ def _warn_of_entry_in_data(entry: Symbol, program: Program) -> None:
         )
 
 
+def _warn_of_skipped_entry(
+    units: list[Unit], exported: dict[str, Symbol], program: Program
+) -> None:
+    """Venus starts at a global `main`, and so does RARS with one of its settings."""
+    firsts = (unit.sections[".text"].first_instruction for unit in units)
+    first = next(filter(None, firsts), None)
+    for name in ("main", "_start", "__start"):
+        entry = exported.get(name)
+        is_used = any(u.scope.symbols[name].first_use for u in units if name in u.scope.symbols)
+        if entry and entry.definition and entry.value != first and not is_used:
+            program.report.add(
+                entry.definition.warning(
+                    f"a RARS program starts at its first instruction, not at `{name}`",
+                    f"make `j {name}` the first instruction",
+                )
+            )
+
+
 def _start_stub(program: Program, main: Symbol, stack: Symbol) -> Unit:
     unit = Unit(program)
     unit.scope.symbols |= {".Lmain": Symbol(".Lmain"), ".Lstack": stack}
     unit.scope.get(".Lmain").value = main
-    written = len(program.outputs)
-    parse_file(SourceFile("", _START), unit, Budget())
-    del program.outputs[written:]  # it is nobody's source, so it has no line numbers
+    return _stub(unit, _START)
+
+
+def _stub(unit: Unit, text: str) -> Unit:
+    outputs = unit.program.outputs
+    written = len(outputs)
+    parse_file(SourceFile("", text), unit, Budget())
+    del outputs[written:]  # it is nobody's source, so it has no line numbers
     return unit
 
 

@@ -28,22 +28,23 @@ def load_rom(
     *,
     include: Iterable[StrPath] = (),
     defines: Defines = None,
+    dialect: str | None = None,
     on_warning: OnWarning = None,
 ) -> Rom:
     """Read a ROM or another ELF executable, assemble a source, or build a bundled game.
 
-    `include` and `defines` are `-I` and `-D`. `on_warning` is called with each of the assembler's
-    warnings, whose `str` is the full message.
+    `include`, `defines` and `dialect` are `-I`, `-D` and `--dialect`. `on_warning` is called with
+    each of the assembler's warnings, whose `str` is the full message.
     """
     path = Path(program)
     name = path.name
     if os.fspath(program) in roms.BUNDLED and not os.path.isfile(path):
-        path = roms.BUNDLED[name][0]
+        path, dialect = roms.BUNDLED[name][0], "gnu"
     elif _is_elf(path):
         from vm.elf.reader import read_elf_file
 
         return read_elf_file(path)
-    assembly = assemble_paths([path], source_files(include), defines)
+    assembly = assemble_paths([path], source_files(include), defines, dialect)
     return _finish(assembly, name, on_warning)
 
 
@@ -52,6 +53,7 @@ def assemble(
     *,
     include: Iterable[StrPath] = (),
     defines: Defines = None,
+    dialect: str | None = None,
     on_warning: OnWarning = None,
 ) -> Rom:
     """Assemble `text`. Messages and the line table call it program.s."""
@@ -62,7 +64,7 @@ def assemble(
         source = files.add_text(text, "program.s")
     except FileError as error:
         raise _refusal(error) from None
-    return _finish(assemble_files([source], files, defines or {}), "program", on_warning)
+    return _finish(assemble_files([source], files, defines or {}, dialect), "program", on_warning)
 
 
 def source_files(include: Iterable[StrPath] = ()) -> Files:
@@ -71,7 +73,9 @@ def source_files(include: Iterable[StrPath] = ()) -> Files:
     return Files(folders, roms.LIBRARY)
 
 
-def assemble_paths(paths: Iterable[StrPath], files: Files, defines: Defines = None) -> "Assembly":
+def assemble_paths(
+    paths: Iterable[StrPath], files: Files, defines: Defines = None, dialect: str | None = None
+) -> "Assembly":
     """Assemble several sources and link them into one ROM."""
     from assembler.driver import assemble_files
 
@@ -79,7 +83,7 @@ def assemble_paths(paths: Iterable[StrPath], files: Files, defines: Defines = No
         sources = [files.open(path) for path in paths]
     except FileError as error:
         raise _refusal(error) from None
-    return assemble_files(sources, files, defines or {})
+    return assemble_files(sources, files, defines or {}, dialect)
 
 
 def print_warning(warning: Diagnostic) -> None:

@@ -63,7 +63,7 @@ def option_type(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def add_assembly_options(parser: argparse.ArgumentParser) -> None:
-    """Add -I and -D, as `include`, a list of folders, and `defines`, a dict of integers."""
+    """Add -I, -D and --dialect, as the `include`, `defines` and `dialect` of `load_rom`."""
     group = parser.add_argument_group("assembling")
     group.add_argument(
         "-I",
@@ -81,6 +81,12 @@ def add_assembly_options(parser: argparse.ArgumentParser) -> None:
         type=option_type(lambda text: parse_setting(text if "=" in text else f"{text}=1")),
         default={},
         help="define a constant; NAME alone is 1",
+    )
+    group.add_argument(
+        "--dialect",
+        choices=("gnu", "rars"),
+        type=str.lower,
+        help="the syntax of the sources (default: rars for .asm, else gnu)",
     )
 
 

@@ -64,7 +64,7 @@ def _assemble(options: argparse.Namespace) -> int:
     from vm.elf.writer import write_elf
 
     files = source_files(options.include)
-    assembly = assemble_paths(options.sources, files, options.defines)
+    assembly = assemble_paths(options.sources, files, options.defines, options.dialect)
     for warning in assembly.warnings:
         print_warning(warning)
     output = f"{Path(options.sources[0]).stem}.rom" if options.output is None else options.output
@@ -93,6 +93,7 @@ def _disassemble(options: argparse.Namespace) -> int:
         options.sources[0],
         include=options.include,
         defines=options.defines,
+        dialect=options.dialect,
         on_warning=print_warning,
     )
     write_output("-", _encode(disassembly(rom)))

@@ -126,7 +126,11 @@ def _run(args: argparse.Namespace) -> int:
     results = Results(args, console)
     script = KeyScript() if args.keys is None else load_keys(args.keys)
     rom = load_rom(
-        args.program, include=args.include, defines=args.defines, on_warning=print_warning
+        args.program,
+        include=args.include,
+        defines=args.defines,
+        dialect=args.dialect,
+        on_warning=print_warning,
     )
     if script.rom not in (None, rom.identity):
         console.tell(
