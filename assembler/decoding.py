@@ -19,7 +19,15 @@ def decode_text(data: bytes) -> str:
     try:
         return normalize_text(data.decode("utf-8"))
     except UnicodeDecodeError:
-        return normalize_text(data.decode("cp1252", errors="replace"))
+        # Line by line, so that one pasted Latin-1 comment does not garble the UTF-8 strings.
+        return normalize_text("".join(map(_decode_line, data.splitlines(keepends=True))))
+
+
+def _decode_line(line: bytes) -> str:
+    try:
+        return line.decode("utf-8")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")
 
 
 def normalize_text(text: str) -> str:

@@ -7,7 +7,7 @@ from assembler.data_directives import DATA_DIRECTIVES, Directive, boundary, coun
 from assembler.diagnostics import StatementError
 from assembler.hints import unexpected
 from assembler.layout import STANDARD_SECTIONS, output_name
-from assembler.lexer import Span, Statement
+from assembler.lexer import Span, Statement, is_name
 from assembler.sections import Kind
 from assembler.unit import Unit
 from vm.isa import REGISTERS
@@ -79,7 +79,8 @@ def assign(unit: Unit, name: Span, value: Span, *, fixed: bool = False) -> None:
     try:
         if value.text in REGISTERS and value.text not in unit.scope.symbols:
             raise value.error(
-                f"`{value.text}` is a register, and a constant can only be a number or an address"
+                f"`{value.text}` is a register, and a constant can only be a number or an address",
+                "write the register itself where it is used",
             )
         node = unit.parse(value)
     except StatementError:
@@ -90,7 +91,12 @@ def assign(unit: Unit, name: Span, value: Span, *, fixed: bool = False) -> None:
 
 def _equate(fixed: bool, unit: Unit, statement: Statement) -> None:
     if len(statement.operands()) != 2 and statement.rest.tokens:
-        unit.scope.get(statement.rest.tokens[0]).is_broken = True
+        rest = statement.rest
+        unit.scope.get(rest.tokens[0]).is_broken = True
+        if len(rest.tokens) > 1 and "," not in rest.tokens and is_name(rest.tokens[0]):
+            value = rest.after(2 if rest.tokens[1] == "=" else 1)
+            help = f"write `{statement.name.text} {rest.tokens[0]}, {value.text}`"
+            raise rest.token(1).error("a comma is missing after the name", help)
     name, value = statement.expect("name, value")
     assign(unit, name, value, fixed=fixed)
 
@@ -119,7 +125,7 @@ def _common(local: bool, unit: Unit, statement: Statement) -> None:
     else:
         alignment = min(16, 1 << max(size - 1, 0).bit_length())
     resumed = unit.section
-    unit.section = unit.section_named(".bss.local" if local else ".bss.common", "bss")
+    unit.section = unit.common_section(name, alignment, is_local=local)
     try:
         unit.align(alignment, name)
         symbol = unit.scope.define(name, unit.section.here, fixed=True)

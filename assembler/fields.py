@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from assembler.expressions import Value, as_number
 from assembler.lexer import Span
+from assembler.repairs import spare_register
 from assembler.sections import Position
-from vm import isa
 
 # (value, the instruction's own address, the operand) to the bits that are ORed in.
 Field = Callable[[Value, int, Span], int]
@@ -48,7 +48,7 @@ def store_offset(value: Value, pc: int, span: Span) -> int:
 
 
 def shift(value: Value, pc: int, span: Span) -> int:
-    return _within(value, 0, 31, span, lambda *_: "a register has 32 bits") << 20
+    return _within(value, 0, 31, span, _shift_help) << 20
 
 
 def upper(value: Value, pc: int, span: Span) -> int:
@@ -105,7 +105,9 @@ def data(size: int) -> Field:
             raise span.error(
                 f"{_show(number, span)} does not fit in `{span.statement.name.text}` "
                 f"({-(1 << bits - 1)} to {(1 << bits) - 1})",
-                "an address needs a `.word`" if isinstance(value, Position) else "",
+                "an address needs a `.word`"
+                if isinstance(value, Position)
+                else "a `.word` holds 32 bits" * (size < 4),
             )
         return number & (1 << bits) - 1
 
@@ -137,22 +139,39 @@ def _within(
     raise span.error(message, help(span, "la"))
 
 
-def _spare_register(span: Span) -> str:
-    used = {isa.REGISTERS.get(token.lower()) for token in span.statement.tokens}
-    return next((name for name in ("t0", "t1", "t2") if isa.REGISTERS[name] not in used), "t3")
-
-
 def _immediate_help(span: Span, load: str) -> str:
-    with_register = span.statement.name.text.lower().replace("i", "")
-    return f"load it with `{load} {_spare_register(span)}, {span.text}`, then use `{with_register}`"
+    statement = span.statement
+    spare = spare_register(statement)
+    name = statement.name.text.lower().replace("i", "")
+    others = [operand.text for operand in statement.operands()[:-1]]
+    if name in ("jr", "jalr"):
+        return _by_way_of(span, load, others[-1], dropped=2)
+    help = f"write `{load} {spare}, {span.text}`, then `{name} {', '.join([*others, spare])}`"
+    return help + "; for the word at that address, use `lw` in place of `la`" * (load == "la")
 
 
 def _offset_help(span: Span, load: str) -> str:
-    spare = _spare_register(span)
+    statement = span.statement
+    if statement.tokens[span.end : span.end + 1] != ["("]:
+        return _immediate_help(span, load)
+    return _by_way_of(span, load, statement.tokens[span.end + 1])
+
+
+def _by_way_of(offset: Span, load: str, base: str, dropped: int = 1) -> str:
+    """How to reach `offset` from `base`, which are the last `dropped` operands."""
+    statement = offset.statement
+    spare = spare_register(statement)
+    operands = [*(operand.text for operand in statement.operands()[:-dropped]), f"0({spare})"]
     return (
-        f"load it with `{load} {spare}, {span.text}`, add the base register to `{spare}`, "
-        f"then use `0({spare})`"
+        f"write `{load} {spare}, {offset.text}`, then `add {spare}, {spare}, {base}`, "
+        f"then `{statement.name.text} {', '.join(operands)}`"
     )
+
+
+def _shift_help(span: Span, load: str) -> str:
+    if span.text.startswith("-"):
+        return "a shift has one direction: `slli` goes left, `srli` and `srai` go right"
+    return "this is how many places to shift, and a register has 32 bits"
 
 
 def _upper_help(span: Span, load: str) -> str:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from assembler import foreign
 from assembler.diagnostics import StatementError
-from assembler.lexer import Span, is_word
+from assembler.lexer import Span, Statement, is_name, is_word
+from assembler.repairs import translation
 from vm.isa import REGISTERS
 
 _MOST_CANDIDATES = 5000  # comparing with every label of a huge program would take minutes
@@ -19,28 +21,11 @@ _PLAIN_FORMS = {
     "×": "*",
     "＃": "#",
 }
-_FOREIGN = (
-    (r"c\.\w+", "is a compressed instruction (the C extension)"),
-    (r"f(l|s)[wdhq]|f\w+(\.\w+)*\.[sdhqwx]u?|f[rs](csr|rm|flags)", "needs floating point"),
-    (r"ld|sd|lwu|sext\.w|(addi?|sub|neg|s[lr]li?|srai?|mul|divu?|remu?)w", "is RV64 only"),
-    (r"(lr|sc|amo\w+)\.[\w.]+", "is an atomic instruction (the A extension)"),
-)
-_OTHER_NAMES = {
-    "subi": "add a negative number: `addi rd, rs, -1`",
-    "muli": "load the number with `li`, then use `mul`",
-    "divi": "load the number with `li`, then use `div`",
-    "inc": "write `addi rd, rd, 1`",
-    "dec": "write `addi rd, rd, -1`",
-    "push": "write `addi sp, sp, -16`, then `sw rs, 0(sp)`",
-    "pop": "write `lw rd, 0(sp)`, then `addi sp, sp, 16`",
-    "cmp": "a branch compares by itself: `blt rs1, rs2, label`",
-    "mov": "did you mean `mv` (from a register) or `li` (a number)?",
-    "jmp": "did you mean `j`?",
-    "b": "did you mean `j`?",
-    "syscall": "did you mean `ecall`?",
-    "uret": "this CPU has only machine mode: use `mret`",
-    "sret": "this CPU has only machine mode: use `mret`",
-    ".asciiz": "did you mean `.asciz`?",
+_ON_SCREEN = {
+    **_PLAIN_FORMS,
+    **dict(zip("╭╮╰╯━┃┏┓┗┛┣┫┳┻╋▶◀●✓✔★❤β", "┌┐└┘─│┌┐└┘├┤┬┴┼►◄•√√*♥ß", strict=True)),
+    "…": "...",
+    "€": "EUR",
 }
 
 
@@ -65,6 +50,39 @@ def describe_character(character: str) -> str:
     return f"{shown} (U+{ord(character):04X}, {name})"
 
 
+def not_on_screen(character: str, span: Span) -> StatementError:
+    import unicodedata
+
+    near = _ON_SCREEN.get(character) or unicodedata.normalize("NFKD", character)[0]
+    if near != character and (character in _ON_SCREEN or near.isascii()):
+        help = f"the nearest that it has is `{near}`"
+    else:
+        help = "the screen has ASCII, some accented letters, box drawing and blocks"
+    message = f"{describe_character(character)} is not in the screen's character set, CP437"
+    return span.error(message, help)
+
+
+def odd_letter(name: str) -> str:
+    """Advice for a name with a character that may only look like a plain one, else ""."""
+    odd = next((character for character in name if not character.isascii()), "")
+    return odd and f"it contains {describe_character(odd)}: type it again"
+
+
+def with_comment_help(help: str, statement: Statement) -> str:
+    """`help`, after a word on comments if the statement reads like prose after a `;`."""
+    line = statement.line
+    if not line.column or line.substituted or statement.name.text.startswith("."):
+        return help
+    if "," in statement.tokens and any(token in REGISTERS for token in statement.rest.tokens[:1]):
+        return help
+    return together("`;` separates statements; a comment starts with `#`", help)
+
+
+def together(*helps: str) -> str:
+    """Several pieces of advice, a line each."""
+    return "\n      ".join(filter(None, helps))
+
+
 def stray_character(span: Span) -> StatementError | None:
     """An error for the first character in `span` that is never part of a program."""
     for offset, token in enumerate(span.tokens):
@@ -83,8 +101,10 @@ def stray_character(span: Span) -> StatementError | None:
 def unexpected(span: Span, wanted: str, help: str = "") -> StatementError:
     if not span.tokens:
         place = span.location()
-        if re.match(r"\s*#-?\d", place.text[place.column - 1 :]):
+        if re.match(r"\s*#[-\w']", place.text[place.column - 1 :]):
             help = "`#` starts a comment; write the number without it"
+        elif not help and span.statement.tokens[span.start - 1] == ",":
+            help = "add it, or delete the comma"
         return span.error(f"{wanted} is missing here", help)
     return stray_character(span) or span.error(f"expected {wanted}, not `{span.text}`", help)
 
@@ -96,7 +116,11 @@ def register_help(name: str) -> str:
         return f"registers have no `{name[0]}` here: write `{lower.lstrip('$%')}`"
     if (digits := lower.replace("o", "0").replace("l", "1")) in REGISTERS and digits != lower:
         return f"did you mean `{digits}`, with a digit?"
-    if match := re.fullmatch(r"\$?([astxrv])\d+", lower):
+    if help := foreign.register_help(lower.lstrip("$%")):
+        return help
+    if re.fullmatch(r"\$(\d+|0x[0-9a-f]+)", lower):
+        return "no `$` here: a number is written as 5, and a register by name, as `t0`"
+    if match := re.fullmatch(r"\$?([astxrvw])\d+", lower):
         families = {"a": "a0 to a7", "s": "s0 to s11", "t": "t0 to t6", "x": "x0 to x31"}
         return f"the registers are {families.get(match[1]) or ', '.join(families.values())}"
     return ""
@@ -104,31 +128,72 @@ def register_help(name: str) -> str:
 
 def not_a_register(span: Span) -> StatementError:
     name = span.text
-    help = register_help(name) or did_you_mean(name, REGISTERS)
-    if not help and (name[0].isdigit() or name[0] in "-'"):
-        help = f"put it in a register first: `li t0, {name}`"
+    help = ""
+    if is_name(name):
+        help = register_help(name) or odd_letter(name) or foreign.csr_help(name.lower())
+        help = help or (did_you_mean(name, REGISTERS) if len(name) > 1 else "")
     return stray_character(span) or span.error(f"`{name}` is not a register", help)
 
 
 def unknown_statement(span: Span, known: Iterable[str]) -> StatementError:
     """An error for a statement that starts with none of the `known` names."""
     name, statement = span.text, span.statement
-    lower, names = name.lower(), list(known)
-    if statement.line.column and not statement.line.substituted:
-        semicolon = "`;` separates statements; a comment starts with `#`"
-    else:
-        semicolon = ""
+    lower = name.lower()
     if not is_word(name):
-        return unexpected(span, "an instruction, a directive or a label", semicolon)
-    for pattern, reason in _FOREIGN:
-        if re.fullmatch(pattern, lower):
-            return span.error(f"`{name}` {reason}, and this CPU is RV32IM", semicolon)
-    if f".{lower}" in names:
-        help = f"did you mean `.{lower}`?"
+        help = with_comment_help("", statement)
+        help = help or ("a comment starts with `#`" if name in "@-*%!/" else "")
+        return unexpected(span, "an instruction, a directive or a label", help)
+    if name[0] in "\"'" or name[0].isdigit():
+        if name[0].isdigit() and statement.rest.tokens[:1] not in ([], [","]):
+            help = "if it is a line number that came with a paste, delete it"
+        else:
+            directive = ".string" if name[0] == '"' else ".word"
+            help = f"each line of data starts with a directive, such as `{directive}`"
+        message = f"a statement cannot start with `{name}`"
+        return span.error(message, with_comment_help("", statement) or help)
+    help = _statement_help(statement, list(known))
+    if (missing := foreign.extension(lower)) and not _is_used(statement):
+        reason, help = missing
+        message = f"`{name}` {reason}, and this CPU is RV32IM"
     else:
-        help = _OTHER_NAMES.get(lower) or did_you_mean(lower, names)
-    following = statement.rest.tokens[:1]
-    if not statement.head and (following[0].lower() in names if following else not help):
-        help = f"if it is a label, end it with a colon: `{name}:`"
-    kind = "directive" if name[0] == "." else "instruction"
-    return span.error(f"unknown {kind} `{name}`", "\n      ".join(filter(None, (help, semicolon))))
+        message = f"unknown {'directive' if name[0] == '.' else 'instruction'} `{name}`"
+    if len(statement.rest.tokens) > 1 and "," not in statement.tokens:
+        help = with_comment_help("", statement) or help  # a guess at prose would be noise
+    else:
+        help = with_comment_help(help, statement)
+    return span.error(message, help)
+
+
+def _statement_help(statement: Statement, known: list[str]) -> str:
+    name, rest = statement.name.text, statement.rest
+    lower, tokens = name.lower(), rest.tokens
+    following = tokens[0].lower() if tokens else ""
+    if following in ("equ", ".equ") and len(tokens) > 1:
+        return f"write `.equ {name}, {rest.after(1).text}`"
+    if not statement.head and ":" in tokens[1:4] and "," not in tokens[: tokens.index(":")]:
+        words = filter(is_word, [name, *tokens[: tokens.index(":")]])
+        return f"a label is one word of letters, digits and `_`: write `{'_'.join(words)}:`"
+    label = f"if it is a label, end it with a colon: `{name}:`"
+    if not statement.head and following in known and len(tokens) > 1:
+        return label
+    if f".{lower}" in known and not foreign.statement_help(lower):
+        return f"did you mean `.{lower}`?"
+    if lower[1:] in known and lower[0] == ".":
+        return f"an instruction has no dot: did you mean `{lower[1:]}`?"
+    help = translation(statement) or foreign.statement_help(lower) or odd_letter(name)
+    if joined := re.fullmatch(r"([a-z]+?)([astx]\d+|sp|ra)", lower):
+        help = f"a space is missing: `{joined[1]} {joined[2]}`" if joined[1] in known else help
+    alike = [other for other in known if (other[0] == ".") == (name[0] == ".")]
+    if not statement.head and (not tokens or following in known) and _is_used(statement):
+        return label
+    help = help or did_you_mean(lower, alike)
+    if not help and not statement.head and (following in known or not tokens):
+        return "" if foreign.extension(lower) or re.match(r"\.[^L]", name) else label
+    return help
+
+
+def _is_used(statement: Statement) -> bool:
+    """Whether the statement's first word is an operand somewhere, as a label would be."""
+    name = statement.name.text
+    use = rf"[\w,][ \t]++{re.escape(name)}[ \t]*+(?:#|$)"
+    return name in ("main", "_start") or bool(re.search(use, statement.line.file.text, re.M))

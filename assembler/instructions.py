@@ -3,18 +3,27 @@
 import re
 from functools import partial
 
-from assembler import fields
+from assembler import fields, foreign
 from assembler.diagnostics import StatementError
 from assembler.expressions import Value, final_value
 from assembler.forms import FORMS, REGISTER_SHIFTS, Form
-from assembler.hints import did_you_mean, not_a_register, stray_character, unexpected
+from assembler.hints import (
+    did_you_mean,
+    not_a_register,
+    stray_character,
+    together,
+    unexpected,
+    with_comment_help,
+)
 from assembler.lexer import Span, Statement, is_name, is_word
 from assembler.pseudo import SEQUENCES, Sequence
+from assembler.repairs import is_label, repairs, spare_register
 from assembler.sections import Branch, Position
+from assembler.source import Files
 from assembler.unit import Program, Unit
 from vm import isa
 
-# An operand's shape is a letter: register, memory or expression.
+# An operand's shape is a letter: register, memory or expression. A missing one is `-`.
 _SHAPES = {"rd": "r", "rs1": "r", "rs2": "r", "temp": "r", "offset(rs1)": "m"}
 _FIELDS: dict[int, fields.Field] = {
     isa.I_TYPE: fields.immediate,
@@ -48,6 +57,39 @@ MNEMONICS = _by_shape()
 
 
 def assemble_instruction(unit: Unit, statement: Statement, mnemonic: str) -> None:
+    try:
+        _assemble(unit, statement, mnemonic)
+    except StatementError as error:
+        if error.diagnostic and not stray_character(statement.rest):
+            help = _repair(statement) or error.diagnostic.help
+            help = together(_about_labels(statement), with_comment_help(help, statement))
+            error.diagnostic = error.diagnostic._replace(help=help)
+        raise
+
+
+def _repair(wrong: Statement) -> str:
+    """The first guess at what was meant that does assemble, or ""."""
+    for repair in repairs(wrong):
+        scratch = Unit(Program(Files()))
+        try:
+            for text in repair.lines:
+                statement = Statement(wrong.line._replace(text=text))
+                _assemble(scratch, statement, statement.name.text)
+        except StatementError:
+            continue
+        if not any(name.lower() in isa.REGISTERS for name in scratch.scope.symbols):
+            return str(repair)
+    return ""
+
+
+def _about_labels(statement: Statement) -> str:
+    for name in statement.rest.tokens[1:]:
+        if name.lower() in isa.REGISTERS and is_label(name, statement):
+            return f"`{name}` is read as the register, not as your label: rename the label"
+    return ""
+
+
+def _assemble(unit: Unit, statement: Statement, mnemonic: str) -> None:
     spans = statement.operands()
     shape = "".join([_shape(unit, span) for span in spans])
     form = MNEMONICS[mnemonic].get(shape) or _second_choice(statement, mnemonic, spans, shape)
@@ -72,7 +114,7 @@ def _shape(unit: Unit, span: Span) -> str:
             return "m" if tokens[1].lower() in isa.REGISTERS else "e"
         if (is_word(tokens[-4]) or tokens[-4] == ")") and tokens[:-4] != ["%"]:
             return "m"
-    return "e"
+    return "e" if tokens else "-"
 
 
 def _register(span: Span) -> int:
@@ -133,12 +175,17 @@ def _modified(
     program: Program, modifier: str, field: fields.Field, value: Value, pc: int, span: Span
 ) -> int:
     if modifier == "pcrel_lo":
+        # GCC reaches the second word of a variable with `%pcrel_lo(label+4)`.
+        added = re.search(r"[\w$]\+([1-9][0-9]{0,3})\)$", "".join(span.tokens))
+        addend = int(added[1]) if added else 0
+        if isinstance(value, Position):
+            value = value._replace(offset=value.offset - addend)
         if not isinstance(value, Position) or value not in program.pcrel_targets:
             raise span.error(
                 "`%pcrel_lo` takes the label of an `auipc` with `%pcrel_hi`, not the target",
                 "write `1: auipc a0, %pcrel_hi(target)`, then `addi a0, a0, %pcrel_lo(1b)`",
             )
-        pc, value = value.address, final_value(program.pcrel_targets[value])
+        pc, value = value.address - addend, final_value(program.pcrel_targets[value])
     number = fields.word(value, span) - (pc if modifier.startswith("pcrel") else 0)
     return field(fields.high(number) if modifier.endswith("hi") else fields.low(number), pc, span)
 
@@ -149,9 +196,7 @@ def _csr(unit: Unit, span: Span) -> int:
     if name in isa.CSRS or (name.lower() in isa.CSRS and not is_symbol):
         return isa.CSRS[name.lower()] << 20
     if len(span.tokens) == 1 and is_name(name) and not is_symbol:
-        help = did_you_mean(name, isa.CSRS)
-        if name[0] in "us" and f"m{name[1:]}" in isa.CSRS:
-            help = f"this CPU has only machine mode: use `m{name[1:]}`"
+        help = foreign.csr_help(name.lower()) or did_you_mean(name, isa.CSRS)
         raise span.error(f"this CPU has no CSR called `{name}`", help)
     return fields.csr(unit.constant(span), 0, span)
 
@@ -187,6 +232,9 @@ def _wrong_operands(
         tokens = span.tokens
         if not tokens:
             return unexpected(span, "an operand", usage)
+        if tokens[0] == "[":
+            help = "memory is written `offset(register)`, as in `lw a0, 4(sp)`"
+            return span.token(0).error("an address has no square brackets here", help)
         for offset in range(1, len(tokens)):
             if is_word(tokens[offset - 1]) and is_word(tokens[offset]):
                 return span.token(offset).error("a comma is missing before this", usage)
@@ -197,11 +245,14 @@ def _wrong_operands(
         place = statement.rest if spans else statement.name
         return place.error(f"`{mnemonic}` takes {number} {noun}, not {len(shape)}", usage)
     if "rer" in forms and "rm" in forms and shape == "re":
-        target = f"{spans[0].text}, {spans[1].text}, {'t1' if spans[0].text == 't0' else 't0'}"
-        return spans[1].error(
-            f"`{mnemonic}` to a label needs a spare register to build the address in",
-            f"write `{mnemonic} {target}`, or `{mnemonic} rs2, offset(rs1)`",
-        )
+        address = spans[1]
+        if is_name(address.text):
+            message = f"`{mnemonic}` to a label needs a spare register to build the address in"
+            spare = spare_register(statement)
+            usage = f"write `{mnemonic} {spans[0].text}, {address.text}, {spare}`"
+        else:
+            message = f"`{mnemonic}` needs `offset(register)` here, not `{address.text}`"
+        return address.error(message, usage)
     wanted = min(
         (wanted for wanted in forms if len(wanted) == len(shape)),
         key=lambda wanted: sum(a != b for a, b in zip(wanted, shape, strict=True)),
@@ -213,12 +264,6 @@ def _wrong_operands(
         if error.diagnostic and not error.diagnostic.help:
             error.diagnostic = error.diagnostic._replace(help=usage)
         return error
-    if shape[index] == "r" and mnemonic == "li":
-        usage = f"to copy a register, use `mv {spans[0].text}, {span.text}`"
-    elif shape[index] == "r" and shape in MNEMONICS.get(mnemonic.replace("i", ""), ()):
-        usage = f"with a register, use `{mnemonic.replace('i', '')}`"
-    elif shape[index] == "r" and wanted[index] == "m":
-        usage = f"the memory that `{span.text}` points to is `0({span.text})`; {usage}"
     needs = {"r": "a register", "m": "`offset(register)`", "e": "a number or a name"}
     return span.error(f"`{mnemonic}` needs {needs[wanted[index]]} here, not `{span.text}`", usage)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assembler.hints import describe_character, unexpected
+from assembler.hints import describe_character, not_on_screen, odd_letter, unexpected
 from assembler.lexer import Span
 from vm import cp437
 
@@ -26,12 +26,16 @@ def number(span: Span) -> int:
         value = int(match[match.lastindex], _BASES[match.lastindex - 1])
         if value < 2**64:
             return wrap(value)
+    if not text.isascii():
+        raise span.error(f"`{text}` is not a number", odd_letter(text))
     if match or (text.isdecimal() and text[0] != "0"):
         raise span.error(f"{text} does not fit in 64 bits")
     if text.isdecimal():
         help = f"a leading 0 means octal; for decimal write {text.lstrip('0')}"
     elif re.fullmatch(r"[0-9a-f]+h", text, re.I):
-        help = f"hexadecimal is written 0x{text[:-1]}"
+        help = f"hexadecimal is written `0x{text[:-1].lstrip('0') or 0}`"
+    elif "_" in text and _NUMBER.fullmatch(text.replace("_", "")):
+        help = f"write `{text.replace('_', '')}`"
     elif re.fullmatch(r"\d+\.\d*", text):
         help = "this machine has only whole numbers"
     else:
@@ -50,7 +54,7 @@ def character(span: Span) -> int:
         return ord(text[0])
     if text[0] in cp437.CODES:
         return cp437.CODES[text[0]]
-    raise span.error(f"{describe_character(text[0])} is not in the screen's character set, CP437")
+    raise not_on_screen(text[0], span)
 
 
 def string(span: Span, *, for_screen: bool = False) -> bytes:
@@ -61,7 +65,13 @@ def string(span: Span, *, for_screen: bool = False) -> bytes:
     for offset, token in enumerate(span.tokens):
         place = span.token(offset)
         if token[0] != '"':
-            raise unexpected(place, "a string", 'write text in double quotes: "text"')
+            wrong = span.after(offset)
+            help = 'write text in double quotes: "text"'
+            if offset:
+                help = 'a quote inside a string is written `\\"`, and a comment starts with `#`'
+            elif wrong.text[0].isdigit():
+                help += "; numbers go in `.byte`"
+            raise unexpected(wrong, "a string", help)
         for piece in _pieces(token[1:], place):
             if isinstance(piece, int):
                 data.append(piece)
@@ -90,13 +100,19 @@ def _pieces(body: str, span: Span) -> Iterator[str | int]:
             yield _ESCAPES[letter]
         else:
             raise span.error(f"unknown escape `\\{letter}`", "for a backslash itself write `\\\\`")
-    raise span.error("this string never ends", 'close it with a straight `"` on the same line')
+    help = 'close it with a straight `"` on the same line'
+    if curly := re.search("[”“»]", body):
+        help = f'{describe_character(curly[0])} does not close it: type a plain `"` in its place'
+    elif '\\"' in body:
+        help += '; `\\"` is a quote inside the string, and `\\\\` is a backslash'
+    raise span.error("this string never ends", help)
 
 
 def _screen_codes(text: str, span: Span) -> bytes:
+    import unicodedata
+
+    text = unicodedata.normalize("NFC", text)  # some editors save é as e and an accent
     for letter in text:
         if letter not in cp437.CODES:
-            raise span.error(
-                f"{describe_character(letter)} is not in the screen's character set, CP437"
-            )
+            raise not_on_screen(letter, span)
     return bytes(cp437.CODES[letter] for letter in text)

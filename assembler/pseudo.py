@@ -7,6 +7,7 @@ from typing import NamedTuple
 from assembler import fields
 from assembler.expressions import resolve
 from assembler.lexer import Span
+from assembler.repairs import spare_register
 from assembler.unit import Unit
 from vm import isa
 
@@ -60,6 +61,12 @@ def _load_from(mnemonic: str, unit: Unit, spans: list[Span], regs: list[int]) ->
 def _store_to(mnemonic: str, unit: Unit, spans: list[Span], regs: list[int]) -> None:
     _refuse_number(unit, spans)
     value, base = regs
+    if base in (value, 0):
+        register, name = spans[2].text, spans[2].statement.name.text
+        lost = "the value to store is lost" if base else "`zero` cannot hold it"
+        fixed = f"{name} {spans[0].text}, {spans[1].text}, {spare_register(spans[2].statement)}"
+        message = f"the address is built in `{register}`, so {lost}"
+        unit.program.report.add(spans[2].warning(message, f"write `{fixed}`"))
     _relative(unit, spans[1], base, _word(mnemonic, 0, base, value), fields.relative_store_pair)
 
 
@@ -67,7 +74,7 @@ def _refuse_number(unit: Unit, spans: list[Span]) -> None:
     register, address = spans[:2]
     if isinstance(resolve(unit.parse(address)), int):
         name = address.statement.name.text
-        base = "t1" if register.text == "t0" else "t0"
+        base = spare_register(address.statement)
         raise address.error(
             f"`{address.text}` is a number, and `{name}` needs a label or `offset(register)`",
             f"for the memory at that address: `li {base}, {address.text}`, "

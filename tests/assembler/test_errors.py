@@ -20,7 +20,7 @@ def test_an_error_has_a_place_an_excerpt_and_help():
         "program.s:1:18: error: 5000 does not fit in `addi` (-2048 to 2047)\n"
         "    1 |     addi a0, a0, 5000\n"
         "      |                  ^^^^\n"
-        "help: load it with `li t0, 5000`, then use `add`"
+        "help: write `li t0, 5000`, then `add a0, a0, t0`"
     )
 
 
@@ -36,7 +36,7 @@ def test_independent_errors_come_together_in_order():
         (".wrod 1", "did you mean `.word`"),
         ("loop: j lopo", "did you mean `loop`"),
         ("mv a8, a0", "a0 to a7"),
-        ("lw a0, a1", "`0(a1)`"),
+        ("lw a0, a1", "`lw a0, 0(a1)`"),
         ("v: sw t0, v", "`sw t0, v, t1`"),
         ("add a0, a0", "`add rd, rs1, rs2`"),
         ("add a0 a0, a1", "comma is missing"),

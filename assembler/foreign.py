@@ -1,0 +1,137 @@
+"""What people bring from other CPUs, other assemblers and the parts of RISC-V that we lack."""
+
+import re
+
+from vm.isa import CSRS
+
+_WHOLE_NUMBERS = "work in whole numbers, scaled if need be: 1.25 as 125 hundredths"
+_ARCHITECTURE = "if a compiler wrote it, compile with `-march=rv32im -mabi=ilp32`"
+_EXTENSIONS = (
+    (r"c\.\w+", "is a compressed instruction (the C extension)", "write the full instruction"),
+    (
+        r"f[ls][wdhq]|f\w+(\.\w+)*\.([sdhqx]|[wl]u?)|f[rs](csr|rmi?|flagsi?)"
+        r"|f(n?m?add|n?m?sub|mul|div|sqrt|mv|neg|abs)",
+        "needs floating point",
+        _WHOLE_NUMBERS,
+    ),
+    (r"ld|sd|lwu", "is RV64 only", "registers have 32 bits: load with `lw`, store with `sw`"),
+    (r"[sz]ext\.w", "is RV64 only", "registers have 32 bits, so `mv` does the same"),
+    (r"(addi?|sub|neg|s[lr]li?|srai?|mul|divu?|remu?)w", "is RV64 only", "leave out the `w`"),
+    (
+        r"(lr|sc)\.[\w.]+|amo(swap|add|and|or|xor|minu?|maxu?)[\w.]*",
+        "is an atomic instruction (the A extension)",
+        "there is one core: turn interrupts off with `csrci mstatus, 8`, load and store, "
+        "then turn them on with `csrsi mstatus, 8`",
+    ),
+    (
+        r"andn|orn|xnor|clz|ctz|cpop|m(in|ax)u?|ro[lr]|rori|rev8|sh[123]add|b(set|clr|inv|ext)i?",
+        "is a bit-manipulation instruction (the B extension)",
+        "build it from shifts, logic and branches",
+    ),
+    (r"vseti?vli?|v\w+\.v[vxi]?", "is a vector instruction (the V extension)", _ARCHITECTURE),
+)
+_MACHINE_MODE = "this CPU has only machine mode: use `{}`"
+_STATEMENTS = {
+    "subi": "add a negative number: `addi rd, rs, -1`",
+    "muli": "load the number with `li`, then use `mul`",
+    "divi": "load the number with `li`, then use `div`",
+    "remi modi": "load the number with `li`, then use `rem`",
+    "inc": "write `addi rd, rd, 1`",
+    "dec": "write `addi rd, rd, -1`",
+    "push pushl pushq": "write `addi sp, sp, -16`, then `sw rs, 0(sp)`",
+    "pop popl popq": "write `lw rd, 0(sp)`, then `addi sp, sp, 16`",
+    "cmp cmpl test tst": "a branch compares by itself: `blt rs1, rs2, label`",
+    "mov movl movq": "did you mean `mv` (from a register) or `li` (a number)?",
+    "je jz cbz": "a branch compares by itself: `beq rs1, rs2, label` or `beqz rs, label`",
+    "jne jnz cbnz": "a branch compares by itself: `bne rs1, rs2, label` or `bnez rs, label`",
+    "jl jle jg jge": "a branch compares by itself: `blt`, `ble`, `bgt` or `bge rs1, rs2, label`",
+    "beqi bnei blti bgei bgti blei": "a branch compares two registers: load the number with `li`",
+    "mult multu imul": "`mul rd, rs1, rs2` puts the product straight into `rd`",
+    "mflo mfhi": "there is no `lo` or `hi`: `mul`, `mulh`, `div` and `rem` write to a register",
+    "nor": "write `or rd, rs1, rs2`, then `not rd, rd`",
+    "halt hlt exit": "to stop, `ret` from `main`, or write `li a7, 10`, then `ecall`",
+    "cli di": "to turn interrupts off, write `csrci mstatus, 8`",
+    "sti ei": "to turn interrupts on, write `csrsi mstatus, 8`",
+    "uret sret": _MACHINE_MODE.format("mret"),
+    "sfence.vma": "this CPU has only machine mode and no virtual memory: leave it out",
+    ".eqv equ .define define": "name a number with `.equ NAME, 5`",
+    ".ent .model .stack .syntax .thumb .arm": "it belongs to another assembler: leave it out",
+}
+_RENAMED = {
+    "j": "jmp b goto bra",
+    "call": "bl jsr",
+    "ret": "return rts bx",
+    "mret": "eret iret reti rti",
+    "ecall": "syscall svc swi int",
+    "ebreak": "break bkpt",
+    "addi": "addiu",
+    "add": "addu addl",
+    "sub": "subu subl",
+    "lw": "ldr load",
+    "lbu": "ldrb",
+    "sw": "str store",
+    "sb": "strb",
+    "la": "lea adr",
+    "or": "orr",
+    "xor": "eor",
+    "sll": "shl lsl sllv sla",
+    "srl": "shr lsr srlv",
+    "sra": "sar asr srav",
+    "div": "idiv sdiv",
+    "rem": "mod",
+    "csrr": "mfc0",
+    "csrw": "mtc0",
+    ".asciz": ".asciiz asciiz",
+    ".byte": "db .db .char",
+    ".half": "dw .dw",
+    ".word": "dd .dd dcd",
+    ".space": "resb .res .block .blkw",
+    ".text": ".code .ktext",
+    ".data": ".kdata",
+    ".endm": ".end_macro .endmacro",
+}
+_ADVICE = {name: help for names, help in _STATEMENTS.items() for name in names.split()}
+_ADVICE |= {old: f"did you mean `{new}`?" for new, olds in _RENAMED.items() for old in olds.split()}
+_REGISTERS = (
+    (
+        r"f([12]?\d|3[01])|f[ts](\d|1[01])|fa[0-7]",
+        f"it is a floating-point register, and this CPU is RV32IM: {_WHOLE_NUMBERS}",
+    ),
+    (r"v[01]", "it is a MIPS register: here a result goes in `a0`, and a service number in `a7`"),
+    (r"k[01]|t[789]|hi|lo", "it is a MIPS register: here the temporaries are t0 to t6"),
+    (r"[er]?[abcd]x|[er][sd]i|[er][sb]p", "it is an x86 register: use a0 to a7 or t0 to t6"),
+    (r"lr", "the return address is in `ra`"),
+    (r"pc", "the program counter is not an operand: `auipc rd, 0` reads it, and a jump sets it"),
+)
+
+
+def extension(mnemonic: str) -> tuple[str, str] | None:
+    """Which missing part of RISC-V the instruction belongs to, and what to do instead."""
+    return next((entry[1:] for entry in _EXTENSIONS if re.fullmatch(entry[0], mnemonic)), None)
+
+
+def statement_help(name: str) -> str:
+    return _ADVICE.get(name, "")
+
+
+def register_help(name: str) -> str:
+    return next((help for pattern, help in _REGISTERS if re.fullmatch(pattern, name)), "")
+
+
+def csr_help(name: str) -> str:
+    """Advice for the name of a CSR that other RISC-V CPUs have, else ""."""
+    if re.fullmatch(r"[us](status|ie|ip|tvec|scratch|epc|cause|tval)", name):
+        bits = {
+            "status": "; interrupts are enabled by its bit 3 (the value 8)",
+            "ie": "; its bits are 0x80 for the timer and 0x800 for external interrupts",
+        }
+        return _MACHINE_MODE.format(f"m{name[1:]}") + bits.get(name[1:], "")
+    if name in ("fcsr", "frm", "fflags"):
+        return "it belongs to floating point, and this CPU is RV32IM"
+    if re.fullmatch(r"satp|[ms][ei]deleg|[ms]counteren|pmp(cfg|addr)\d+", name):
+        return "this CPU has only machine mode, with no memory protection: leave the line out"
+    if name in ("mtime", "mtimecmp"):
+        return f"`{name}` is in memory, not a CSR: reach it with `lw` and `sw`"
+    if name in CSRS:
+        return f"`{name}` is a CSR: read it with `csrr`, and write it with `csrw`"
+    return ""

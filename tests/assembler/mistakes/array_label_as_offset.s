@@ -1,0 +1,12 @@
+main:
+    li a1, 4
+    lw a0, table(a1)
+    ret
+    .data
+table: .word 3, 8
+
+# error on line 3: `table` is an address
+# fix: la t0, table
+# fix: add t0, t0, a1
+# fix: lw a0, 0(t0)
+# exit: 8

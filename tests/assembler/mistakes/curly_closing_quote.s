@@ -1,0 +1,6 @@
+main:
+    .data
+    .string "hello”
+
+# error on line 3: never ends
+# help: right double quotation mark

@@ -1,0 +1,6 @@
+main:
+    li a0, FF
+    ret
+
+# error on line 2: is not defined
+# help: `0xFF`

@@ -1,0 +1,7 @@
+main:
+    li 5, a0
+    ret
+
+# error on line 2: `5` is not a register
+# fix: li a0, 5
+# exit: 5

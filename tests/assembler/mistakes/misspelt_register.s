@@ -1,0 +1,6 @@
+main:
+    mv a0, zeor
+    ret
+
+# error on line 2: `zeor` is not a register
+# help: did you mean `zero`?

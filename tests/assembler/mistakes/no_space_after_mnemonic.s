@@ -1,0 +1,6 @@
+main:
+    lia0, 5
+    ret
+
+# error on line 2: unknown instruction `lia0`
+# help: `li a0`

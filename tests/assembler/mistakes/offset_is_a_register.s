@@ -1,0 +1,7 @@
+main:
+    lw a0, a1(a2)
+    ret
+
+# error on line 2: `a1` is a register
+# fix: add t0, a1, a2
+# fix: lw a0, 0(t0)

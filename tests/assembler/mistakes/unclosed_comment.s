@@ -1,0 +1,6 @@
+main:
+    /* begin here
+    ret
+
+# error on line 2: never ends
+# help: `*/`

@@ -1,0 +1,6 @@
+main:
+    lw a0, 4(sp
+    ret
+
+# error on line 2: unexpected `(`
+# fix: lw a0, 4(sp)

@@ -1,0 +1,6 @@
+main:
+    .data
+    .string "C:\Users"
+
+# error on line 3: unknown escape
+# help: `\\`

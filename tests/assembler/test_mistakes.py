@@ -1,0 +1,103 @@
+"""Each source in mistakes/ has one mistake, and ends with comments that say what it is told.
+
+# error on line 2: TEXT     the only message, which contains TEXT; or `warning`
+# note on line 1: TEXT      another place that it shows, in order
+# help: TEXT                part of its advice
+# fix: CODE                 code in its advice; with these for the line, all is well
+# exit: 5                   what the fixed program then exits with
+"""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from assembler.instructions import MNEMONICS
+from tick32 import AssemblyError, Machine, assemble, load_rom
+
+MISTAKES = sorted((Path(__file__).parent / "mistakes").glob("*.s"))
+EXPECTATION = re.compile(r"^# (error|warning|note|help|fix|exit)(?: on line (\d+))?: (.*)\n", re.M)
+
+
+def diagnose(text):
+    found = []
+    try:
+        assemble(text, on_warning=found.append)
+    except AssemblyError as error:
+        return list(error.diagnostics)
+    return found
+
+
+@pytest.mark.parametrize("path", MISTAKES, ids=lambda path: path.stem)
+def test_mistake(path):
+    text = path.read_text(encoding="utf-8")
+    (severity, line, message), *rest = EXPECTATION.findall(text)
+    source = EXPECTATION.sub("", text)
+
+    def expected(kind):
+        return [value for key, _, value in rest if key == kind]
+
+    (found,) = diagnose(source)
+    assert (found.severity, found.location.line) == (severity, int(line))
+    assert message in found.message
+    places = [int(number) for key, number, _ in rest if key == "note"]
+    assert [note.location.line for note in found.notes] == places
+    for note, wanted in zip(found.notes, expected("note"), strict=True):
+        assert wanted in note.message
+    assert expected("help") or expected("fix")
+    for wanted in expected("help"):
+        assert wanted in found.help
+
+    if fix := expected("fix"):
+        assert ", then ".join(f"`{code}`" for code in fix) in found.help
+        rows = source.split("\n")
+        rows[int(line) - 1 : int(line)] = fix
+        fixed = "\n".join(rows)
+        assert diagnose(fixed) == []
+        for code in expected("exit"):
+            assert Machine(assemble(fixed)).run(cycles=1000).exit_code == int(code)
+
+
+def test_an_error_in_an_included_macro_shows_the_whole_chain(tmp_path):
+    (tmp_path / "inner.inc").write_text(".macro bump n\naddi a0, a0, \\n\n.endm\n")
+    (tmp_path / "outer.inc").write_text('.include "inner.inc"\nnop\nbump 5000\n')
+    (tmp_path / "main.s").write_text('.include "outer.inc"\n')
+    with pytest.raises(AssemblyError) as caught:
+        load_rom(tmp_path / "main.s")
+    places = re.findall(r"(\w+\.\w+:\d+):\d+: (error|note)", str(caught.value))
+    assert places == [("inner.inc:2", "error"), ("outer.inc:3", "note"), ("main.s:1", "note")]
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("lw a0 5000(sp)", "then `lw a0, 0(t0)`"),
+        ("beq a0 5 main", "`li t0, 5`, then `beq a0, t0, main`"),
+        ("csrrw zero, utvec, t0", "`mtvec`"),
+        ("uret", "`mret`"),
+        ("fadd.s f0 f1 f2", "needs floating point"),
+        ("mv a0 fa0", "floating-point register"),
+        ("ld a0 0(sp)", "RV64"),
+    ],
+)
+def test_the_rars_dialect_gets_the_same_advice(line, advice):
+    with pytest.raises(AssemblyError, match=re.escape(advice)):
+        assemble(f"main: {line}", dialect="rars")
+
+
+@pytest.mark.parametrize("dialect", ["gnu", "rars"])
+def test_any_operands_give_a_rom_or_a_report(dialect):
+    rng = random.Random(4)
+    names = [*MNEMONICS, "mov", "subi", "push", "b", "beqi", ".equ", "main"]
+    pieces = (
+        "a0 a0 $t1 sp , , , , 5 0 -1 5000 main N mie 4(sp) 5000(a0) ( ) [ ] + : % #4 ; 'a' \"a\""
+    )
+    refused = 0
+    for _ in range(2000):
+        line = " ".join([rng.choice(names), *rng.choices(pieces.split(), k=rng.randrange(6))])
+        try:
+            assemble(f".equ N, 3\nmain: {line}", dialect=dialect)
+        except AssemblyError:
+            refused += 1
+    assert 0 < refused < 2000
