@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 
 _SP, _A0, _A1, _A2, _A7 = (isa.REGISTERS[name] for name in ("sp", "a0", "a1", "a2", "a7"))
 _ECALL_CYCLES = isa.BY_MNEMONIC["ecall"].cycles
-# Each further byte costs a cycle. Were it free, a loop could print terabytes within a second of
-# machine time, and no time limit would be reached.
-_FREE_OUTPUT = 4096
 _MAX_NAPS = 256
 _64_BITS = 2**64 - 1
 
@@ -237,14 +234,12 @@ def serve(board: "Board") -> None:
         traps.enter(state, watcher, traps.ENVIRONMENT_CALL, 0)
         return
     call = _Call(board)
-    printed_before = board.output.total
     SERVICES[state.x[_A7]][1](call)
     if call.finished:
         state.x[_A0 : _A0 + len(call.results)] = call.results
         if watcher is not None:
             _note_call(call, watcher)
-        printed = board.output.total - printed_before
-        retire(state, state.pc + 4, _ECALL_CYCLES + max(printed - _FREE_OUTPUT, 0))
+        retire(state, state.pc + 4, _ECALL_CYCLES)
 
 
 def _note_call(call: _Call, watcher: observer.Observer) -> None:

@@ -53,30 +53,32 @@ def test_it_ends_quietly(tmp_path, source, how, status):
 
 @each_printer
 def test_a_limit_ends_it(tmp_path, source):
-    limit = "10ms" if "UART" in source else "1s"
+    machine = start(source)
+    while machine.board.output.total <= 10_000:
+        machine.run(cycles=20)
+    limit = f"{machine.cycles}cycles"
     with vmrun(tmp_path, source, "--limit", limit) as process:
         try:
             printed = len(process.stdout.read(KEPT_OUTPUT))
             assert process.wait(timeout=30) == 124
         finally:
             process.kill()
-    assert 10_000 < printed < KEPT_OUTPUT
+    assert printed == machine.board.output.total
 
 
-@pytest.mark.parametrize(("length", "cycles"), [(4096, 1), (4097, 2), (10_000, 5905)])
-def test_long_output_takes_time(length, cycles):
+def test_long_output_takes_one_cycle_like_any_service():
     machine = start("ecall")
-    for name, value in {"a7": 64, "a0": 1, "a1": machine.pc, "a2": length}.items():
+    for name, value in {"a7": 64, "a0": 1, "a1": machine.pc, "a2": 100_000}.items():
         machine.regs[name] = value
     machine.step()
-    assert machine.cycles == cycles
+    assert (machine.cycles, len(machine.board.output.kept())) == (1, 100_000)
 
 
 def test_memory_stays_bounded():
     machine = start(PRINTERS["write"])
     tracemalloc.start()
     try:
-        machine.run(seconds=20)
+        machine.run(cycles=800)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
