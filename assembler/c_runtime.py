@@ -26,14 +26,16 @@ _ADVICE = (
     ),
     (
         r"v?(f|s|sn)?(printf|scanf)|f?(puts|putc|gets|getc)|putchar|getchar|(m|c|re)alloc|free"
-        r"|str(n?(len|cpy|cmp|cat)|r?chr|str|tol)|atoi|s?rand|qsort|abort|__assert_func",
-        "it is in the C library, which is not linked here: define it in one of your sources",
+        r"|str(n?(len|cpy|cmp|cat)|r?chr|str|tol)|atoi|s?rand|qsort|abort|exit|__assert_func",
+        "there is no C library here: use an `ecall` service, with its number in `a7`, "
+        "or define it in one of your sources",
     ),
 )
 
 
-def library_help(name: str) -> str:
-    """Advice if `name` belongs to libgcc or the C library, else ""."""
+def library_help(name: str, guess: str) -> str:
+    """Advice if `name` belongs to libgcc or the C library, after the `guess` at a misspelling."""
     if len(name) > 32:
         return ""
-    return next((advice for pattern, advice in _ADVICE if re.fullmatch(pattern, name)), "")
+    advice = next((advice for pattern, advice in _ADVICE if re.fullmatch(pattern, name)), "")
+    return f"{guess} If not, {advice}" if guess and advice else advice

@@ -33,7 +33,8 @@ def output_name(name: str) -> str:
 def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section], int]:
     """The ROM's sections, and the address after them all."""
     groups: dict[tuple[Kind, str], list[InputSection]] = {}
-    for section in inputs:
+    followed = {section.follows for section in inputs}
+    for section in _in_link_order(inputs):
         if section.kind:
             _size_gaps(section, program)
             groups.setdefault((section.kind, output_name(section.name)), []).append(section)
@@ -46,7 +47,7 @@ def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section]
         for member in members:
             size = size_of(member)
             member.address = address + -address % member.alignment
-            address = member.address + size if size else address
+            address = member.address + size if size or member in followed else address
         if address > start:
             placed.append(Section(name, start, address - start, kind, alignment))
             address += GUARD_SIZE if kind == "code" else 0
@@ -62,6 +63,13 @@ def size_of(section: InputSection) -> int:
     """As in GNU `as`, code is padded to a multiple of its alignment."""
     size = section.size + section.growth[-1]
     return size + -size % section.alignment if section.kind == "code" else size
+
+
+def _in_link_order(inputs: list[InputSection]) -> list[InputSection]:
+    """Each `.lcomm` after its file's `.bss`, and last each `.comm` that no other file replaced."""
+    places = {section: index for index, section in enumerate(inputs)}
+    kept = (section for section in inputs if not section.common or section.common.definition)
+    return sorted(kept, key=lambda s: (s.common is not None, places[s.follows or s]))
 
 
 def _rank(group: tuple[Kind, str]) -> tuple[int, bool, bool]:

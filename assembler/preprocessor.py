@@ -140,11 +140,11 @@ class Preprocessor:
     def _lines_of(self, file: SourceFile) -> list[Line]:
         if file not in self._split:
             self._split[file] = list(islice(split_file(file), limits.EXPANDED_LINES + 1))
-            _refuse_long_lines(self._split[file])
         return self._split[file]
 
     def _spend(self, lines: list[Line], times: int, span: Span) -> None:
         self._budget.spend(len(lines) * times, sum(len(line.text) for line in lines) * times, span)
+        _refuse_long_lines(lines)
 
     def _substituted(self, body: list[Line], values: dict[str, str], span: Span) -> list[Line]:
         lines = []
@@ -295,7 +295,7 @@ class Preprocessor:
 def _refuse_long_lines(lines: list[Line]) -> None:
     for line in lines:
         if len(line.text) > limits.STATEMENT_CHARACTERS:
-            start = Statement(line._replace(text=line.text[: limits.STATEMENT_CHARACTERS]))
+            start = Statement(line._replace(text=line.text[:80]))
             raise Span(start, 0, min(1, len(start.tokens))).error(
                 f"this line is longer than the limit of {limits.STATEMENT_CHARACTERS:,} characters",
                 "split it, or put the data in a file and use `.incbin`",

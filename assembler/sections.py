@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 if TYPE_CHECKING:
     from assembler.expressions import Node
     from assembler.lexer import Span
+    from assembler.symbols import Symbol
 
 Kind = Literal["code", "rodata", "data", "bss"]
 
@@ -63,6 +64,8 @@ class InputSection:
         self.name = name
         self.kind = kind  # None is not loaded: a compiler's notes and debugging tables
         self.kind_is_guess = False
+        self.follows: InputSection | None = None  # an `.lcomm` comes after its file's `.bss`
+        self.common: Symbol | None = None  # the `.comm` that this is the room for
         self.alignment = 4 if kind == "code" else 1
         self.data = bytearray()  # stays empty in bss
         self.size = 0  # of the fixed bytes

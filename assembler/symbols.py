@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from assembler import foreign
+from assembler.c_runtime import library_help
 from assembler.diagnostics import Note, Report, StatementError
 from assembler.hints import did_you_mean, odd_letter, register_help, unexpected, with_comment_help
 from assembler.lexer import Span, is_name
@@ -159,12 +160,14 @@ def _undefined(
                 Note("it is defined here", definition.location()),
             )
     known = [other for other, symbol in scope.symbols.items() if symbol.definition]
+    near = did_you_mean(name, [*known, *exported])
     help = (
         _c_habit(use)
         or register_help(name)
         or _in_library(name, library)
+        or library_help(name, near)
         or foreign.csr_help(name)
-        or did_you_mean(name, [*known, *exported])
+        or near
         or _last_guess(name)
     )
     return use.error(f"`{name}` is not defined", with_comment_help(help, use.statement))
@@ -189,6 +192,4 @@ def _in_library(name: str, library: Path | None) -> str:
 def _last_guess(name: str) -> str:
     if match := re.fullmatch(r"([0-9A-F]{2,8})[hH]?", name):
         return f"if it is hexadecimal, write `0x{match[1]}`"
-    if name in ("printf", "scanf", "puts", "putchar", "malloc", "exit"):
-        return "there is no C library here: use an `ecall` service, with its number in `a7`"
     return odd_letter(name) or f"define it as a label, `{name}:`, or with `.equ {name}, value`"

@@ -73,6 +73,16 @@ class Unit:
             self.sections[name] = InputSection(name, kind)
         return self.sections[name]
 
+    def common_section(self, name: Span, alignment: int, *, is_local: bool) -> InputSection:
+        """Each `.comm` and `.lcomm` has its own, so that the layout can move it or drop it."""
+        section = self.section_named(f".bss. {len(self.sections)}", "bss")
+        if is_local:
+            section.follows = bss = self.sections[".bss"]
+            bss.alignment = max(bss.alignment, alignment)
+        else:
+            section.common = self.scope.named(name)
+        return section
+
     def switch_to(self, section: InputSection) -> None:
         self.previous, self.section = self.section, section
 

@@ -14,7 +14,7 @@ _INPUTS = {
     ".text": ".text .text.*",
     ".rodata": ".rodata .rodata.* .srodata .srodata.*",
     ".data": ".data .data.* .sdata .sdata.*",
-    ".bss": ".bss .bss.* .sbss .sbss.* COMMON",
+    ".bss": ".bss .bss.* .sbss .sbss.*) *(COMMON",
 }
 
 

@@ -8,29 +8,28 @@ from assembler.disassembler import disassemble
 from assembler.instructions import MNEMONICS
 from host.programs import assemble
 from tests.assembler.gnu import assert_same_as_gnu, run_tool
+from tests.assembler.random_programs import operand, random_program
 from vm import isa
 
 
-def operand(role, mnemonic, rng):
-    def between(least, most):
-        return str(rng.choice([least, most, 0, rng.randint(least, most)]))
+@pytest.mark.parametrize("seed", range(30))
+def test_random_programs(seed):
+    assert_same_as_gnu(*random_program(seed))
 
-    register = rng.choice(list(isa.REGISTERS))
-    if role in ("rd", "rs1", "rs2", "temp"):
-        return register
-    if role == "offset(rs1)":
-        return f"{rng.choice([between(-2048, 2047), '', '%lo(variable)'])}({register})"
-    if role in ("label", "variable"):
-        return rng.choice(["start", "end", "variable", ".+8", "end-4"])
-    if role == "csr":
-        return rng.choice([*isa.CSRS, "0x7c0"])
-    if role in ("predecessors", "successors"):
-        return rng.choice(["iorw", "rw", "w", "io", "r"])
-    if role == "shamt" or mnemonic.startswith("csr"):
-        return between(0, 31)
-    if mnemonic in ("lui", "auipc"):
-        return between(0, 0xFFFFF)
-    return between(-(2**31), 2**32 - 1) if mnemonic == "li" else between(-2048, 2047)
+
+@pytest.mark.parametrize("seed", range(20))
+def test_branches_at_the_edge_of_their_reach(seed):
+    rng = random.Random(seed)
+    lines = []
+    for _ in range(6):
+        count = rng.randint(1, 4)
+        lines += [f"{n}: bnez a0, {n}f" for n in range(count)]
+        lines += [
+            rng.choice(["", "", ".align 3"]),
+            f".space {4092 - 4 * rng.randint(1, 2 * count)}",
+        ]
+        lines += [f"{n}: {rng.choice(['nop', f'beqz a0, {n}b-4'])}" for n in range(count)]
+    assert_same_as_gnu("\n".join(lines))
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -54,6 +53,8 @@ CASES = {
     "lui a0, %hi(0x12345fff); call 1b; .data; v: .word v",
     "branch reach": "1: .space 4096; beqz a0, 1b; beqz a0, 1b; .align 4; 2: bnez a0, 2b",
     "forward reach": "beqz a0, 1f; .space 4088; 1: beqz a0, 2f; .space 4092; 2: nop",
+    "second word": "1: auipc a0, %pcrel_hi(v); lw a1, %pcrel_lo(1b+4)(a0); .data; v: .dword 1",
+    "right both ways": ".space 8192; bnez a0, 1f; .space 4088; 1: nop",
     "alignment": "nop; .align 4; nop; .byte 1; .balign 8; nop; .p2align 5,,4; .balign 16, 7\n"
     ".data; .byte 1; .align 2; .byte 2; .balign 8, 0xee; .byte 3",
     "expressions": "nop; .data; .word 1<2, 1==1, !0, !5, 1&&2, -7/2, -7%2, 1+2&4, 1|2*3, 6!3\n"

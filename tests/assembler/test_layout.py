@@ -41,9 +41,9 @@ def test_sections_go_in_order_with_a_zero_word_after_code():
     assert rom.segments[0].data[4:8] == bytes(4)
 
 
-def test_a_branch_at_the_very_end_of_its_reach_stays_short():
-    rom = build(".space 8192\nbnez a0, end\n.space 4088\nend: nop").rom
-    assert rom.symbols["end"] == RAM + 8192 + 4092
+def test_a_section_too_large_to_settle_as_gnu_does_lengthens_only_far_branches():
+    rom = build("beqz a0, end\n.rept 20000\nbnez a0, 1f\n1:\n.endr\nend:").rom
+    assert rom.symbols["end"] == RAM + 8 + 4 * 20000
 
 
 def test_a_macro_has_the_line_of_its_call():
