@@ -157,7 +157,7 @@ def unknown_statement(span: Span, known: Iterable[str]) -> StatementError:
         message = f"`{name}` {reason}, and this CPU is RV32IM"
     else:
         message = f"unknown {'directive' if name[0] == '.' else 'instruction'} `{name}`"
-    if len(statement.rest.tokens) > 1 and "," not in statement.tokens:
+    if "," not in statement.tokens:
         help = with_comment_help("", statement) or help  # a guess at prose would be noise
     else:
         help = with_comment_help(help, statement)

@@ -82,7 +82,7 @@ def repairs(statement: Statement) -> Iterator[Repair]:
     elif name == "mov" and shape in ("rr", "rn"):
         yield _repair("", _line("mv" if shape == "rr" else "li", *operands))
     elif _FORMATS.get(name) in (isa.LOAD, isa.STORE):
-        yield from _memory(name, operands, shape, spare)
+        yield from _memory(name, operands, shape, spare, _names(statement.line.file).labels)
     elif _FORMATS.get(name) == isa.BRANCH:
         yield from _branch(name, operands, shape, spare)
     elif name in ("li", "la", "mv", "move"):
@@ -180,7 +180,9 @@ def _kind(operand: str, statement: Statement) -> str:
     return "c" if operand.lower() in isa.CSRS else "?"
 
 
-def _memory(name: str, operands: list[str], shape: str, spare: str) -> Iterator[Repair]:
+def _memory(
+    name: str, operands: list[str], shape: str, spare: str, labels: frozenset[str]
+) -> Iterator[Repair]:
     is_store = _FORMATS[name] == isa.STORE
     temporary = [spare] * is_store
     if shape in ("mr", "lr"):
@@ -191,7 +193,11 @@ def _memory(name: str, operands: list[str], shape: str, spare: str) -> Iterator[
     if shape[:1] != "r" or len(shape) < 2:
         return
     register = operands[0]
-    if shape == "rn":
+    inner = re.fullmatch(r"(-?\w+)\(([\w.]+)\)", operands[1])
+    if inner and inner[2] in labels:
+        load, use = f"la {spare}, {inner[2]}", _line(name, register, f"{inner[1]}({spare})")
+        yield _repair("the parentheses hold a register", load, use)
+    elif shape == "rn":
         load, use = f"li {spare}, {operands[1]}", _line(name, register, f"0({spare})")
         other = "" if is_store else f"for the number itself use `li {register}, {operands[1]}`; "
         yield _repair(f"{other}for the memory at that address", load, use)
@@ -282,7 +288,8 @@ def _arithmetic(name: str, operands: list[str], shape: str, spare: str) -> Itera
         )
     elif shape == "rrn" and name == "sub":
         negative = operands[2][1:] if operands[2][0] == "-" else f"-{operands[2]}"
-        yield _repair("add the negative", _line("addi", *operands[:2], negative))
+        if re.fullmatch(r"-?(1?\d{1,3}|0x[0-7]?[0-9a-fA-F]{1,2}|'.+)", negative):  # surely fits
+            yield _repair("add the negative", _line("addi", *operands[:2], negative))
         yield _through(spare, operands[2], "", name, *operands[:2], "{}")
     elif shape == "rrn" and name.startswith(("mul", "div", "rem")):
         reason = f"`{name}` takes only registers"

@@ -112,7 +112,16 @@ def link(scopes: list[Scope], report: Report, library: Path | None = None) -> di
             elif symbol.value is None and symbol.first_use and not symbol.is_broken:
                 symbol.is_broken = True
                 report.record(_undefined(symbol.first_use, scope, scopes, exported, library))
+            elif symbol.value is None and name in ("main", "_start") and symbol.is_global:
+                _warn_of_misspelt_entry(name, scope, report)
     return exported
+
+
+def _warn_of_misspelt_entry(entry: str, scope: Scope, report: Report) -> None:
+    for name, symbol in scope.symbols.items():
+        if symbol.definition and name.lower().lstrip("_") == entry.lstrip("_"):
+            message = f"`.globl` names `{entry}`, and this label is `{name}`"
+            report.add(symbol.definition.warning(message, f"to start here, write `{entry}:`"))
 
 
 def _strength(symbol: Symbol) -> tuple[bool, int]:
@@ -141,12 +150,12 @@ def _undefined(
             f"there is no label `{name[:-1]}:` after this line",
             f"`{name}` looks forwards and `{name[:-1]}b` looks backwards",
         )
-    if name.lower() in REGISTERS:
+    if name.lower() in REGISTERS or (name[1:] in REGISTERS and name[0] == "$"):
         help = "a number or a label is needed here"
         mnemonic = use.statement.name.text.lower()
         if mnemonic in ("j", "jal", "call", "tail"):
             jump = "jr" if mnemonic in ("j", "tail") else "jalr"
-            help = f"to go to the address in it, write `{jump} {name}`"
+            help = f"to go to the address in it, write `{jump} {name.lstrip('$')}`"
         elif use.statement.rest.tokens[:1] == ["="]:
             help = "`=` names a constant; to compute with registers, use an instruction like `add`"
         elif repair := next(repairs(use.statement), None):

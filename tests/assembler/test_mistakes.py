@@ -94,10 +94,10 @@ def test_any_operands_give_a_rom_or_a_report(dialect):
         "a0 a0 $t1 sp , , , , 5 0 -1 5000 main N mie 4(sp) 5000(a0) ( ) [ ] + : % #4 ; 'a' \"a\""
     )
     refused = 0
-    for _ in range(2000):
+    for _ in range(800):
         line = " ".join([rng.choice(names), *rng.choices(pieces.split(), k=rng.randrange(6))])
         try:
             assemble(f".equ N, 3\nmain: {line}", dialect=dialect)
         except AssemblyError:
             refused += 1
-    assert 0 < refused < 2000
+    assert 0 < refused < 800

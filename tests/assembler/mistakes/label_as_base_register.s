@@ -1,0 +1,10 @@
+main:
+    lw a0, 4(table)
+    ret
+    .data
+table: .word 3, 8
+
+# error on line 2: `table` is not a register
+# fix: la t0, table
+# fix: lw a0, 4(t0)
+# exit: 8
