@@ -1,5 +1,6 @@
 """Give every gap a size and every section an address."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
@@ -33,7 +34,6 @@ def output_name(name: str) -> str:
 def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section], int]:
     """The ROM's sections, and the address after them all."""
     groups: dict[tuple[Kind, str], list[InputSection]] = {}
-    followed = {section.follows for section in inputs}
     for section in _in_link_order(inputs):
         if section.kind:
             _size_gaps(section, program)
@@ -45,9 +45,8 @@ def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section]
         alignment = max(4, *(member.alignment for member in members))
         start = address = address + -address % alignment
         for member in members:
-            size = size_of(member)
             member.address = address + -address % member.alignment
-            address = member.address + size if size or member in followed else address
+            address = member.address + size_of(member)
         if address > start:
             placed.append(Section(name, start, address - start, kind, alignment))
             address += GUARD_SIZE if kind == "code" else 0
@@ -115,17 +114,21 @@ def _settle_as_gnu(
     """Size the branches in the order that GNU `as` does, and tell whether they settled in time.
 
     The order matters at the edge of the reach, where a forward branch can be right both short and
-    long. Each pass sees what lies ahead at the address that the pass before gave it, and the first
-    sees it at 0. That takes a pass for each thousand branches, so a huge section is given up on.
+    long. Each pass sees what lies ahead at the address that the pass before gave it. That takes a
+    pass for each thousand branches, so a huge section is given up on.
     """
     gaps, reach = section.gaps, fields.BRANCH_REACH
+    if sum(target.gaps > index for index, target in near.items()) > _EXACT_PASSES * reach // 4:
+        return False
     growth = [0] * (len(gaps) + 1)
     for passes in range(_EXACT_PASSES):
         before, total = growth.copy(), 0
         for index, gap in enumerate(gaps):
             if target := near.get(index):
-                is_unseen = not passes and target.gaps > index
-                address = 0 if is_unseen else target.offset + growth[target.gaps]
+                if not passes and target.gaps > index:
+                    address = _offset_in_run(target)
+                else:
+                    address = target.offset + growth[target.gaps]
                 if not -reach <= address - (gap.offset - 4 + total) < reach:
                     total += 4
             else:
@@ -135,6 +138,13 @@ def _settle_as_gnu(
             section.growth = growth
             return True
     return False
+
+
+def _offset_in_run(target: Position) -> int:
+    """GNU `as` first guesses that each run of bytes between gaps and fills starts at 0."""
+    section = target.section
+    fill_end = section.fill_ends[max(bisect_right(section.fill_ends, target.offset) - 1, 0)]
+    return target.offset - max(fill_end, section.gaps[target.gaps - 1].offset)
 
 
 def _lengthen_until_all_reach(

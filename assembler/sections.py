@@ -70,6 +70,7 @@ class InputSection:
         self.data = bytearray()  # stays empty in bss
         self.size = 0  # of the fixed bytes
         self.gaps: list[Gap] = []
+        self.fill_ends = [0]  # the offset after each `.space`, `.fill` or padding that is no Gap
         self.first_instruction: Position | None = None
         self.after_instruction = False  # the last thing here was one, so another needs no checks
         # The layout fills these in.

@@ -108,6 +108,8 @@ class Unit:
         elif count and any(data):
             raise self.only_zeros(span)
         section.size += len(data) * count
+        if count != 1:
+            section.fill_ends.append(section.size)
         section.after_instruction = False
 
     def fix_later(self, size: int, field: Field, node: Node, span: Span) -> None:
@@ -124,6 +126,7 @@ class Unit:
             section.gaps.append(gap)
         elif fill is None and section.kind == "code":
             self.data(section.padding(gap.size_at(section.size), fill), span)
+            section.fill_ends.append(section.size)
         else:
             self.data(bytes([fill or 0]), span, gap.size_at(section.size))
 

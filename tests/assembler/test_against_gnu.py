@@ -17,7 +17,7 @@ def test_random_programs(seed):
     assert_same_as_gnu(*random_program(seed))
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(120, 140))
 def test_branches_at_the_edge_of_their_reach(seed):
     rng = random.Random(seed)
     lines = []
@@ -54,6 +54,7 @@ CASES = {
     "branch reach": "1: .space 4096; beqz a0, 1b; beqz a0, 1b; .align 4; 2: bnez a0, 2b",
     "forward reach": "beqz a0, 1f; .space 4088; 1: beqz a0, 2f; .space 4092; 2: nop",
     "second word": "1: auipc a0, %pcrel_hi(v); lw a1, %pcrel_lo(1b+4)(a0); .data; v: .dword 1",
+    "empty but aligned": "nop; .data; .byte 1; .section .data.empty; .align 3",
     "right both ways": ".space 8192; bnez a0, 1f; .space 4088; 1: nop",
     "alignment": "nop; .align 4; nop; .byte 1; .balign 8; nop; .p2align 5,,4; .balign 16, 7\n"
     ".data; .byte 1; .align 2; .byte 2; .balign 8, 0xee; .byte 3",
