@@ -123,8 +123,8 @@ def _suggestion(path: Path) -> str:
     from assembler.hints import did_you_mean
 
     try:
-        neighbours = [str(path.parent / name) for name in os.listdir(path.parent)]
+        neighbours = os.listdir(path.parent)
     except (OSError, ValueError):
         neighbours = []
-    question = did_you_mean(str(path), [*roms.BUNDLED, *neighbours])
+    question = did_you_mean(path.name, [*roms.BUNDLED, *neighbours])
     return f"; {question}" if question else ""

@@ -125,10 +125,13 @@ class Boot:
         limit: float = DEFAULT_LIMIT,
         include: Iterable[StrPath] = (),
         defines: Defines = None,
+        dialect: str | None = None,
         **options: Any,
     ) -> LimitedMachine:
         """A machine at reset. The other options are Machine's: `seed`, `settings`, `stdin`..."""
-        rom = program if isinstance(program, Rom) else self._load(program, include, defines)
+        rom = (
+            program if isinstance(program, Rom) else self._load(program, include, defines, dialect)
+        )
         if isinstance(keys, str | os.PathLike):
             keys = load_keys(shown(self._folder / keys))
         machine = LimitedMachine(rom, keys=keys, **options)
@@ -137,13 +140,15 @@ class Boot:
             _warn(f"the key script is for the ROM {keys.rom}, but {rom.name} is {rom.identity}")
         return machine
 
-    def _load(self, program: StrPath, include: Iterable[StrPath], defines: Defines) -> Rom:
+    def _load(
+        self, program: StrPath, include: Iterable[StrPath], defines: Defines, dialect: str | None
+    ) -> Rom:
         name, path = os.fspath(program), shown(self._folder / program)
         if name in roms.BUNDLED and not os.path.isfile(path):
             return _bundled(name, tuple((defines or {}).items()))
         folders = [include] if isinstance(include, str | os.PathLike) else include
         include = [self._folder / folder for folder in folders]
-        return load_rom(path, include=include, defines=defines, on_warning=_warn)
+        return load_rom(path, include=include, defines=defines, dialect=dialect, on_warning=_warn)
 
 
 @cache

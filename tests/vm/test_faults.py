@@ -44,6 +44,7 @@ CASES = [
     ("nop\n ebreak", "`ebreak`"),
     ("li a7, 77\n ecall", "77 in a7", "4 print string", "93 exit"),
     ("li a0, 10\n ecall", "goes in a7 (Venus"),
+    ("li a0, 17; li a7, 200\n ecall", "goes in a7 (Venus"),
     ("li a0, 72; li a7, 4\n ecall", "service 4 (print string)", "`la a0, label`"),
     ("li a7, 42\n ecall", "the bound goes in a1"),
     (f"{TIMER_ON}; csrsi mstatus, 8\n nop", "timer interrupt", "mtvec", "MTIMECMP is still 0"),

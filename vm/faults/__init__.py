@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from vm.board import Board
 
 _ACCESS_CAUSES = range(traps.MISALIGNED_LOAD, traps.STORE_FAULT + 1)
+_VENUS_EXIT_WITH_CODE = 17
 
 
 def explain_trap(board: "Board") -> str:
@@ -59,10 +60,10 @@ def _diagnose_ecall(board: "Board") -> Diagnosis:
     number, a0 = state.x[REGISTERS["a7"]], state.x[REGISTERS["a0"]]
     listed = ", ".join(f"{known} {name}" for known, (name, _) in SERVICES.items())
     advice = f"the services are {listed}"
-    if number == 0 and a0 in SERVICES:
+    if a0 in SERVICES or a0 == _VENUS_EXIT_WITH_CODE:
         advice = (
-            f"a0 holds {a0}, but the service's number goes in a7 (Venus has it in a0), and its "
-            f"argument in a0\n{advice}"
+            f"if the {a0} in a0 is the service's number: that goes in a7 (Venus has it in a0), "
+            f"and the argument in a0\n{advice}"
         )
     return Diagnosis(f"`ecall` with {number} in a7, which is not a service", state.pc, advice)
 
