@@ -1,0 +1,152 @@
+# The bullet: firing it, moving it, and what it does to the cell that it hits.
+
+.data
+.balign 4
+bullet:     .word NOWHERE               # its position
+trigger:    .word NOWHERE               # where the player fired from, until the next tick
+
+.text
+
+# Fire, unless a bullet is in flight. The next tick puts it just above the player.
+# In:       nothing
+# Out:      nothing
+# Clobbers: t0, t1
+fire:
+    lw      t0, bullet
+    bnez    t0, .Lfired
+    lw      t0, player
+    sw      t0, trigger, t1
+.Lfired:
+    ret
+
+# Move the bullet up one cell, from where it is or from where it was fired. The top wall ends it.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, t0-t2
+move_bullet:
+    lw      a0, bullet
+    bnez    a0, .Lfly
+    lw      a0, trigger
+    sw      zero, trigger, t0
+    bnez    a0, .Lfly
+    ret
+.Lfly:
+    addi    t1, a0, UP
+    li      t0, TOP_START
+    bge     t1, t0, .Lflown
+    li      t1, NOWHERE
+.Lflown:
+    sw      t1, bullet, t0
+    tail    request_cell
+
+# If the bullet's cell holds anything, hit it and end the bullet. A visitor shields a mushroom,
+# and a mushroom shields the segments inside it.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0-t2
+check_hit:
+    lw      a0, bullet
+    bnez    a0, .Lbullet_flies
+    ret
+.Lbullet_flies:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    mv      s0, a0                      # s0 = the position
+    call    find_visitor
+    bnez    a0, .Lhit_visitor
+    load_field t0, s0
+    bnez    t0, .Lhit_mushroom
+    mv      a0, s0
+    call    find_segment
+    beqz    a0, .Lhit_checked
+    call    hit_segments
+    j       .Lbullet_spent
+.Lhit_mushroom:
+    mv      a0, s0
+    call    damage_mushroom
+    li      a0, MUSHROOM_POINTS
+    call    score_hit
+    j       .Lbullet_spent
+.Lhit_visitor:
+    call    hit_visitor
+.Lbullet_spent:
+    sw      zero, bullet, t0
+    mv      a0, s0
+    call    request_cell
+.Lhit_checked:
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Hit every segment in a cell. Any that dies leaves a mushroom there. Going backwards through the
+# array, we score each segment before the death of the one ahead can make it a head.
+# In:       a0 = the last entry that is in the cell
+# Out:      nothing
+# Clobbers: a0, a1, t0-t2
+hit_segments:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    sw      s1, 4(sp)
+    lw      s1, SEGMENT_POSITION(a0)    # s1 = the position
+.Lhit_segment:
+    mv      s0, a0                      # s0 = the entry
+    li      a0, BODY_POINTS
+    lw      t0, POSITION_AHEAD(s0)
+    bnez    t0, .Lpoints_known
+    li      a0, HEAD_POINTS
+.Lpoints_known:
+    call    score_hit
+    lw      t0, SEGMENT_HEALTH(s0)
+    addi    t0, t0, -1
+    sw      t0, SEGMENT_HEALTH(s0)
+    bnez    t0, .Lsegment_hit
+    sw      zero, SEGMENT_POSITION(s0)  # a gap, which makes a head of the segment behind
+    lw      t0, segments_left
+    addi    t0, t0, -1
+    sw      t0, segments_left, t1
+    mv      a0, s1
+    li      a1, FULL_HEALTH
+    call    put_field
+.Lsegment_hit:
+    mv      a0, s1
+    mv      a1, s0
+    call    find_segment_before
+    bnez    a0, .Lhit_segment
+    lw      s1, 4(sp)
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Kill a visitor. Another of its kind comes after a wait.
+# In:       a0 = the visitor
+# Out:      nothing
+# Clobbers: a0, t0, t1
+hit_visitor:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    lw      s0, VISITOR_POINTS(a0)
+    call    dismiss_visitor
+    mv      a0, s0
+    call    score_hit
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Have the status show a hit, and in arcade mode score it.
+# In:       a0 = the points
+# Out:      nothing
+# Clobbers: t0, t1
+score_hit:
+    li      t0, 1
+    sw      t0, status_requested, t1
+    lw      t0, arcade
+    beqz    t0, .Lno_score
+    tail    game_award
+.Lno_score:
+    ret

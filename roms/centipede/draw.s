@@ -1,0 +1,290 @@
+# Draw: bring the screen up to date with the game. Nothing here changes the game.
+#
+# The other files only ask: for a cell that has changed, for the status, or for the whole scene.
+# We paint the field's own byte in each cell asked for, which rubs out whatever has left it, and
+# then the things that move, the least important first.
+
+.equ MOST_REQUESTS, 64
+
+.section .rodata
+ground_characters:                      # by health
+    .byte BLANK, MUSHROOM_1, MUSHROOM_2, MUSHROOM_3, MUSHROOM_4
+
+.data
+.balign 4
+scene_requested:    .word 0
+status_requested:   .word 0
+request_count:      .word 0
+requests:           .space 4 * MOST_REQUESTS    # positions to draw
+
+# Store a cell on the screen at a position. The position's register and t0 are lost.
+.macro paint cell, position
+    slli    \position, \position, 1     # times CELL_BYTES
+    li      t0, SCREEN
+    add     t0, t0, \position
+    sh      \cell, 0(t0)
+.endm
+
+.text
+
+# Give the screen its size and glyphs, and show the title.
+# In:       nothing
+# Out:      nothing
+# Clobbers: all a and t registers
+set_up_screen:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    call    screen_hold
+    li      a0, COLUMNS
+    li      a1, ROWS
+    call    screen_resize
+    call    load_glyphs
+    call    draw_title
+    call    screen_show
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Ask for the whole scene to be drawn.
+# In:       nothing
+# Out:      nothing
+# Clobbers: t0, t1
+request_scene:
+    li      t0, 1
+    sw      t0, scene_requested, t1
+    ret
+
+# Ask for one cell to be drawn; after too many, for the whole scene.
+# In:       a0 = its position
+# Out:      a0 = the same position
+# Clobbers: t0-t2
+request_cell:
+    lw      t0, request_count
+    li      t1, MOST_REQUESTS
+    beq     t0, t1, request_scene
+    la      t1, requests
+    slli    t2, t0, 2
+    add     t1, t1, t2
+    sw      a0, 0(t1)
+    addi    t0, t0, 1
+    sw      t0, request_count, t1
+    ret
+
+# Draw what was asked for, and show it all at once.
+# In:       nothing
+# Out:      nothing
+# Clobbers: all a and t registers
+draw:
+    lw      t0, scene_requested
+    lw      t1, request_count
+    or      t1, t0, t1
+    bnez    t1, .Lsomething_to_draw
+    ret
+.Lsomething_to_draw:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    call    screen_hold
+    lw      t0, scene_requested
+    beqz    t0, .Lchanges_only
+    call    draw_scene
+    j       .Ldrawn
+.Lchanges_only:
+    call    draw_changes
+.Ldrawn:
+    sw      zero, scene_requested, t0
+    sw      zero, status_requested, t0
+    sw      zero, request_count, t0
+    call    screen_show
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Draw the cells that were asked for, the things that move, and the status if it was asked for.
+# In:       nothing
+# Out:      nothing
+# Clobbers: all a and t registers
+draw_changes:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    sw      s1, 4(sp)
+    la      s0, requests                # s0 = the request
+    lw      s1, request_count           # s1 = how many are left
+.Lnext_request:
+    lw      a0, 0(s0)
+    call    draw_ground
+    addi    s0, s0, 4
+    addi    s1, s1, -1
+    bnez    s1, .Lnext_request
+    call    draw_movers
+    lw      t0, status_requested
+    beqz    t0, .Lchanges_drawn
+    call    draw_status
+.Lchanges_drawn:
+    lw      s1, 4(sp)
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Draw everything, from an empty screen.
+# In:       nothing
+# Out:      nothing
+# Clobbers: all a and t registers
+draw_scene:
+    lw      t0, state
+    li      t1, STATE_TITLE
+    bne     t0, t1, .Lgame_scene
+    tail    draw_title
+.Lgame_scene:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    sw      s1, 4(sp)
+    call    draw_surround
+    li      s0, BOTTOM_START + RIGHT_COLUMN     # s0 = the position
+    la      s1, field
+.Lscene_cell:
+    add     t0, s1, s0
+    lbu     t0, 0(t0)
+    andi    t0, t0, HEALTH_MASK
+    beqz    t0, .Lscene_cell_done
+    mv      a0, s0
+    call    draw_ground
+.Lscene_cell_done:
+    addi    s0, s0, -1
+    bnez    s0, .Lscene_cell
+    call    draw_movers
+    call    draw_status
+    call    draw_message
+    lw      s1, 4(sp)
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Draw the mushroom, or the nothing, that stands at a position.
+# In:       a0 = the position
+# Out:      nothing
+# Clobbers: a0, a1, t0-t2
+draw_ground:
+    load_field t2, a0
+    li      a1, POISON_COLORS
+    andi    t0, t2, POISONED
+    bnez    t0, .Lground_colored
+    li      a1, LABEL_COLORS            # as on a cleared screen
+    beqz    t2, .Lground_colored
+    lw      a1, level_record
+    lw      a1, LEVEL_MUSHROOM_COLORS(a1)
+.Lground_colored:
+    andi    t2, t2, HEALTH_MASK
+    la      t1, ground_characters
+    add     t1, t1, t2
+    lbu     t1, 0(t1)
+    or      a1, a1, t1
+    paint   a1, a0
+    ret
+
+# Draw all that moves, each kind over the one before.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0-a3, t0-t3
+draw_movers:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    call    animate_legs
+    call    draw_bodies
+    call    draw_heads
+    call    draw_visitors
+
+    lw      t1, bullet
+    beqz    t1, .Lbullet_drawn
+    li      t2, BULLET + BULLET_COLORS
+    paint   t2, t1
+.Lbullet_drawn:
+    li      t2, PLAYER + PLAYER_COLORS
+    lw      t0, life_lost
+    beqz    t0, .Lplayer_colored
+    li      t2, PLAYER + CRASH_COLORS
+.Lplayer_colored:
+    lw      t1, player
+    paint   t2, t1
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Draw every segment as a body. The heads are drawn over theirs afterwards.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0-a3, t0-t3
+draw_bodies:
+    la      a0, segments                # a0 = the entry
+    lw      a1, segments_end
+    lw      a2, level_record
+    lw      a2, LEVEL_BODY_COLORS(a2)
+    addi    a2, a2, BODY                # a2, a3 = the cells of the two kinds of body
+    li      a3, ARMORED_BODY + ARMOR_COLORS
+    li      t3, ARMORED_HEALTH
+.Lnext_body:
+    lw      t1, SEGMENT_POSITION(a0)
+    beqz    t1, .Lbody_drawn
+    lw      t0, SEGMENT_HEALTH(a0)
+    mv      t2, a3
+    beq     t0, t3, .Lbody_chosen
+    mv      t2, a2
+.Lbody_chosen:
+    paint   t2, t1
+.Lbody_drawn:
+    addi    a0, a0, SEGMENT_BYTES
+    bltu    a0, a1, .Lnext_body
+    ret
+
+# Draw the heads, in colours that tell of armour and of poison.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0-t3
+draw_heads:
+    la      a0, segments                # a0 = the entry
+    lw      a1, segments_end
+.Lnext_head:
+    lw      t0, POSITION_AHEAD(a0)
+    bnez    t0, .Lhead_drawn
+    lw      t1, SEGMENT_POSITION(a0)
+    beqz    t1, .Lhead_drawn
+    li      t2, POISON_COLORS
+    lw      t0, SEGMENT_DIVE(a0)
+    bnez    t0, .Lhead_colored
+    li      t2, ARMOR_COLORS
+    lw      t0, SEGMENT_HEALTH(a0)
+    li      t3, ARMORED_HEALTH
+    beq     t0, t3, .Lhead_colored
+    li      t2, HEAD_COLORS
+.Lhead_colored:
+    li      t3, HEAD_RIGHT
+    lw      t0, SEGMENT_HEADING(a0)
+    bgtz    t0, .Lhead_chosen
+    li      t3, HEAD_LEFT
+.Lhead_chosen:
+    or      t2, t2, t3
+    paint   t2, t1
+.Lhead_drawn:
+    addi    a0, a0, SEGMENT_BYTES
+    bltu    a0, a1, .Lnext_head
+    ret
+
+# Draw the visitors that are in the field.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0-t2
+draw_visitors:
+    la      a0, visitors
+    la      a1, visitors_end
+.Lnext_visitor:
+    lw      t1, VISITOR_POSITION(a0)
+    beqz    t1, .Lvisitor_drawn
+    lw      t2, VISITOR_CELL(a0)
+    paint   t2, t1
+.Lvisitor_drawn:
+    addi    a0, a0, VISITOR_BYTES
+    bne     a0, a1, .Lnext_visitor
+    ret

@@ -1,0 +1,234 @@
+# The pictures. A table has, for each glyph, its character and then its eight rows of dots.
+#
+# The machine draws every cell from the font, so changing one glyph changes every cell that shows
+# it. That is how all the legs move at once, at the cost of three glyphs a step.
+
+.equ GLYPH_PICTURE,     1               # in an entry of a table, after the character
+.equ GLYPH_ENTRY_BYTES, GLYPH_PICTURE + GLYPH_BYTES
+
+.data
+.balign 4
+stride_drawn: .word 0                   # which legs the font has now
+
+.text
+
+# Give the font all our pictures.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0, t1
+load_glyphs:
+    la      a0, still_glyphs            # it runs on into first_stride_glyphs
+    j       load_glyph_table
+
+# Change the pictures that have legs, if the centipedes have taken a step.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0, t1
+animate_legs:
+    lw      t0, stride
+    lw      t1, stride_drawn
+    bne     t0, t1, .Lstride_changed
+    ret
+.Lstride_changed:
+    sw      t0, stride_drawn, t1
+    la      a0, first_stride_glyphs
+    beqz    t0, load_glyph_table
+    la      a0, second_stride_glyphs
+    j       load_glyph_table
+
+# Copy a table of pictures into the font.
+# In:       a0 = the table, which ends with a 0 in place of a character
+# Out:      nothing
+# Clobbers: a0, a1, t0, t1
+load_glyph_table:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    mv      s0, a0                      # s0 = the entry
+    lbu     a0, 0(s0)
+.Lnext_glyph:
+    addi    a1, s0, GLYPH_PICTURE
+    call    screen_glyph
+    addi    s0, s0, GLYPH_ENTRY_BYTES
+    lbu     a0, 0(s0)
+    bnez    a0, .Lnext_glyph
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+.section .rodata
+still_glyphs:
+    .byte PLAYER
+    .byte 0b00011000
+    .byte 0b00011000
+    .byte 0b00111100
+    .byte 0b01011010
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11011011
+    .byte 0b10000001
+
+    .byte BULLET
+    .byte 0b00011000
+    .byte 0b00011000
+    .byte 0b00011000
+    .byte 0b00011000
+    .byte 0b00011000
+    .byte 0b00011000
+    .byte 0b00000000
+    .byte 0b00000000
+
+    .byte FLEA
+    .byte 0b00100100
+    .byte 0b00011000
+    .byte 0b01111110
+    .byte 0b11111111
+    .byte 0b01111110
+    .byte 0b10111101
+    .byte 0b10011001
+    .byte 0b01000010
+
+    .byte SCORPION
+    .byte 0b00111000
+    .byte 0b01000100
+    .byte 0b01001110
+    .byte 0b01000100
+    .byte 0b01100000
+    .byte 0b01111101
+    .byte 0b00111110
+    .byte 0b01010101
+
+    .byte HEAD_LEFT
+    .byte 0b10000100
+    .byte 0b01011100
+    .byte 0b00111110
+    .byte 0b01101111
+    .byte 0b01111111
+    .byte 0b00111110
+    .byte 0b01011100
+    .byte 0b10000100
+
+    .byte HEAD_RIGHT
+    .byte 0b00100001
+    .byte 0b00111010
+    .byte 0b01111100
+    .byte 0b11110110
+    .byte 0b11111110
+    .byte 0b01111100
+    .byte 0b00111010
+    .byte 0b00100001
+
+    .byte MUSHROOM_4
+    .byte 0b00111100
+    .byte 0b01101110
+    .byte 0b11111011
+    .byte 0b10111111
+    .byte 0b11111111
+    .byte 0b00011000
+    .byte 0b00011000
+    .byte 0b00111100
+
+    .byte MUSHROOM_3
+    .byte 0b00111100
+    .byte 0b01101110
+    .byte 0b11111011
+    .byte 0b10111111
+    .byte 0b11101011
+    .byte 0b00010000
+    .byte 0b00000000
+    .byte 0b00000000
+
+    .byte MUSHROOM_2
+    .byte 0b00111100
+    .byte 0b01101110
+    .byte 0b11111011
+    .byte 0b10100101
+    .byte 0b00000000
+    .byte 0b00000000
+    .byte 0b00000000
+    .byte 0b00000000
+
+    .byte MUSHROOM_1
+    .byte 0b00111100
+    .byte 0b01010010
+    .byte 0b00000000
+    .byte 0b00000000
+    .byte 0b00000000
+    .byte 0b00000000
+    .byte 0b00000000
+    .byte 0b00000000
+
+    .byte TILE
+    .byte 0b11111110
+    .byte 0b11111110
+    .byte 0b11111110
+    .byte 0b11111110
+    .byte 0b11111110
+    .byte 0b11111110
+    .byte 0b11111110
+    .byte 0b00000000
+
+first_stride_glyphs:
+    .byte BODY
+    .byte 0b01000000
+    .byte 0b00111100
+    .byte 0b01111110
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b01111110
+    .byte 0b00111100
+    .byte 0b01000000
+
+    .byte ARMORED_BODY
+    .byte 0b01000000
+    .byte 0b01111110
+    .byte 0b11000011
+    .byte 0b11011011
+    .byte 0b11011011
+    .byte 0b11000011
+    .byte 0b01111110
+    .byte 0b01000000
+
+    .byte SPIDER
+    .byte 0b01000010
+    .byte 0b10100101
+    .byte 0b00111100
+    .byte 0b11011011
+    .byte 0b00111100
+    .byte 0b01111110
+    .byte 0b10011001
+    .byte 0b10000001
+    .byte 0
+
+second_stride_glyphs:
+    .byte BODY
+    .byte 0b00000010
+    .byte 0b00111100
+    .byte 0b01111110
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b01111110
+    .byte 0b00111100
+    .byte 0b00000010
+
+    .byte ARMORED_BODY
+    .byte 0b00000010
+    .byte 0b01111110
+    .byte 0b11000011
+    .byte 0b11011011
+    .byte 0b11011011
+    .byte 0b11000011
+    .byte 0b01111110
+    .byte 0b00000010
+
+    .byte SPIDER
+    .byte 0b10000001
+    .byte 0b01000010
+    .byte 0b00111100
+    .byte 0b01011010
+    .byte 0b10111101
+    .byte 0b00111100
+    .byte 0b01011010
+    .byte 0b01000010
+    .byte 0

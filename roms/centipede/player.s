@@ -1,0 +1,52 @@
+# The player: one step for each key, and the touch that takes a life.
+
+.equ PLAYER_START, BOTTOM_START + (LEFT_COLUMN + RIGHT_COLUMN) / 2
+
+.data
+.balign 4
+player: .word PLAYER_START              # its position
+
+.text
+
+# Take one step, unless a wall, a mushroom or the top of the player's rows is in the way. We look
+# for contact at once, or the player and a creature could swap cells in one tick and never touch.
+# In:       a0 = the direction
+# Out:      nothing
+# Clobbers: a0, a1, t0-t2
+move_player:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    lw      t2, player
+    add     t1, t2, a0
+    li      t0, PLAYER_ROWS_START
+    blt     t1, t0, .Lplayer_moved
+    load_field t0, t1
+    bnez    t0, .Lplayer_moved
+    sw      t1, player, t0
+    mv      a0, t2
+    call    request_cell
+    call    check_contact
+.Lplayer_moved:
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Take a life if a creature is in the player's cell.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0-t2
+check_contact:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    lw      a0, player
+    call    find_visitor
+    bnez    a0, .Ltouched
+    lw      a0, player
+    call    find_segment
+    beqz    a0, .Lcontact_done
+.Ltouched:
+    call    lose_life
+.Lcontact_done:
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
