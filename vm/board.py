@@ -104,8 +104,16 @@ class Board:
         bound, clock = self.last_bound
         return bound if clock == self.state.clock else self.state.clock
 
-    def run(self, bound: int = NEVER, busy_cycles: int | None = None) -> Stop:
-        """Run until the clock reaches `bound`, or the CPU has worked for `busy_cycles`."""
+    def run(
+        self,
+        bound: int = NEVER,
+        busy_cycles: int | None = None,
+        should_pause: Callable[[], bool] | None = None,
+    ) -> Stop:
+        """Run until the clock reaches `bound`, or the CPU has worked for `busy_cycles`.
+
+        `should_pause` is asked after each slice and each service, and can end the run early.
+        """
         state = self.state
         bound = max(bound, self.now)
         busy = state.clock - state.idle_cycles
@@ -120,6 +128,10 @@ class Board:
                     ctrl_c.allow()
                 finally:  # these may block, so Ctrl-C must be able to break in
                     self._tell_listeners()
+                # A nap begins in no time, so the clock could not tell its start from before it.
+                began_nap = state.stop == stops.RUNNING and state.nap_until > state.clock
+                if stop is None and should_pause and not began_nap and should_pause():
+                    stop = Stop("exit", state.exit_code) if state.exited else Stop("time")
         return stop
 
     def print(self, descriptor: int, data: bytes) -> None:

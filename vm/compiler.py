@@ -12,6 +12,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from vm.core.basics import CORE_FUNCTIONS
+from vm.core.calls import Calls, Frame
 from vm.core.loop import run
 from vm.core.observer import Note, Observer, Plan
 from vm.core.ram import Decoded, Ram
@@ -21,7 +22,7 @@ from vm.core.state import State
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 _MACHINE_ARRAYS = (State, np.uint8, np.uint16, np.int32, Decoded, np.uint8)
-_OBSERVER_ARRAYS = (Plan, Note, np.uint8)
+_OBSERVER_ARRAYS = (Plan, Note, np.uint8, Calls, Frame)
 
 
 def _plain(states: Any, bytes_: Any, halves: Any, words: Any, decoded: Any, pages: Any) -> None:
@@ -38,8 +39,10 @@ def _observed(
     plans: Any,
     notes: Any,
     breakpoints: Any,
+    calls: Any,
+    frames: Any,
 ) -> None:
-    observer = Observer(plans[0], notes, breakpoints)
+    observer = Observer(plans[0], notes, breakpoints, calls[0], frames)
     run(states[0], Ram(bytes_, halves, words, decoded, pages), observer)
 
 

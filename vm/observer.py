@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vm.core.calls import Calls, Frame
 from vm.core.observer import MAX_WATCHES, Note, Observer, Plan
 from vm.errors import OptionError
 from vm.memory import records
 from vm.memory_map import RAM
 
 _LOG_SIZE = 16384
+_MAX_FRAMES = 65536
 
 Notes = NDArray[Any]  # records with the fields of Note
 
@@ -32,8 +34,12 @@ class Observation:
         log: int = 0,
         stop: int = 0,
         on_notes: Callable[[Notes], None] | None = None,
+        calls_of: "Observation | None" = None,
     ) -> None:
-        """`log` and `stop` are sets of kinds. `on_notes` gets the log, in order and in batches."""
+        """`log` and `stop` are sets of kinds. `on_notes` gets the log, in order and in batches.
+
+        With `calls_of`, the two keep one stack of calls between them.
+        """
         plan_array, plans = records(Plan, 1)
         self._log, notes = records(Note, _LOG_SIZE)
         self._breakpoints = np.zeros(ram_size // 4 + 1, np.uint8)
@@ -43,9 +49,14 @@ class Observation:
         self.plan.log_kinds = log
         self.plan.stop_kinds = stop
         self.plan.passed_cycle = -1
-        self.arrays = (plan_array, self._log, self._breakpoints)
+        self._stack: tuple[Any, ...] = (
+            calls_of._stack if calls_of else (*records(Calls, 1), *records(Frame, _MAX_FRAMES))
+        )
+        calls_array, calls, self.frames, frames = self._stack
+        self.calls: Calls = calls[0]
+        self.arrays = (plan_array, self._log, self._breakpoints, calls_array, self.frames)
         breakpoints: Any = self._breakpoints.data
-        self.observer = Observer(self.plan, notes, breakpoints)
+        self.observer = Observer(self.plan, notes, breakpoints, self.calls, frames)
 
     def set_breakpoints(self, addresses: Iterable[int]) -> None:
         """Stop before the instructions at these addresses, and at no others."""

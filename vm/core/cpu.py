@@ -175,7 +175,7 @@ def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int
         clock += instruction.cycles
         instructions += 1
 
-        if observer is not None and is_interesting(observer.plan, instruction, (a + imm) & WORD):
+        if observer is not None and is_interesting(observer, instruction, (a + imm) & WORD):
             state.pc = RAM + here
             state.clock = started
             note_instruction(state, observer, instruction, (a + imm) & WORD, b, (RAM + pc) & WORD)

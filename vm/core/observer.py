@@ -8,8 +8,9 @@ from ctypes import Structure, c_int64
 from typing import Annotated, NamedTuple
 
 from vm.core.basics import WORD, core, low_bytes, record
+from vm.core.calls import MRET, Calls, Frame, follow_jump, pop_frame, push_frame
 from vm.core.ram import Decoded
-from vm.core.state import BREAKPOINT, PAUSED, RUNNING, Integers, State
+from vm.core.state import BREAKPOINT, PAUSED, RUNNING, SINK, Integers, State
 from vm.isa import REGISTERS
 
 # Kinds of note, with what its `address` and `value` hold. They are bits, so they make sets.
@@ -58,6 +59,8 @@ class Observer(NamedTuple):
     plan: Plan
     notes: list[Note]
     breakpoints: Integers  # a flag for each word of RAM
+    calls: Calls
+    frames: list[Frame]
 
 
 @core
@@ -102,8 +105,11 @@ def is_watched(plan: Plan, kind: int, address: int, size: int) -> bool:
 
 
 @core
-def is_interesting(plan: Plan, instruction: Decoded, address: int) -> bool:
+def is_interesting(observer: Observer, instruction: Decoded, address: int) -> bool:
     """A quick test of whether `note_instruction` would have anything to do."""
+    plan = observer.plan
+    if instruction.kind == JUMP and observer.calls.followed:
+        return True
     if (plan.log_kinds | plan.stop_kinds) & (instruction.kind | INSTRUCTION):
         return True
     if plan.stop_registers >> instruction.rd & 1:
@@ -123,10 +129,26 @@ def note_instruction(
     result = state.x[rd] & WORD
     if kind == JUMP:
         note(state, observer, JUMP, next_pc, result, 0, rd, False)
+        if observer.calls.followed:
+            follow_jump(state, observer.calls, observer.frames, instruction, next_pc)
     elif kind:
         value = low_bytes(stored if kind == STORE else result, size)
         note(state, observer, kind, address, value, size, rd, is_watched(plan, kind, address, size))
     note(state, observer, INSTRUCTION, next_pc, result, 0, rd, plan.stop_registers >> rd & 1 != 0)
+
+
+@core
+def note_trap(state: State, observer: Observer, handler: int, cause: int) -> None:
+    note(state, observer, TRAP, handler, cause, 0, SINK, False)
+    if observer.calls.followed:
+        push_frame(state, observer.calls, observer.frames, handler, cause)
+
+
+@core
+def note_trap_return(state: State, observer: Observer, target: int) -> None:
+    note(state, observer, TRAP_RETURN, target, state.mstatus, 0, SINK, False)
+    if observer.calls.followed:
+        pop_frame(state, observer.calls, observer.frames, target, MRET)
 
 
 @core

@@ -54,6 +54,7 @@ class State(Structure):
     # Options.
     allow_misaligned: int
     ebreak_stops: int
+    ebreaks: int  # how many it has stopped at
     return_address: int  # where a call from Python ends; 0 outside one
 
     # Control and status registers.

@@ -10,10 +10,10 @@ from vm.core.observer import (
     CSR_WRITE,
     LOAD,
     STORE,
-    TRAP_RETURN,
     Observer,
     note,
     note_instruction,
+    note_trap_return,
 )
 from vm.core.ram import Decoded, Ram, read_bytewise, write_bytewise
 from vm.core.state import BREAKPOINT, RETURNED, SERVICE, SINK, State
@@ -56,7 +56,7 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> None:
     elif op == ops.MRET:
         next_pc = traps.leave(state)
         if observer is not None:
-            note(state, observer, TRAP_RETURN, next_pc, state.mstatus, 0, SINK, False)
+            note_trap_return(state, observer, next_pc)
     elif op == ops.WFI:
         state.asleep = 1
     elif op == ops.ECALL:
@@ -67,6 +67,7 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> None:
     elif op == ops.EBREAK:
         if state.ebreak_stops:
             state.stop = BREAKPOINT
+            state.ebreaks += 1
         else:
             cause = traps.BREAKPOINT
     else:  # a jump or a branch comes here only if its target is misaligned

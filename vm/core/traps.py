@@ -2,8 +2,8 @@
 
 from vm.core.basics import NEVER, WORD, core
 from vm.core.devices import keyboard, timer
-from vm.core.observer import TRAP, Observer, note
-from vm.core.state import FAULTED, SINK, State
+from vm.core.observer import Observer, note_trap
+from vm.core.state import FAULTED, State
 from vm.isa import TRAP_CYCLES
 
 # Values of mcause.
@@ -88,7 +88,7 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
     state.trapped_from = state.jumped_from if state.jumped_to == state.pc else 0
     state.nap_until = 0  # the sleep service takes its nap up again after `mret`
     if observer is not None:
-        note(state, observer, TRAP, handler, cause, 0, SINK, False)
+        note_trap(state, observer, handler, cause)
     state.pc = handler
     state.clock += TRAP_CYCLES
 

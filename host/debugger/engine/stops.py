@@ -1,0 +1,202 @@
+"""Breakpoints, watchpoints and catchpoints, and which of them a stop of the core means."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from vm import isa
+from vm.core import observer as kinds
+from vm.core import traps
+from vm.core.basics import WORD
+from vm.errors import OptionError, Tick32Error
+from vm.machine import Machine
+from vm.observer import Notes, Observation, Watch
+
+Kind = Literal["break", "watch", "rwatch", "awatch", "catch"]
+
+_ACCESSES = {"watch": kinds.STORE, "rwatch": kinds.LOAD, "awatch": kinds.LOAD | kinds.STORE}
+_CSR_CHANGES = kinds.CSR_WRITE | kinds.TRAP | kinds.TRAP_RETURN
+CATCHABLE = {
+    "timer": traps.TIMER_INTERRUPT,
+    "keyboard": traps.KEYBOARD_INTERRUPT,
+    "software": traps.SOFTWARE_INTERRUPT,
+    "trap": None,  # any interrupt or exception
+}
+_READS_RS1 = {isa.R_TYPE, isa.I_TYPE, isa.SHIFT, isa.LOAD, isa.STORE, isa.BRANCH}
+_READS_RS1 |= {isa.JUMP_REGISTER, isa.CSR_REGISTER}
+_READS_RS2 = {isa.R_TYPE, isa.STORE, isa.BRANCH}
+
+
+@dataclass(eq=False)
+class Stoppoint:
+    """A watch has either `register` or `address` and `length`. `watch` stops on a new value."""
+
+    kind: Kind
+    address: int = 0
+    length: int = 4
+    register: str | None = None  # a register's or a CSR's name
+    event: str = "trap"  # for `catch`: one of CATCHABLE
+    # Asked with the machine before a breakpoint's instruction, or after a watched one.
+    condition: Callable[[], object] | None = None
+    temporary: bool = False
+    enabled: bool = True
+    text: str = ""  # for the front end: how the place was typed
+    condition_text: str = ""
+    number: int = field(default=0, init=False)
+    hit_count: int = field(default=0, init=False)
+
+
+class Hit(NamedTuple):
+    point: Stoppoint
+    pc: int  # of the instruction that did it, or where the trap struck
+    old: int | None = None  # a watched value, unsigned, before and after in the order of time
+    new: int | None = None
+    error: str = ""  # why the condition could not be worked out
+
+
+class Stops:
+    def __init__(self, machine: Machine, observation: Observation) -> None:
+        self._machine, self._observation = machine, observation
+        self._points: dict[int, Stoppoint] = {}
+        self._last_number = 0
+        self._armed: list[Stoppoint] = []
+        self._values: dict[Stoppoint, int] = {}
+        self._notes: list[Any] = []
+        observation.on_notes = self._take_notes
+
+    def __iter__(self) -> Iterator[Stoppoint]:
+        return iter(list(self._points.values()))
+
+    def __getitem__(self, number: int) -> Stoppoint:
+        if number not in self._points:
+            raise OptionError(f"there is no breakpoint number {number}")
+        return self._points[number]
+
+    def add(self, point: Stoppoint) -> Stoppoint:
+        memory = self._machine.board.memory
+        if point.kind == "break" and (point.address % 4 or not memory.contains(point.address, 4)):
+            raise OptionError(f"no instruction can be at 0x{point.address:08x}")
+        if point.kind in _ACCESSES:
+            self._value(point)  # so that a place where nothing is gets its error now
+            if sum(other.kind in _ACCESSES for other in self) >= kinds.MAX_WATCHES:
+                raise OptionError(f"there can be at most {kinds.MAX_WATCHES} watchpoints")
+        self._last_number = point.number = self._last_number + 1
+        self._points[point.number] = point
+        return point
+
+    def delete(self, point: Stoppoint) -> None:
+        self._points.pop(point.number, None)
+
+    def arm(self, extra: tuple[Stoppoint, ...] = (), active: bool = True) -> None:
+        """Tell the core where to stop, and note the watched values, from this moment on."""
+        self._armed = [point for point in (*self, *extra) if point.enabled and active]
+        watches = [point for point in self._armed if point.kind in _ACCESSES]
+        self._values = {point: self._value(point) for point in watches}
+        self._notes.clear()
+
+        observation, plan = self._observation, self._observation.plan
+        observation.set_breakpoints(p.address for p in self._armed if p.kind == "break")
+        observation.set_watches(
+            [
+                Watch(point.address, point.address + point.length, _ACCESSES[point.kind])
+                for point in watches
+                if point.register is None
+            ]
+        )
+        plan.stop_kinds = kinds.TRAP if any(p.kind == "catch" for p in self._armed) else 0
+        plan.stop_registers = 0
+        for point in watches:
+            if point.register and point.kind != "watch":
+                plan.stop_kinds |= kinds.INSTRUCTION  # the core does not follow reads: ask at each
+            elif point.register in isa.REGISTERS:
+                plan.stop_registers |= 1 << isa.REGISTERS[point.register]
+            elif point.register:
+                plan.stop_kinds |= _CSR_CHANGES
+
+    def breakpoints_here(self) -> list[Hit]:
+        """The breakpoints that hold back the next instruction."""
+        board = self._machine.board
+        pc = board.state.pc
+        if any(sleeper[0] == pc for sleeper, _ in board.services.naps):
+            return []  # the sleep service is only being taken up again
+        here = (point for point in self._armed if point.kind == "break" and point.address == pc)
+        return _whose_conditions_hold(Hit(point, pc) for point in here)
+
+    def after_step(self) -> tuple[list[Hit], int]:
+        """The watches and catches that the last step set off, and the cycle at which it began."""
+        notes, self._notes = self._notes, []
+        if not notes:
+            return [], 0
+        hits = []
+        for point in self._armed:
+            causes = [note for note in notes if self._concerns(point, note)]
+            if point.kind == "catch" and causes:
+                hits.append(Hit(point, int(causes[0]["pc"])))
+            elif point.kind in _ACCESSES:
+                old, new = self._values[point], self._value(point)
+                self._values[point] = new
+                if causes and (point.kind != "watch" or old != new):
+                    hits.append(Hit(point, int(causes[0]["pc"]), old, new))
+        return _whose_conditions_hold(iter(hits)), int(notes[0]["cycle"])
+
+    def count(self, hits: list[Hit]) -> None:
+        for hit in hits:
+            hit.point.hit_count += 1
+            if hit.point.temporary:
+                self.delete(hit.point)
+
+    def _take_notes(self, notes: Notes) -> None:
+        self._notes += list(notes)
+
+    def _value(self, point: Stoppoint) -> int:
+        machine = self._machine
+        if point.register is None:
+            return int.from_bytes(machine.read_bytes(point.address, point.length), "little")
+        if point.register in isa.REGISTERS:
+            return machine.regs[point.register]
+        if point.register not in isa.CSRS:
+            raise OptionError(f"`{point.register}` is not a register that can be watched")
+        return machine.csrs[point.register]
+
+    def _concerns(self, point: Stoppoint, note: Any) -> bool:
+        kind, address = int(note["kind"]), int(note["address"])
+        if point.kind == "catch":
+            return kind == kinds.TRAP and CATCHABLE[point.event] in (None, note["value"])
+        if point.kind == "break":
+            return False
+        if point.register is None:
+            overlaps = (
+                point.address < address + note["size"] and address < point.address + point.length
+            )
+            return bool(kind & _ACCESSES[point.kind] and overlaps)
+        if point.kind == "watch":
+            return True  # a new value is what counts
+        if kind != kinds.INSTRUCTION:
+            return False
+        read, written = _registers_used(self._machine.read_word(int(note["pc"])), note["register"])
+        name = point.register
+        name = isa.REGISTER_NAMES[isa.REGISTERS[name]] if name in isa.REGISTERS else name
+        return name in read or (point.kind == "awatch" and name in written)
+
+
+def _whose_conditions_hold(hits: Iterator[Hit]) -> list[Hit]:
+    kept = []
+    for hit in hits:
+        try:
+            if hit.point.condition is None or hit.point.condition():
+                kept.append(hit)
+        except Tick32Error as error:  # better to stop and say so than to miss the moment
+            kept.append(hit._replace(error=str(error)))
+    return kept
+
+
+def _registers_used(word: int, rd: int) -> tuple[set[str], set[str]]:
+    """The names of the registers and CSRs that an instruction reads, and of those it writes."""
+    instruction = isa.identify(word & WORD)
+    form = instruction.format if instruction else isa.BARE
+    fields = [15] * (form in _READS_RS1) + [20] * (form in _READS_RS2)
+    read = {isa.REGISTER_NAMES[word >> shift & 31] for shift in fields}
+    written = set(isa.REGISTER_NAMES[rd : rd + 1])
+    if form in (isa.CSR_REGISTER, isa.CSR_IMMEDIATE):
+        (read if written else written).add(isa.CSR_NAMES.get(word >> 20, ""))
+    return read, written
