@@ -1,0 +1,155 @@
+# Contact: two fish touch when they are drawn on the same cell. Then one eats the other.
+
+.text
+
+# Let the player be eaten, or else eat all that it touches, and grow.
+# In:       nothing
+# Out:      nothing
+# Clobbers: all a and t registers
+settle_contacts:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    sw      s1, 4(sp)
+
+    # The enemies stand in order of size. Going from the last to the first, we meet any that can
+    # eat the player before any that the player can eat.
+.Lcheck_all:
+    lw      s0, enemies_end             # s0 = the enemy
+    la      s1, enemies
+.Lnext_contact:
+    beq     s0, s1, .Lall_checked
+    addi    s0, s0, -FISH_BYTES
+    lw      t0, FISH_PICTURE(s0)
+    beqz    t0, .Lnext_contact
+    mv      a0, s0
+    call    touches_player
+    beqz    a0, .Lnext_contact
+    lw      t0, FISH_SIZE(s0)
+    lw      t1, player + FISH_SIZE
+    bgt     t0, t1, .Leaten
+    mv      a0, s0
+    call    eat_enemy
+    j       .Lnext_contact
+.Leaten:
+    li      a0, STATE_LOST
+    call    end_game
+    j       .Lsettled
+
+.Lall_checked:
+    call    grow_player
+    bnez    a0, .Lcheck_all             # a larger picture may touch more
+    la      t0, enemies_left
+    lw      t1, 4 * SMALL(t0)
+    lw      t2, 4 * MEDIUM(t0)
+    lw      t3, 4 * LARGE(t0)
+    or      t1, t1, t2
+    or      t1, t1, t3
+    bnez    t1, .Lsettled
+    call    win_game
+.Lsettled:
+    lw      s1, 4(sp)
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Tell whether an enemy shares a cell with the player: look up each of its dots in the player's
+# grid.
+# In:       a0 = the enemy
+# Out:      a0 = 1 if it does, else 0
+# Clobbers: a1, t0-t5
+touches_player:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    lw      s0, FISH_PICTURE(a0)
+    call    way_from_player
+
+    # Most enemies are too far away to be worth it. With an offset added, one unsigned comparison
+    # tests both ends of a range.
+    li      t2, 4 * REACH
+    addi    t0, a0, 2 * REACH
+    bgtu    t0, t2, .Lapart
+    addi    t0, a1, 2 * REACH
+    bgtu    t0, t2, .Lapart
+
+    addi    a0, a0, REACH               # a0, a1 = the enemy's centre in the player's grid
+    addi    a1, a1, REACH
+    li      t2, GRID_SIDE
+    lw      t3, player + FISH_PICTURE
+    addi    t4, s0, PICTURE_DOTS        # t4 = the dot
+    lw      t5, PICTURE_END(s0)
+.Lnext_dot_to_test:
+    beq     t4, t5, .Lapart
+    lb      t0, DOT_COLUMN(t4)
+    lb      t1, DOT_ROW(t4)
+    addi    t4, t4, DOT_BYTES
+    add     t0, t0, a0
+    bgeu    t0, t2, .Lnext_dot_to_test
+    add     t1, t1, a1
+    bgeu    t1, t2, .Lnext_dot_to_test
+    mul     t1, t1, t2
+    add     t0, t0, t1
+    add     t0, t0, t3
+    lbu     t0, PICTURE_GRID(t0)
+    beqz    t0, .Lnext_dot_to_test
+    li      a0, 1
+    j       .Ltested
+.Lapart:
+    li      a0, 0
+.Ltested:
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Take an enemy out of the sea, and score it.
+# In:       a0 = the enemy
+# Out:      nothing
+# Clobbers: a0, t0-t2
+eat_enemy:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      zero, FISH_PICTURE(a0)
+    lw      t0, FISH_SIZE(a0)
+    slli    t0, t0, 2
+    la      t1, enemies_left
+    add     t1, t1, t0
+    lw      t2, 0(t1)
+    addi    t2, t2, -1
+    sw      t2, 0(t1)
+    la      t1, points_settings
+    add     t1, t1, t0
+    lw      t1, 0(t1)
+    lw      a0, 0(t1)
+    call    game_award
+    call    request_status
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Give the player the size that the score has earned: one up for each threshold that it exceeds.
+# In:       nothing
+# Out:      a0 = 1 if the player has grown, else 0
+# Clobbers: a1, t0-t2
+grow_player:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    lw      t0, score
+    lw      t1, threshold_1
+    lw      t2, threshold_2
+    sgt     t1, t0, t1
+    sgt     t2, t0, t2
+    add     t1, t1, t2
+    lw      t0, player + FISH_SIZE
+    li      a0, 0
+    beq     t0, t1, .Lsized
+    la      a0, player
+    sw      t1, FISH_SIZE(a0)
+    call    choose_picture
+    li      a0, 1
+.Lsized:
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret

@@ -1,0 +1,71 @@
+# The sizes, records and colours that the other files share.
+
+.equ COLUMNS,           80
+.equ ROWS,              50
+.equ ROW_BYTES,         COLUMNS * CELL_BYTES
+.equ MIDDLE,            SCREEN + COLUMNS / 2 * CELL_BYTES   # the place of the middle of row 0
+
+.equ TICKS_PER_SECOND,  50
+.equ TICK_CYCLES,       CLOCK_HZ / TICKS_PER_SECOND
+
+# The sea is all but the status row. In it, x counts to the right and y down, in 256ths of a cell.
+.equ SEA,               SCREEN + ROW_BYTES
+.equ SEA_ROWS,          ROWS - 1
+.equ FINE_BITS,         8
+.equ ONE_CELL,          1 << FINE_BITS
+.equ SEA_WIDTH,         COLUMNS * ONE_CELL
+.equ SEA_HEIGHT,        SEA_ROWS * ONE_CELL
+
+.equ SMALL,             0
+.equ MEDIUM,            1
+.equ LARGE,             2
+.equ SIZES,             3
+
+# Right and left come first, since down and up are those two with rows and columns swapped.
+.equ RIGHT,             0
+.equ LEFT,              1
+.equ DOWN,              2
+.equ UP,                3
+.equ FACINGS,           4
+
+# A fish: the player or an enemy.
+.equ FISH_X,            0               # of its centre
+.equ FISH_Y,            4
+.equ FISH_VX,           8               # what a tick adds to x; for the player, what a move adds
+.equ FISH_VY,           12
+.equ FISH_SIZE,         16
+.equ FISH_FACING,       20
+.equ FISH_PICTURE,      24              # follows from its size and facing; 0 if it is not there
+.equ FISH_DRAWN_COLUMN, 28              # where and how the screen shows it: for draw.s alone
+.equ FISH_DRAWN_ROW,    32
+.equ FISH_DRAWN_PICTURE, 36
+.equ FISH_BYTES,        40
+.equ MOST_ENEMIES,      32
+
+# A picture holds a fish twice: as a list of dots, which is quick to draw, and as a square grid,
+# which is quick to look into.
+.equ REACH,             7               # no dot is further from the centre, across or down
+.equ GRID_SIDE,         2 * REACH + 1
+.equ GRID_CELLS,        GRID_SIDE * GRID_SIDE
+
+.equ DOT_COLUMN,        0               # a signed byte, from the centre
+.equ DOT_ROW,           1               # the same
+.equ DOT_CELL,          2               # a half: the character and its colours
+.equ DOT_BYTES,         4
+
+.equ PICTURE_END,       0               # the address after its last dot
+.equ PICTURE_DOTS,      4
+.equ PICTURE_GRID,      PICTURE_DOTS + GRID_CELLS * DOT_BYTES   # bytes: 0 for water
+.equ PICTURE_CENTRE,    PICTURE_GRID + REACH * GRID_SIDE + REACH
+.equ PICTURE_BYTES,     (PICTURE_GRID + GRID_CELLS + 3) / 4 * 4
+
+.equ PLAYER_INK,        COLOR_YELLOW * CELL_INK     # in the sea, only fish have these four
+.equ SMALL_INK,         COLOR_LIGHT_GREEN * CELL_INK
+.equ MEDIUM_INK,        COLOR_LIGHT_MAGENTA * CELL_INK
+.equ LARGE_INK,         COLOR_LIGHT_RED * CELL_INK
+.equ LABEL_INK,         COLOR_LIGHT_GRAY * CELL_INK
+.equ VALUE_INK,         COLOR_WHITE * CELL_INK
+.equ ACCENT_INK,        COLOR_LIGHT_CYAN * CELL_INK
+.equ WATER,             COLOR_BLUE * CELL_PAPER
+
+.equ LARGE_DOT,         '█'             # what the large letters are made of

@@ -1,0 +1,145 @@
+# The status row: what to eat and what to flee, the score to grow at, and the score.
+
+.equ SCORE_DIGITS,  5
+.equ GROWTH_PLACE,  SCREEN + 49 * CELL_BYTES
+.equ SCORE_PLACE,   SCREEN + (COLUMNS - 1 - SCORE_DIGITS) * CELL_BYTES
+.equ MENU_PLACE,    SCREEN + 1 * CELL_BYTES
+.equ MENU_GAP,      2 * CELL_BYTES
+
+.equ MENU_NAME,     0                   # an entry of menu, for each size
+.equ MENU_INK,      4
+.equ MENU_BYTES,    8
+
+.section .rodata
+.balign 4
+menu:
+    .word small_name,  SMALL_INK
+    .word medium_name, MEDIUM_INK
+    .word large_name,  LARGE_INK
+score_label:
+    caption 0, 68, LABEL_INK, "SCORE"
+    caption_end
+
+small_name:     .asciz " SMALL"
+medium_name:    .asciz " MEDIUM"
+large_name:     .asciz " LARGE"
+eat_label:      .asciz "EAT "
+flee_label:     .asciz "FLEE "
+growth_label:   .asciz "GROW AT "
+
+.text
+
+# Draw row 0 for the present state.
+# In:       nothing
+# Out:      nothing
+# Clobbers: all a and t registers
+draw_status:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    li      a0, SCREEN
+    li      a1, COLUMNS
+    li      a2, 1
+    li      a3, ' ' + LABEL_INK
+    call    screen_fill
+    la      a0, score_label
+    call    caption_draw
+    li      a0, SCORE_PLACE
+    lw      a1, score
+    li      a2, VALUE_INK
+    li      a3, SCORE_DIGITS
+    call    screen_number
+
+    lw      t0, state
+    li      t1, STATE_PLAYING
+    bne     t0, t1, .Lnot_playing
+    call    draw_menu
+    call    draw_growth
+    j       .Lrow_drawn
+.Lnot_playing:
+    call    find_message
+    lw      a1, MESSAGE_HEADING(a0)
+    lw      a2, MESSAGE_INK(a0)
+    li      a0, MENU_PLACE
+    call    screen_text
+.Lrow_drawn:
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# For each size of which some are left, say how many, and whether to eat or flee them.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0-a3, t0-t3
+draw_menu:
+    addi    sp, sp, -32
+    sw      ra, 28(sp)
+    sw      s0, 24(sp)
+    sw      s1, 20(sp)
+    sw      s2, 16(sp)
+    sw      s3, 12(sp)
+    li      s0, SMALL                   # s0 = the size
+    la      s1, menu                    # s1 = its entry
+    la      s2, enemies_left            # s2 = the address of its count
+    li      s3, MENU_PLACE              # s3 = the place
+.Lnext_entry:
+    lw      t0, 0(s2)
+    beqz    t0, .Lentry_done
+    la      a1, eat_label
+    li      a2, VALUE_INK
+    lw      t0, player + FISH_SIZE
+    ble     s0, t0, .Ladvice_chosen
+    la      a1, flee_label
+    li      a2, LABEL_INK
+.Ladvice_chosen:
+    mv      a0, s3
+    call    screen_text
+    lw      a1, 0(s2)
+    lw      a2, MENU_INK(s1)
+    li      a3, 1
+    call    screen_number
+    lw      a1, MENU_NAME(s1)
+    lw      a2, MENU_INK(s1)
+    call    screen_text
+    addi    s3, a0, MENU_GAP
+.Lentry_done:
+    addi    s0, s0, 1
+    addi    s1, s1, MENU_BYTES
+    addi    s2, s2, 4
+    li      t0, SIZES
+    bne     s0, t0, .Lnext_entry
+    lw      s3, 12(sp)
+    lw      s2, 16(sp)
+    lw      s1, 20(sp)
+    lw      s0, 24(sp)
+    lw      ra, 28(sp)
+    addi    sp, sp, 32
+    ret
+
+# Show the score at which the player grows next, unless it is fully grown.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0-a3, t0-t3
+draw_growth:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    lw      t0, player + FISH_SIZE
+    li      t1, LARGE
+    beq     t0, t1, .Lgrowth_drawn
+    lw      s0, threshold_1             # s0 = the score to exceed
+    beqz    t0, .Lthreshold_chosen      # SMALL
+    lw      s0, threshold_2
+.Lthreshold_chosen:
+    li      a0, GROWTH_PLACE
+    la      a1, growth_label
+    li      a2, LABEL_INK
+    call    screen_text
+    addi    a1, s0, 1
+    li      a2, VALUE_INK
+    li      a3, 1
+    call    screen_number
+.Lgrowth_drawn:
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
