@@ -1,9 +1,25 @@
-"""The options of every command that runs a program."""
+"""The options of every command that runs a program, and the machine that they describe."""
 
 import argparse
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from host.cli.common import CollectPairs, add_assembly_options, option_type
 from host.quantities import parse_ram_size, parse_seed, parse_setting
+from vm.events import KeyScript
+
+if TYPE_CHECKING:
+    from vm.machine import Machine
+    from vm.rom import Rom
+
+
+class Prepared(NamedTuple):
+    rom: "Rom"
+    script: KeyScript
+    boot: Callable[..., "Machine"]  # makes a machine at reset
 
 
 def add_machine_options(parser: argparse.ArgumentParser) -> None:
@@ -37,3 +53,38 @@ def add_machine_options(parser: argparse.ArgumentParser) -> None:
         help="perform misaligned loads and stores instead of trapping",
     )
     add_assembly_options(parser)
+
+
+def prepare_machine(args: argparse.Namespace, *, random_seed: bool = False) -> Prepared:
+    """Load `args.program` and the key script. `random_seed` applies if nothing gives a seed."""
+    from host.key_script import load_keys
+    from host.programs import load_rom, print_warning
+    from vm.machine import Machine
+
+    script = KeyScript() if args.keys is None else load_keys(args.keys)
+    rom = load_rom(
+        args.program,
+        include=args.include,
+        defines=args.defines,
+        dialect=args.dialect,
+        on_warning=print_warning,
+    )
+    if script.rom not in (None, rom.identity):
+        print(
+            f"warning: {args.keys} is for the ROM {script.rom}, but {rom.name} is {rom.identity}, "
+            "so the run may go differently",
+            file=sys.stderr,
+        )
+    seed = args.seed
+    if seed is None and script.seed is None and random_seed:
+        seed = int.from_bytes(os.urandom(4))
+    boot = partial(
+        Machine,
+        rom,
+        seed=seed,
+        settings=args.settings,
+        keys=script,
+        ram=args.ram,
+        misaligned=args.misaligned,
+    )
+    return Prepared(rom, script, boot)

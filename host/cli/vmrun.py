@@ -2,17 +2,15 @@
 
 import argparse
 import math
-import os
 from collections.abc import Sequence
 from functools import partial
 
 from host.cli.common import make_parser, option_type, run_command
-from host.cli.machine_options import add_machine_options
+from host.cli.machine_options import add_machine_options, prepare_machine
 from host.cli.signals import EndLikeCtrlC
 from host.quantities import parse_time, quoted
 from host.run.pacer import MAX_SPEED, MIN_SPEED
 from vm.errors import OptionError, Tick32Error
-from vm.events import KeyScript
 
 _MAX_SCALE = 16
 
@@ -116,39 +114,12 @@ def _run(args: argparse.Namespace) -> int:
     # Imported here, so that --help is quick and Ctrl-C is caught while numpy loads.
     from host.cli.results import Results
     from host.display import open_display
-    from host.key_script import load_keys
-    from host.programs import load_rom, print_warning
     from host.run.console import Console
     from host.run.loop import Plan, RunLoop
-    from vm.machine import Machine
 
     console = Console()
     results = Results(args, console)
-    script = KeyScript() if args.keys is None else load_keys(args.keys)
-    rom = load_rom(
-        args.program,
-        include=args.include,
-        defines=args.defines,
-        dialect=args.dialect,
-        on_warning=print_warning,
-    )
-    if script.rom not in (None, rom.identity):
-        console.tell(
-            f"warning: {args.keys} is for the ROM {script.rom}, but {rom.name} is {rom.identity}, "
-            "so the run may go differently"
-        )
-    seed = args.seed
-    if seed is None and script.seed is None and not args.headless:
-        seed = int.from_bytes(os.urandom(4))
-    boot = partial(
-        Machine,
-        rom,
-        seed=seed,
-        settings=args.settings,
-        keys=script,
-        ram=args.ram,
-        misaligned=args.misaligned,
-    )
+    rom, script, boot = prepare_machine(args, random_seed=not args.headless)
     display = partial(open_display, rom.name, args.scale, args.terminal, console)
     plan = Plan(
         stop_at=args.stop_at,
