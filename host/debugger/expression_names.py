@@ -1,0 +1,101 @@
+"""What a name means in an expression: a symbol, a register, a device or a screen cell."""
+
+from assembler.hints import did_you_mean
+from host.debugger.expression_terms import (
+    INT,
+    UNSIGNED,
+    UNSIGNED_WIDE,
+    WIDE,
+    Term,
+    Type,
+    number,
+    stored,
+)
+from host.quantities import quoted
+from vm import isa, memory_map
+from vm.errors import OptionError
+from vm.machine import Machine
+from vm.rom import Rom, Symbol
+
+HARDWARE: dict[str, int] = {
+    name: value for name, value in vars(memory_map).items() if name.isupper()
+}
+REGISTER_NAMES = ("pc", "mtime", "mtimecmp", *isa.REGISTERS, *isa.CSRS)
+CELL_PARTS = {".char": (0, 1), ".attr": (1, 1), ".cell": (0, 2)}  # offset and size
+
+_HOLD_ADDRESSES = ("ra", "sp", "gp", "tp")
+_DEVICE_PAGE = range(memory_map.KEY_STATUS, memory_map.KEY_STATUS + 0x100)
+
+
+def has_symbol(name: str, rom: Rom) -> bool:
+    return name in rom.symbols or any(symbol.name == name for symbol in rom.symbol_table)
+
+
+def look_up(name: str, rom: Rom) -> Term:
+    if has_symbol(name, rom):
+        return _symbol(rom.find_symbol(name), rom)
+    if name in HARDWARE:
+        return number(HARDWARE[name])
+    if name.removeprefix("$") in REGISTER_NAMES:
+        return _register(name.removeprefix("$"))
+    if name == "screen":
+        raise OptionError("a cell of the screen is `screen[row][col]`")
+    if name.startswith("$"):
+        advice = did_you_mean(name, [f"${known}" for known in REGISTER_NAMES])
+        if has_symbol(name[1:], rom) or name[1:] in HARDWARE:
+            advice = f"write `{name[1:]}`, without the `$`"
+        advice = advice or "registers look like `$a0`, `$pc` and `$mcause`"
+        raise OptionError(f"there is no register {quoted(name)}; {advice}")
+    advice = did_you_mean(name, [*REGISTER_NAMES, *HARDWARE, *rom.symbols])
+    raise OptionError(f"{rom.name} has no symbol {quoted(name)}{'; ' if advice else ''}{advice}")
+
+
+def screen_cell(row: Term, column: Term, part: str) -> Term:
+    offset, size = CELL_PARTS[part]
+
+    def address(machine: Machine) -> int:
+        state, y, x = machine.board.state, row.get(machine), column.get(machine)
+        if not (0 <= y < state.rows and 0 <= x < state.columns):
+            raise OptionError(
+                f"`screen[{y}][{x}]` is off the screen: rows are 0 to {state.rows - 1}, "
+                f"and columns 0 to {state.columns - 1}"
+            )
+        return memory_map.SCREEN + 2 * (y * state.columns + x) + offset
+
+    return stored(address, Type(size, False))
+
+
+def _symbol(symbol: Symbol, rom: Rom) -> Term:
+    value = symbol.value
+    if symbol.kind == "data":
+        size = _size_of(symbol, rom)
+        return stored(lambda machine: value, Type(size, size == 4))
+    # An ELF file does not say whether a constant is negative: it is, unless it can be an address.
+    is_address = value <= memory_map.RAM + memory_map.MAX_RAM_SIZE or value in _DEVICE_PAGE
+    return number(value if is_address else INT.wrap(value))
+
+
+def _size_of(symbol: Symbol, rom: Rom) -> int:
+    """Without `.size`, the widest access that is aligned and ends before the next label."""
+    ends = [other.value for other in rom.symbol_table if other.kind != "constant"]
+    ends += [section.end for section in rom.sections]
+    room = symbol.size or min((end - symbol.value for end in ends if end > symbol.value), default=4)
+    if room < 4:
+        return 2 if room == 2 else 1
+    return next(size for size in (4, 2, 1) if symbol.value % size == 0)
+
+
+def _register(name: str) -> Term:
+    if name == "pc":
+        return Term(lambda machine: machine.pc, UNSIGNED, register=name)
+    if name in ("cycle", "mtime"):
+        return Term(lambda machine: machine.cycles, WIDE)
+    if name == "mtimecmp":
+        return stored(lambda machine: memory_map.MTIMECMP, UNSIGNED_WIDE)
+    if name in isa.CSRS:
+        return Term(lambda machine: machine.csrs[name], UNSIGNED, register=name)
+    index = isa.REGISTERS[name]
+    name = isa.REGISTER_NAMES[index]
+    if name in _HOLD_ADDRESSES:
+        return Term(lambda machine: machine.regs[name], UNSIGNED, register=name)
+    return Term(lambda machine: machine.board.state.x[index], INT, register=name)

@@ -1,0 +1,187 @@
+"""The parts of an expression: typed closures over a machine. docs/expressions.md has the rules."""
+
+import operator
+from collections.abc import Callable
+from typing import NamedTuple
+
+from vm.errors import OptionError
+from vm.machine import Machine
+
+Getter = Callable[[Machine], int]
+
+
+class Type(NamedTuple):
+    size: int
+    signed: bool
+    target: "Type | None" = None  # what a pointer points to
+    cast: bool = False  # the user named it, so it is taken strictly as C does
+
+    def wrap(self, value: int) -> int:
+        half = 1 << 8 * self.size - 1
+        return (value + half) % (2 * half) - half if self.signed else value % (2 * half)
+
+    @property
+    def stride(self) -> int:
+        return self.target.size if self.target and self.cast else 1
+
+
+INT, UNSIGNED = Type(4, True), Type(4, False)
+WIDE, UNSIGNED_WIDE = Type(8, True), Type(8, False)
+
+
+class Term(NamedTuple):
+    get: Getter
+    type: Type
+    constant: int | None = None
+    address: Getter | None = None  # where it is stored, if in memory
+    register: str | None = None
+
+
+def number(value: int) -> Term:
+    """A constant, in the first type that holds it."""
+    for kind in (INT, UNSIGNED, WIDE, UNSIGNED_WIDE):
+        if kind.wrap(value) == value:
+            return Term(lambda machine: value, kind, value)
+    raise OptionError(f"{value} does not fit in 64 bits")
+
+
+def stored(address: Getter, kind: Type) -> Term:
+    size, signed = kind.size, kind.signed
+
+    def get(machine: Machine) -> int:
+        return int.from_bytes(machine.board.peek(address(machine), size), "little", signed=signed)
+
+    return Term(get, kind, address=address)
+
+
+def convert(term: Term, kind: Type) -> Term:
+    get, wrap = term.get, kind.wrap
+    constant = None if term.constant is None else wrap(term.constant)
+    return Term(get if term.type[:2] == kind[:2] else lambda m: wrap(get(m)), kind, constant)
+
+
+def dereference(pointer: Term) -> Term:
+    return stored(convert(pointer, UNSIGNED).get, pointer.type.target or INT)
+
+
+def address_of(term: Term) -> Term:
+    if term.address:
+        return Term(term.address, Type(4, False, term.type))
+    if term.register:
+        raise OptionError(f"`${term.register}` is a register, so it has no address")
+    if term.constant is None:
+        raise OptionError("`&` takes something that is in memory, such as `&score`")
+    return term  # a code label or a device's name is an address already
+
+
+def element(pointer: Term, index: Term) -> Term:
+    kind, base, position = pointer.type.target or INT, pointer.get, index.get
+    return stored(lambda m: UNSIGNED.wrap(base(m) + kind.size * position(m)), kind)
+
+
+def unary(symbol: str, term: Term) -> Term:
+    get, kind = term.get, _common(term.type, INT)
+    if symbol == "!":
+        return Term(lambda m: int(not get(m)), INT)
+    if symbol == "~":
+        return binary("^", term, convert(number(-1), kind))
+    return binary(symbol, number(0), term)
+
+
+def choice(condition: Term, yes: Term, no: Term) -> Term:
+    kind = yes.type if yes.type == no.type else _common(yes.type, no.type)
+    test, first, second = condition.get, convert(yes, kind).get, convert(no, kind).get
+    return Term(lambda m: first(m) if test(m) else second(m), kind)
+
+
+def binary(symbol: str, left: Term, right: Term) -> Term:
+    a, b = left.get, right.get
+    if symbol == "&&":
+        return Term(lambda m: int(bool(a(m) and b(m))), INT)
+    if symbol == "||":
+        return Term(lambda m: int(bool(a(m) or b(m))), INT)
+    if symbol in _COMPARISONS:
+        return _compare(symbol, left, right)
+    if symbol == "+" and right.type.target and not left.type.target:
+        left, right = right, left
+    if symbol in ("+", "-") and left.type.target:
+        return _move_pointer(symbol, left, right)
+    return _calculate(symbol, left, right)
+
+
+def _calculate(symbol: str, left: Term, right: Term) -> Term:
+    apply, is_shift = _ARITHMETIC[symbol], symbol in ("<<", ">>")
+    kind = _common(left.type, INT if is_shift else right.type)
+    first, second = convert(left, kind), right if is_shift else convert(right, kind)
+    if first.constant is None or second.constant is None:
+        a, b, wrap = first.get, second.get, kind.wrap
+        return Term(lambda m: wrap(apply(a(m), b(m))), kind)
+    if symbol in ("+", "-", "*", "<<") and not kind.cast:  # so that 500 * CLOCK_HZ does not wrap
+        assert left.constant is not None and right.constant is not None
+        return number(apply(left.constant, right.constant))
+    return convert(number(kind.wrap(apply(first.constant, second.constant))), kind)
+
+
+def _move_pointer(symbol: str, pointer: Term, other: Term) -> Term:
+    stride = number(pointer.type.stride)
+    if other.type.target:
+        return _calculate("/", convert(_calculate(symbol, pointer, other), INT), stride)
+    return convert(_calculate(symbol, pointer, _calculate("*", other, stride)), pointer.type)
+
+
+def _compare(symbol: str, left: Term, right: Term) -> Term:
+    left = _signed_if_asked(left, right, symbol in ("<", ">="))
+    right = _signed_if_asked(right, left, symbol in (">", "<="))
+    kind, test = _common(left.type, right.type), _COMPARISONS[symbol]
+    a, b = convert(left, kind).get, convert(right, kind).get
+    return Term(lambda m: int(test(a(m), b(m))), INT)
+
+
+def _signed_if_asked(term: Term, other: Term, zero_tests_sign: bool) -> Term:
+    """`$mcause < 0` and `flag == -1` make sense only of a signed value."""
+    limit = other.constant
+    if limit is None or term.constant is not None or term.type.cast:
+        return term
+    asked = limit < 0 or (limit == 0 and zero_tests_sign)
+    return convert(term, Type(term.type.size, True)) if asked else term
+
+
+def _common(left: Type, right: Type) -> Type:
+    """C's usual arithmetic conversions."""
+    size = max(left.size, right.size, 4)
+    signed = all(kind.signed or kind.size < size for kind in (left, right))
+    return Type(size, signed, cast=left.cast or right.cast)
+
+
+def _divide(left: int, right: int) -> int:
+    if right == 0:
+        raise OptionError("division by zero")
+    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+
+
+def _shift_count(count: int) -> int:
+    if not 0 <= count < 64:
+        raise OptionError(f"a shift is by 0 to 63 bits, not {count}")
+    return count
+
+
+_COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "%": lambda left, right: left - right * _divide(left, right),
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<<": lambda left, right: left << _shift_count(right),
+    ">>": lambda left, right: left >> _shift_count(right),
+}
