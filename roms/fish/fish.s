@@ -38,7 +38,9 @@ main_loop:
 .include "update.s"                     # time, and the beginning of a game
 .include "swim.s"                       # how fish move, and the wrap
 .include "contact.s"                    # touching, eating and growing
-.include "draw.s"                       # the fish
+.include "draw.s"                       # the order of drawing
+.include "damage.s"                     # which fish to draw again
+.include "paint.s"                      # one picture on the screen
 .include "sea.s"                        # waves, weed and bubbles
 .include "glyphs.s"                     # the characters that get new pictures
 .include "status.s"                     # row 0

@@ -36,10 +36,12 @@
 .equ FISH_SIZE,         16
 .equ FISH_FACING,       20
 .equ FISH_PICTURE,      24              # follows from its size and facing; 0 if it is not there
-.equ FISH_DRAWN_COLUMN, 28              # where and how the screen shows it: for draw.s alone
+.equ FISH_DRAWN_COLUMN, 28              # where and how the screen shows it: for damage.s alone
 .equ FISH_DRAWN_ROW,    32
 .equ FISH_DRAWN_PICTURE, 36
-.equ FISH_BYTES,        40
+.equ FISH_COLUMN_BANDS, 40              # the bands of the sea that it lies in: see damage.s
+.equ FISH_ROW_BANDS,    44
+.equ FISH_BYTES,        48
 .equ MOST_ENEMIES,      32
 
 # A picture holds a fish twice: as a list of dots, which is quick to draw, and as a square grid,
@@ -54,7 +56,8 @@
 .equ DOT_BYTES,         4
 
 .equ PICTURE_END,       0               # the address after its last dot
-.equ PICTURE_DOTS,      4
+.equ PICTURE_REACH,     4               # half its longer side
+.equ PICTURE_DOTS,      8
 .equ PICTURE_GRID,      PICTURE_DOTS + GRID_CELLS * DOT_BYTES   # bytes: 0 for water
 .equ PICTURE_CENTRE,    PICTURE_GRID + REACH * GRID_SIDE + REACH
 .equ PICTURE_BYTES,     (PICTURE_GRID + GRID_CELLS + 3) / 4 * 4

@@ -110,6 +110,13 @@ build_picture:
     li      s3, 0                       # s3 = the characters read
     addi    t0, s0, PICTURE_DOTS
     sw      t0, PICTURE_END(s0)
+    lw      t0, SHAPE_WIDTH(s1)
+    lw      t1, SHAPE_HEIGHT(s1)
+    bge     t0, t1, .Llonger_side_found
+    mv      t0, t1
+.Llonger_side_found:
+    srli    t0, t0, 1
+    sw      t0, PICTURE_REACH(s0)
 .Lnext_character:
     add     t0, s1, s3
     lbu     a0, SHAPE_TEXT(t0)

@@ -1,12 +1,13 @@
 # The sea behind the fish: waves, weed, sand and bubbles. None of it touches anything.
 #
-# What stands still is kept in `backdrop`, a copy of the empty sea from which draw.s mends the
+# What stands still is kept in `backdrop`, a copy of the empty sea from which paint.s mends the
 # screen. The waves and the weed move without a cell changing: their glyphs are redefined.
 
 .equ BACKDROP_BYTES,    SEA_ROWS * ROW_BYTES
 .equ WAVE_COLORS,       COLOR_LIGHT_BLUE * CELL_INK + WATER
 .equ WEED_COLORS,       COLOR_GREEN * CELL_INK + WATER
 .equ SAND_COLORS,       COLOR_BROWN * CELL_INK + WATER
+.equ WATER_CELL,        ' ' + LABEL_INK + WATER
 .equ BUBBLE_CELL,       '°' + COLOR_CYAN * CELL_INK + WATER
 
 .equ SEA_STEP_BITS,     3               # the sea moves once in 2^3 ticks
@@ -65,7 +66,7 @@ backdrop:   .space BACKDROP_BYTES
 build_backdrop:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-    li      a0, ' ' + LABEL_INK + WATER
+    li      a0, WATER_CELL
     call    screen_clear
     li      a0, SEA
     li      a1, COLUMNS
@@ -116,10 +117,14 @@ animate_sea:
     la      t1, bubbles_end
     li      t2, BUBBLE_CELL
     li      t3, SEA
+    li      t5, WATER_CELL
 .Lpaint_bubble:
     lw      t4, BUBBLE_PLACE(t0)
     add     t4, t4, t3
+    lhu     t6, 0(t4)
+    bne     t6, t5, .Lbubble_hidden     # bubbles pass behind everything
     sh      t2, 0(t4)
+.Lbubble_hidden:
     addi    t0, t0, BUBBLE_BYTES
     bne     t0, t1, .Lpaint_bubble
     lw      ra, 12(sp)
@@ -134,13 +139,14 @@ move_bubbles:
     la      t0, bubbles
 .Lmove_bubble:
     lw      t1, BUBBLE_PLACE(t0)
-    la      t2, backdrop
-    add     t2, t2, t1
-    lhu     t2, 0(t2)
-    li      t3, SEA
-    add     t3, t3, t1
-    sh      t2, 0(t3)
-
+    li      t2, SEA
+    add     t1, t1, t2
+    lhu     t2, 0(t1)
+    li      t3, BUBBLE_CELL
+    bne     t2, t3, .Lbubble_gone
+    li      t2, WATER_CELL
+    sh      t2, 0(t1)
+.Lbubble_gone:
     lw      t1, BUBBLE_LEAD(t0)
     add     t1, t1, a0
     li      t2, BUBBLE_RISE

@@ -1,0 +1,181 @@
+"""Two ways to play Fish World: a bot with only the screen and keys, and scenes set by symbol."""
+
+from functools import cache
+
+import numpy as np
+
+from tick32 import Machine, load_rom
+from vm.memory_map import CYCLES_PER_MS
+
+COLUMNS, SEA_ROWS, FINE = 80, 49, 256
+TITLE, PLAYING, PAUSED, LOST, WON = range(5)
+SMALL, MEDIUM, LARGE = SIZES = range(3)
+PLAYER_INK, ENEMY_INKS = 14, (10, 13, 12)
+ARROWS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
+MS = CYCLES_PER_MS
+TICK = 20 * MS
+SEA = np.array([COLUMNS, SEA_ROWS])
+
+
+@cache
+def fish_rom():
+    return load_rom("fish.rom")
+
+
+def inked(screen, *inks):
+    """The column and the row of every cell of the sea that has one of these inks."""
+    return np.argwhere(np.isin(screen.attrs[1:] & 15, inks))[:, ::-1]
+
+
+def cells(screen, *inks):
+    return {(int(column), int(row)) for column, row in inked(screen, *inks)}
+
+
+def shifted(places, columns, rows):
+    return {((column + columns) % COLUMNS, (row + rows) % SEA_ROWS) for column, row in places}
+
+
+def way(start, ends):
+    """The shortest ways from one place to others, wrap counted."""
+    return (ends - start + SEA // 2) % SEA - SEA // 2
+
+
+def centre(places):
+    ways = way(places[0], places)
+    return places[0] + (ways.min(axis=0) + ways.max(axis=0)) / 2
+
+
+class Bot:
+    """Looks at the screen and presses one arrow every 60 ms, the pace of a held key.
+
+    It knows nothing else of the machine. A reckless one makes for the fish that it should flee.
+    """
+
+    def __init__(self, machine, reckless=False):
+        self._machine, self._reckless = machine, reckless
+
+    def choose_key(self, screen):
+        me = centre(inked(screen, PLAYER_INK))
+        size = SMALL + sum(len(inked(screen, PLAYER_INK)) > most for most in (15, 35))
+        food, danger = (
+            inked(screen, *ENEMY_INKS[: size + 1]),
+            inked(screen, *ENEMY_INKS[size + 1 :]),
+        )
+        if self._reckless:
+            food, danger = danger, danger[:0]
+
+        def cost(key):
+            place = me + ARROWS[key]
+            hunger = np.abs(way(place, food)).sum(axis=1).min(initial=200)
+            room = np.hypot(*way(place, danger).T).min(initial=200) - 1.5 * size
+            return hunger + 4 * max(0, 8 - room) ** 2
+
+        return min(ARROWS, key=cost)
+
+    def play(self, seconds=300):
+        """Play until the game ends or the time is up, and return the screen."""
+        for _ in range(seconds * 1000 // 60):
+            self._machine.run(cycles=60 * MS)
+            screen = self._machine.screen
+            if "You" in screen.lines[0]:
+                break
+            self._machine.press(self.choose_key(screen))
+        return screen
+
+
+class Fish:
+    """A fish's record in the machine: `fish["x"]` is the word at FISH_X."""
+
+    def __init__(self, machine, address):
+        self._machine, self.address = machine, address
+
+    def _field(self, name):
+        return self.address + fish_rom().symbols[f"FISH_{name.upper()}"]
+
+    def __getitem__(self, name):
+        return (self._machine.read_word(self._field(name)) + 2**31) % 2**32 - 2**31
+
+    def __setitem__(self, name, value):
+        self._machine.write_word(self._field(name), value & 0xFFFFFFFF)
+
+    @property
+    def cell(self):
+        return self["x"] // FINE, self["y"] // FINE
+
+    @property
+    def velocity(self):
+        return self["vx"], self["vy"]
+
+    def put(self, column, row, facing=None):
+        self["x"], self["y"] = column % COLUMNS * FINE, row % SEA_ROWS * FINE
+        if facing:
+            self["facing"] = fish_rom().symbols[facing.upper()]
+            self._machine.call("choose_picture", self.address)
+
+
+class Game:
+    """Fish World, with scenes set up through the ROM's symbols. It rests between two ticks."""
+
+    def __init__(self, seed=1, start=True, **settings):
+        self.m = Machine(fish_rom(), seed=seed, settings=settings)
+        self.player = Fish(self.m, fish_rom().symbols["player"])
+        self.wait(100)
+        self.settle()
+        if start:
+            self.press("space")
+
+    def __getitem__(self, symbol):
+        return self.m.read_word(symbol)
+
+    def __setitem__(self, symbol, value):
+        self.m.write_word(symbol, value)
+
+    @property
+    def enemies(self):
+        symbols = fish_rom().symbols
+        addresses = range(symbols["enemies"], self["enemies_end"], symbols["FISH_BYTES"])
+        return [Fish(self.m, address) for address in addresses]
+
+    def cells(self, *inks):
+        return cells(self.m.screen, *inks)
+
+    def wait(self, ms):
+        return self.m.run(cycles=int(ms * MS))
+
+    def settle(self):
+        """Run until the game has done its work and sleeps."""
+        before = None
+        while self.m.instructions != before:
+            before = self.m.instructions
+            assert self.wait(0.05).reason == "time"
+
+    def tick(self, count=1):
+        for _ in range(count):
+            deadline = self.m.read_bytes(fish_rom().symbols["MTIMECMP"], 8)
+            self.m.run(until=int.from_bytes(deadline, "little") + 100)
+            self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.m.press(key)
+        self.settle()
+
+    def grow(self, size):
+        self["score"] = (0, self["threshold_1"] + 1, self["threshold_2"] + 1)[size]
+        self["status_requested"] = 1
+        self.tick()
+
+
+def still(small=1, medium=0, large=0, **settings):
+    """A game whose enemies do not swim: they wait in column 60, and the player is at (20, 24)."""
+    game = Game(small=small, medium=medium, large=large, speed_bound=0, **settings)
+    game.player.put(20, 24)
+    for index, enemy in enumerate(game.enemies):
+        enemy.put(60, 4 + 6 * index)
+    game.tick()
+    return game
+
+
+def alone(size, **settings):
+    """A still game with one enemy, of this size."""
+    return still(*(int(size == other) for other in SIZES), **settings)
