@@ -143,16 +143,16 @@ still_glyphs:
     .byte 0b00111100
     .byte 0b01101110
     .byte 0b11111011
-    .byte 0b10100101
-    .byte 0b00000000
+    .byte 0b10110101
+    .byte 0b10000001
     .byte 0b00000000
     .byte 0b00000000
     .byte 0b00000000
 
     .byte MUSHROOM_1
     .byte 0b00111100
-    .byte 0b01010010
-    .byte 0b00000000
+    .byte 0b01101110
+    .byte 0b00100100
     .byte 0b00000000
     .byte 0b00000000
     .byte 0b00000000

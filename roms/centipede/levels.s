@@ -4,7 +4,7 @@
 .equ MOST_CENTIPEDES,   5               # at the start of a level
 
 .equ LEVEL_MUSHROOMS,       0           # an entry of levels
-.equ LEVEL_ARMOR,           4           # every so-manyth segment takes two hits
+.equ LEVEL_ARMOR,           4           # one segment in so many takes two hits
 .equ LEVEL_HASTE,           8           # how many ticks sooner a visitor takes each step
 .equ LEVEL_BODY_COLORS,     12
 .equ LEVEL_MUSHROOM_COLORS, 16

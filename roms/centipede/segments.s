@@ -13,7 +13,7 @@
 .equ SEGMENT_HEALTH,    12              # the hits that it takes
 .equ SEGMENT_DIVE,      16              # only ever set in a head
 .equ SEGMENT_BYTES,     20
-.equ POSITION_AHEAD,    SEGMENT_POSITION - SEGMENT_BYTES    # in the entry before: NOWHERE for a head
+.equ POSITION_AHEAD,    SEGMENT_POSITION - SEGMENT_BYTES    # NOWHERE for a head
 
 .equ PLAIN_HEALTH,      1
 .equ ARMORED_HEALTH,    2
@@ -210,7 +210,7 @@ move_head:
     andi    t0, t2, POISONED
     beqz    t0, .Lchange_row
 
-.Ldive_down:                            # mushrooms are never on the bottom row, so there is room
+.Ldive_down:                            # no poison is on the bottom row, so there is room
     li      a3, DOWN
     li      t3, DIVE_ACROSS
 .Lchange_row:

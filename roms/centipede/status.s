@@ -4,15 +4,15 @@
 .equ FIGURE_COLUMN,     PANEL_COLUMN + 6        # after a label
 .equ FIGURE_PLACE,      SCREEN + FIGURE_COLUMN * CELL_BYTES
 .equ NAME_ROW,          1
-.equ MODE_ROW,          2
-.equ LEFT_ROW,          5
-.equ LIVES_ROW,         7
-.equ LEVEL_ROW,         9
-.equ SCORE_ROW,         11
-.equ BEST_ROW,          13
-.equ KEYS_ROW,          32
+.equ MODE_ROW,          3
+.equ TO_GO_ROW,         6
+.equ LIVES_ROW,         8
+.equ LEVEL_ROW,         10
+.equ SCORE_ROW,         12
+.equ BEST_ROW,          14
+.equ KEYS_ROW,          34
 .equ SCORE_DIGITS,      5
-.equ LEFT_DIGITS,       2
+.equ TO_GO_DIGITS,      2
 
 .equ FRAME_SIDE,        179             # │
 .equ RIGHT_SIDE_OFFSET, (RIGHT_COLUMN + 1) * CELL_BYTES
@@ -20,28 +20,28 @@
 .section .rodata
 .balign 4
 surround_captions:
-    caption TOP_ROW - 1,    0, FRAME_COLORS, "┌─────────────────────────┐"
-    caption BOTTOM_ROW + 1, 0, HOME_COLORS,  "└─────────────────────────┘"
-    caption NAME_ROW,       PANEL_COLUMN,      NAME_COLORS,   "CENTIPEDE"
-    caption LEFT_ROW,       PANEL_COLUMN,      LABEL_COLORS,  "LEFT"
-    caption LIVES_ROW,      PANEL_COLUMN,      LABEL_COLORS,  "LIVES"
-    caption KEYS_ROW,       PANEL_COLUMN,      ACCENT_COLORS, "ARROWS"
-    caption KEYS_ROW + 1,   PANEL_COLUMN,      LABEL_COLORS,  "MOVE"
-    caption KEYS_ROW + 3,   PANEL_COLUMN,      ACCENT_COLORS, "SPACE"
-    caption KEYS_ROW + 4,   PANEL_COLUMN,      LABEL_COLORS,  "FIRE"
-    caption KEYS_ROW + 6,   PANEL_COLUMN,      ACCENT_COLORS, "P"
-    caption KEYS_ROW + 6,   PANEL_COLUMN + 2,  LABEL_COLORS,  "PAUSE"
-    caption KEYS_ROW + 8,   PANEL_COLUMN,      ACCENT_COLORS, "Q"
-    caption KEYS_ROW + 8,   PANEL_COLUMN + 2,  LABEL_COLORS,  "QUIT"
+    caption TOP_ROW - 1,    0,                FRAME_COLORS,  "┌─────────────────────────┐"
+    caption BOTTOM_ROW + 1, 0,                HOME_COLORS,   "└─────────────────────────┘"
+    caption NAME_ROW,       PANEL_COLUMN,     NAME_COLORS,   "CENTIPEDE"
+    caption TO_GO_ROW,      PANEL_COLUMN,     LABEL_COLORS,  "TO GO"
+    caption LIVES_ROW,      PANEL_COLUMN,     LABEL_COLORS,  "LIVES"
+    caption KEYS_ROW,       PANEL_COLUMN,     ACCENT_COLORS, "ARROWS"
+    caption KEYS_ROW,       PANEL_COLUMN + 7, LABEL_COLORS,  "MOVE"
+    caption KEYS_ROW + 2,   PANEL_COLUMN,     ACCENT_COLORS, "SPACE"
+    caption KEYS_ROW + 2,   PANEL_COLUMN + 6, LABEL_COLORS,  "FIRE"
+    caption KEYS_ROW + 4,   PANEL_COLUMN,     ACCENT_COLORS, "P"
+    caption KEYS_ROW + 4,   PANEL_COLUMN + 2, LABEL_COLORS,  "PAUSE"
+    caption KEYS_ROW + 6,   PANEL_COLUMN,     ACCENT_COLORS, "Q"
+    caption KEYS_ROW + 6,   PANEL_COLUMN + 2, LABEL_COLORS,  "QUIT"
     caption_end
 arcade_captions:
-    caption MODE_ROW,       PANEL_COLUMN,      MODE_COLORS,   "ARCADE"
-    caption LEVEL_ROW,      PANEL_COLUMN,      LABEL_COLORS,  "LEVEL"
-    caption SCORE_ROW,      PANEL_COLUMN,      LABEL_COLORS,  "SCORE"
-    caption BEST_ROW,       PANEL_COLUMN,      LABEL_COLORS,  "BEST"
+    caption MODE_ROW,       PANEL_COLUMN,     MODE_COLORS,   "ARCADE"
+    caption LEVEL_ROW,      PANEL_COLUMN,     LABEL_COLORS,  "LEVEL"
+    caption SCORE_ROW,      PANEL_COLUMN,     LABEL_COLORS,  "SCORE"
+    caption BEST_ROW,       PANEL_COLUMN,     LABEL_COLORS,  "BEST"
     caption_end
 classic_captions:
-    caption MODE_ROW,       PANEL_COLUMN,      MODE_COLORS,   "CLASSIC"
+    caption MODE_ROW,       PANEL_COLUMN,     MODE_COLORS,   "CLASSIC"
     caption_end
 
 .text
@@ -95,10 +95,10 @@ draw_sides:
 draw_status:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-    li      a0, FIGURE_PLACE + LEFT_ROW * ROW_BYTES
+    li      a0, FIGURE_PLACE + TO_GO_ROW * ROW_BYTES
     lw      a1, segments_left
     li      a2, VALUE_COLORS
-    li      a3, LEFT_DIGITS
+    li      a3, TO_GO_DIGITS
     call    screen_number
     li      a0, FIGURE_PLACE + LIVES_ROW * ROW_BYTES
     lw      a1, lives

@@ -9,16 +9,16 @@ title_text: .asciz "CENTIPEDE"
 
 .balign 4
 title_captions:
-    caption  9,  2, TITLE_MUSHROOM_COLORS, "♠            ♠            ♣        ♠"
+    caption  9,  2, TITLE_MUSHROOM_COLORS, "♠          ♠              ♣        ♠"
     caption 11,  5, TITLE_MUSHROOM_COLORS, "♠                        ♠   ♦"
     caption 13,  2, TITLE_MUSHROOM_COLORS, "♣           ♠                   ♠"
-    caption  9,  6, TITLE_BODY_COLORS,  "○○○○○○○○○"
+    caption  9, 14, TITLE_BODY_COLORS,  "○○○○○○"
     caption 10, 14, TITLE_BODY_COLORS,  "○○○○○○○○○○○"
     caption 10, 25, HEAD_COLORS,        "►"
     caption 12, 21, BULLET_COLORS,      "↑"
     caption 14, 21, PLAYER_COLORS,      "▲"
     caption 13,  8, SPIDER_COLORS,      "Ω"
-    caption 16,  4, VALUE_COLORS,       "CENTIPEDE: SHOOT EVERY SEGMENT!"
+    caption 16,  5, VALUE_COLORS,       "CENTIPEDE: SHOOT EVERY SEGMENT"
 
     caption 19,  3, HEAD_COLORS,        "►"
     caption 19,  5, LABEL_COLORS,       "HEAD     100"

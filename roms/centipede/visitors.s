@@ -22,9 +22,12 @@
 .data
 .balign 4
 visitors:                               # the later is drawn over the earlier
-scorpion:   visitor SCORPION + SCORPION_COLORS, SCORPION_POINTS, 7, 13, enter_scorpion, step_scorpion
-flea:       visitor FLEA + FLEA_COLORS,         FLEA_POINTS,     4,  9, enter_flea,     step_flea
-spider:     visitor SPIDER + SPIDER_COLORS,     SPIDER_POINTS,   8,  5, enter_spider,   step_spider
+scorpion:
+    visitor SCORPION + SCORPION_COLORS, SCORPION_POINTS, 7, 13, enter_scorpion, step_scorpion
+flea:
+    visitor FLEA + FLEA_COLORS,         FLEA_POINTS,     4,  9, enter_flea,     step_flea
+spider:
+    visitor SPIDER + SPIDER_COLORS,     SPIDER_POINTS,   8,  5, enter_spider,   step_spider
 visitors_end:
 
 .text
@@ -32,7 +35,7 @@ visitors_end:
 # Start every visitor's wait afresh, for a new game.
 # In:       nothing
 # Out:      nothing
-# Clobbers: a0, t0-t2
+# Clobbers: a0, t0, t1
 reset_visitors:
     addi    sp, sp, -16
     sw      ra, 12(sp)
@@ -49,7 +52,7 @@ reset_visitors:
 # Send away the visitors that are in the field. The waits of the others run on.
 # In:       nothing
 # Out:      nothing
-# Clobbers: a0, t0-t2
+# Clobbers: a0, t0, t1
 dismiss_visitors:
     addi    sp, sp, -16
     sw      ra, 12(sp)
