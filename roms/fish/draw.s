@@ -22,7 +22,10 @@ set_up_screen:
     li      a0, COLUMNS
     li      a1, ROWS
     call    screen_resize
-    call    load_glyphs
+    la      a0, fish_glyphs
+    call    screen_glyphs
+    li      a0, 0
+    call    sway_glyphs
     call    build_backdrop
     call    draw_title
     call    screen_show

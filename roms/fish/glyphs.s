@@ -1,10 +1,8 @@
 # Glyphs: in the window, these round the fish off and make the sea move. As plain text the same
 # characters still point the right way.
 
-.equ GLYPH_ENTRY_BYTES, 1 + GLYPH_BYTES # an entry of glyphs: the character, then its rows
-
 .section .rodata
-glyphs:
+fish_glyphs:
     .byte '╔'                           # the four slopes
     .byte 0b00000001
     .byte 0b00000111
@@ -122,7 +120,7 @@ glyphs:
     .byte 0b11100111
     .byte 0b11111111
     .byte 0b11111111
-glyphs_end:
+    .byte 0
 
 # A strand of weed, two cells high, twice over. ( and ) each show eight rows of
 # it, from further down at every step, so a ripple climbs the weed.
@@ -159,29 +157,6 @@ wave_rows:
     .byte 0b00000000
 
 .text
-
-# Load the glyphs of the fish, and those of the sea as a game begins.
-# In:       nothing
-# Out:      nothing
-# Clobbers: a0, a1, t0-t4
-load_glyphs:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    sw      s0, 8(sp)
-    la      s0, glyphs
-.Lnext_glyph:
-    lbu     a0, 0(s0)
-    addi    a1, s0, 1
-    call    screen_glyph
-    addi    s0, s0, GLYPH_ENTRY_BYTES
-    la      t0, glyphs_end
-    bne     s0, t0, .Lnext_glyph
-    li      a0, 0
-    call    sway_glyphs
-    lw      s0, 8(sp)
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
-    ret
 
 # Give the weed and the waves their look for one step of the sea.
 # In:       a0 = the step

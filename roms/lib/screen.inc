@@ -167,5 +167,27 @@ screen_glyph:
     bne     a1, t1, .Lscreen_glyph_row
     ret
 
+# Give several characters new pictures.
+# In:       a0 = a table: each character, then its GLYPH_BYTES bytes; a 0 byte ends it
+# Out:      nothing
+# Clobbers: a0, a1, t0, t1
+screen_glyphs:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    mv      s0, a0                      # s0 = the entry
+.Lscreen_next_glyph:
+    lbu     a0, 0(s0)
+    beqz    a0, .Lscreen_glyphs_done
+    addi    a1, s0, 1
+    addi    s0, a1, GLYPH_BYTES
+    call    screen_glyph
+    j       .Lscreen_next_glyph
+.Lscreen_glyphs_done:
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
 .popsection
 .endif
