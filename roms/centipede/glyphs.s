@@ -3,9 +3,6 @@
 # The machine draws every cell from the font, so changing one glyph changes every cell that shows
 # it. That is how all the legs move at once, at the cost of three glyphs a step.
 
-.equ GLYPH_PICTURE,     1               # in an entry of a table, after the character
-.equ GLYPH_ENTRY_BYTES, GLYPH_PICTURE + GLYPH_BYTES
-
 .data
 .balign 4
 stride_drawn: .word 0                   # which legs the font has now
@@ -18,7 +15,7 @@ stride_drawn: .word 0                   # which legs the font has now
 # Clobbers: a0, a1, t0, t1
 load_glyphs:
     la      a0, still_glyphs            # it runs on into first_stride_glyphs
-    j       load_glyph_table
+    tail    screen_glyphs
 
 # Change the pictures that have legs, if the centipedes have taken a step.
 # In:       nothing
@@ -32,30 +29,10 @@ animate_legs:
 .Lstride_changed:
     sw      t0, stride_drawn, t1
     la      a0, first_stride_glyphs
-    beqz    t0, load_glyph_table
+    beqz    t0, .Lstride_chosen
     la      a0, second_stride_glyphs
-    j       load_glyph_table
-
-# Copy a table of pictures into the font.
-# In:       a0 = the table, which ends with a 0 in place of a character
-# Out:      nothing
-# Clobbers: a0, a1, t0, t1
-load_glyph_table:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    sw      s0, 8(sp)
-    mv      s0, a0                      # s0 = the entry
-    lbu     a0, 0(s0)
-.Lnext_glyph:
-    addi    a1, s0, GLYPH_PICTURE
-    call    screen_glyph
-    addi    s0, s0, GLYPH_ENTRY_BYTES
-    lbu     a0, 0(s0)
-    bnez    a0, .Lnext_glyph
-    lw      s0, 8(sp)
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
-    ret
+.Lstride_chosen:
+    tail    screen_glyphs
 
 .section .rodata
 still_glyphs:
@@ -80,14 +57,14 @@ still_glyphs:
     .byte 0b00000000
 
     .byte FLEA
+    .byte 0b01000010
     .byte 0b00100100
     .byte 0b00011000
+    .byte 0b00111100
     .byte 0b01111110
-    .byte 0b11111111
-    .byte 0b01111110
-    .byte 0b10111101
     .byte 0b10011001
-    .byte 0b01000010
+    .byte 0b10100101
+    .byte 0b10100101
 
     .byte SCORPION
     .byte 0b00111000
