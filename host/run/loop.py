@@ -19,13 +19,12 @@ from host.run.pacer import Pacer
 from host.run.recording import Recording
 from vm import engine, faults
 from vm.events import Event, KeyScript
+from vm.gates import KEYBOARD, gates_of
 from vm.machine import Machine
-from vm.memory_map import CLOCK_HZ, FRAME_CYCLES, KEY_STATUS
+from vm.memory_map import CLOCK_HZ, FRAME_CYCLES
 
 _QUIT_SECONDS = 0.5  # an exit this soon after a key press was asked for
 _POLL_SECONDS = 0.02
-_KEY_INTERRUPT_IN_MIE = 1 << 11
-_KEY_INTERRUPT_IN_STATUS = 1 << 1
 
 
 @dataclass(frozen=True)
@@ -135,10 +134,7 @@ class RunLoop:
 
     def _explain_deaf_sleep(self) -> None:
         """A sleep that not even a key can end looks like a frozen window, so say why, once."""
-        hears_keys = (
-            self.machine.csrs["mie"] & _KEY_INTERRUPT_IN_MIE
-            and self.machine.read_word(KEY_STATUS) & _KEY_INTERRUPT_IN_STATUS
-        )
+        hears_keys = gates_of(self.machine.board.state, KEYBOARD).can_wake
         if not (hears_keys or self._sleep_explained):
             self._sleep_explained = True
             self._console.tell(faults.explain_sleep(self.machine.board))

@@ -1,0 +1,76 @@
+"""What stands between each source of interrupts and the handler.
+
+A request passes five gates in turn: the device is set up, it is pending, its bit is set in mie,
+mstatus.MIE is set, and mtvec names a handler. The first three are enough to end a `wfi`.
+"""
+
+from typing import Literal, NamedTuple
+
+from vm.core import traps
+from vm.core.basics import NEVER
+from vm.core.devices import timer
+from vm.core.state import State
+
+Gate = Literal["device", "mie", "mstatus", "mtvec"]  # those that the program opens
+
+
+class Source(NamedTuple):
+    name: str
+    cause: int
+    bit: int  # in mie and mip
+
+
+KEYBOARD = Source("keyboard", traps.KEYBOARD_INTERRUPT, traps.KEYBOARD_BIT)
+SOFTWARE = Source("software", traps.SOFTWARE_INTERRUPT, traps.SOFTWARE_BIT)
+TIMER = Source("timer", traps.TIMER_INTERRUPT, traps.TIMER_BIT)
+SOURCES = {source.cause: source for source in (KEYBOARD, SOFTWARE, TIMER)}  # by priority
+
+
+class Gates(NamedTuple):
+    """True is open."""
+
+    device: bool
+    pending: bool
+    mie: bool
+    mstatus: bool
+    mtvec: bool
+
+    @property
+    def closed(self) -> list[Gate]:
+        gates: tuple[Gate, ...] = ("device", "mie", "mstatus", "mtvec")
+        return [gate for gate in gates if not getattr(self, gate)]
+
+    @property
+    def can_wake(self) -> bool:
+        """Whether a request from this source would end a `wfi`."""
+        return self.device and self.mie
+
+
+def gates_of(state: State, source: Source) -> Gates:
+    device = {
+        KEYBOARD: bool(state.key_interrupts),
+        SOFTWARE: True,  # MSIP has no enable of its own
+        TIMER: timer.deadline(state) != NEVER,
+    }
+    return Gates(
+        device=device[source],
+        pending=bool(traps.pending(state) & source.bit),
+        mie=bool(state.mie & source.bit),
+        mstatus=bool(state.mstatus & traps.MIE),
+        mtvec=traps.has_handler(state),
+    )
+
+
+def how_to_open(state: State, source: Source, gate: Gate) -> str:
+    """What is wrong with a closed gate, and the cure."""
+    if gate == "mtvec":
+        return "mtvec names no handler: `la t0, handler`, then `csrw mtvec, t0`"
+    if gate == "mstatus":
+        return "interrupts are off in mstatus: `csrsi mstatus, 8`"
+    if gate == "mie":
+        name = "software interrupt" if source is SOFTWARE else source.name
+        return f"the {name} is not enabled in mie: `li t0, {source.bit:#x}`, then `csrs mie, t0`"
+    if source is KEYBOARD:
+        return "the keyboard's own interrupt enable is off: write 2 to KEY_STATUS"
+    deadline = state.mtimecmp_high << 32 | state.mtimecmp_low
+    return f"MTIMECMP is 0x{deadline:016x}, which never comes: write both its words"
