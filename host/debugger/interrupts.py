@@ -1,12 +1,13 @@
 """`info interrupts`: each source's gates, and why it will or will not fire."""
 
 from host.debugger.engine.call_stack import Frame
+from vm import isa
 from vm.board import Board
 from vm.core import traps
 from vm.core.basics import NEVER, WORD
 from vm.core.devices import timer
 from vm.core.state import State
-from vm.faults.report import name_address
+from vm.faults.report import name_address, word_at
 from vm.gates import KEYBOARD, SOFTWARE, SOURCES, TIMER, Gates, Source, gates_of, how_to_open
 from vm.machine import Machine
 from vm.memory_map import CLOCK_HZ, CYCLES_PER_MS
@@ -109,8 +110,10 @@ def _verdict(board: Board, source: Source, trap: Frame | None) -> list[str]:
         return ["not in use: MSIP is 0, and it is not enabled in mie"]
     if not gates.can_wake:
         return [f"will not fire{_remark(state, source, gates)}", *advice]
+    if closed == ["mstatus"] and state.asleep and _enables_interrupts_next(board):
+        return [f"ends this `wfi` {when}, and fires once the next instruction sets mstatus.MIE"]
     if "mstatus" in closed:
-        return [f"will not enter a handler, but can end a `wfi` {when}", *advice]
+        return [f"is held back while mstatus.MIE is 0, but can end a `wfi` {when}", *advice]
     if closed:
         return [f"will stop the machine with a fault {when}", *advice]
     if trap and masked_by_trap:
@@ -124,6 +127,17 @@ def _verdict(board: Board, source: Source, trap: Frame | None) -> list[str]:
     if gates.pending and first is not source:
         return [f"pending, and fires after the {describe_cause(first.cause)}, which has priority"]
     return [f"fires {when}{', inside this handler' if trap else ''}"]
+
+
+def _enables_interrupts_next(board: Board) -> bool:
+    """Sleeping with interrupts off is no mistake then: it is how a lost wake-up is avoided."""
+    state = board.state
+    word = word_at(board, state.pc) if board.memory.contains(state.pc, 4) else 0
+    instruction, field = isa.identify(word), word >> 15 & 31
+    if instruction is None or word >> 20 != isa.CSRS["mstatus"]:
+        return False
+    bits = {"csrrsi": field, "csrrwi": field, "csrrs": state.x[field], "csrrw": state.x[field]}
+    return bool(bits.get(instruction.mnemonic, 0) & traps.MIE)
 
 
 def _remark(state: State, source: Source, gates: Gates) -> str:
