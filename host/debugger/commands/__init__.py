@@ -1,0 +1,1 @@
+"""The commands of `vmdbg`. table.py lists them all."""

@@ -1,0 +1,146 @@
+"""Commands that show values, and `set`, which changes one."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from host.debugger import expressions, formats, locations, views
+from host.debugger.commands import arguments
+from host.debugger.debugger import Debugger, Display
+from host.debugger.formats import Format, split_format
+from host.debugger.stop_report import show_display
+from vm.core.basics import WORD
+from vm.errors import OptionError
+from vm.memory_map import SCREEN, SCREEN_SIZE
+
+_MAX_ITEMS = 65536
+_MAX_STRING = 200
+_ASSIGNS = re.compile(r"(?<![=!<>'])(?:<<|>>|[-+*/%&|^])?=(?!=)")
+_COUNTERS = re.compile(r"\$m?(cycle|time|instret)")  # never addresses, however large
+_GDB_SETTINGS = re.compile(r"(pagination|confirm) +off|(height|width) +(0|unlimited)")
+
+
+def print_value(debugger: Debugger, text: str) -> None:
+    format, text = split_format(text)
+    if format.repeat is not None or format.size or format.letter in ("s", "i"):
+        raise OptionError("`print` takes one format of x d u o t c a z; for the others, use `x`")
+    if _ASSIGNS.search(text):
+        set_value(debugger, text)
+    else:
+        debugger.say(*_value(debugger, text, format.letter))
+
+
+def set_value(debugger: Debugger, text: str) -> None:
+    if _GDB_SETTINGS.fullmatch(text):  # scripts often open with these, and they always hold here
+        return
+    text = re.sub(r"^var(iable)?\s+(?=[^=\s])", "", text)
+    action = expressions.assignment(text, debugger.rom, debugger.machine)
+    debugger.change(action)
+    with suppress(OptionError):  # the write itself may have moved the place
+        debugger.say(*_value(debugger, _ASSIGNS.split(text)[0].strip(), ""))
+
+
+def examine(debugger: Debugger, text: str) -> None:
+    typed, text = split_format(text)
+    address = locations.data_address(debugger, text) if text else debugger.examine_next
+    if address is None:
+        raise OptionError("`x` needs an address, such as: x/8xw $sp")
+    last = debugger.examine_format
+    format = _completed(typed, last) if text or typed != Format() else last
+    debugger.examine_format = format
+    for row, after in _memory(debugger, address, format):
+        debugger.say(row)
+        debugger.examine_next = after & WORD
+
+
+def display(debugger: Debugger, text: str) -> None:
+    if not text:
+        for number in debugger.displays:
+            show_display(debugger, number)
+        return
+    format, what = split_format(text)
+
+    def memory() -> list[str]:
+        whole = _completed(format, Format(1, "x", 4))
+        rows = _memory(debugger, locations.data_address(debugger, what), whole)
+        return [f"x{text}", *(row for row, _ in rows)]
+
+    debugger.parse(what)  # a mistake is an error now, not at every stop
+    is_memory = format.repeat is not None or format.size or format.letter in ("s", "i")
+    show = memory if is_memory else partial(_value, debugger, what, format.letter)
+    debugger.last_display += 1
+    debugger.displays[debugger.last_display] = Display(text, show)
+    show_display(debugger, debugger.last_display)
+
+
+def undisplay(debugger: Debugger, text: str) -> None:
+    numbers = arguments.numbers(text) if text else list(debugger.displays)
+    if unknown := [number for number in numbers if number not in debugger.displays]:
+        raise OptionError(f"there is no display number {unknown[0]}")
+    for number in numbers:
+        del debugger.displays[number]
+
+
+def info_display(debugger: Debugger, text: str) -> None:
+    rows = [f"{number}: {shown.text}" for number, shown in debugger.displays.items()]
+    debugger.say(*rows or ["Nothing is displayed at each stop."])
+
+
+def _value(debugger: Debugger, text: str, letter: str) -> list[str]:
+    expression = debugger.parse(text)
+    value, place = expression.value(debugger.machine), expression.place(debugger.machine)
+    in_memory = place if place and place.register is None else None
+    if letter:
+        size = min(in_memory.length, 8) if in_memory else 4 if -(2**31) <= value <= WORD else 8
+        shown = formats.number(value, letter, size, debugger.rom)
+    elif in_memory and in_memory.length == 2 and 0 <= in_memory.address - SCREEN < SCREEN_SIZE:
+        shown = formats.cell(value & 0xFFFF)
+    elif _COUNTERS.search(text):
+        shown = str(value)
+    else:
+        shown = formats.natural(value, debugger.rom)
+    return [f"{text} = {debugger.paint('value', shown)}"]
+
+
+def _completed(typed: Format, last: Format) -> Format:
+    """What is not typed stays as it was, as in GDB."""
+    repeat = 1 if typed.repeat is None else typed.repeat
+    if not 1 <= repeat <= _MAX_ITEMS:
+        raise OptionError(f"`x` shows 1 to {_MAX_ITEMS} items, not {repeat}")
+    letter = typed.letter or ("x" if typed.size and last.letter in ("s", "i") else last.letter)
+    usual = {"c": 1, "a": 4}.get(letter, 4 if last.letter == "c" else last.size)
+    return Format(repeat, letter, typed.size or usual)
+
+
+def _memory(debugger: Debugger, address: int, format: Format) -> Iterator[tuple[str, int]]:
+    """Rows, each with the address that follows it."""
+    machine, rom = debugger.machine, debugger.rom
+    left, letter, size = format.repeat or 1, format.letter, format.size or 4
+    across = 1 if letter in ("s", "i") else {1: 8, 2: 8, 4: 4, 8: 2}[size]
+    across = min(across, max(8 // size, 1)) if letter in ("t", "a") else across
+    while left > 0:
+        margin = debugger.paint("faint", f"{formats.address(address, rom)}:")
+        if letter == "i":
+            row, length = views.instruction_row(debugger, address), 4
+        elif letter == "s":
+            text, length = _string(debugger, address)
+            row = f"{margin}  {text}"
+        else:
+            length = min(left, across) * size
+            data = machine.read_bytes(address, length)
+            values = (int.from_bytes(data[i : i + size], "little") for i in range(0, length, size))
+            items = [formats.number(value, letter, size, rom, padded=True) for value in values]
+            row = "  ".join([margin, *(item.rjust(2 * size + 2) for item in items)])
+        address, left = address + length, left - across
+        yield row, address
+
+
+def _string(debugger: Debugger, address: int) -> tuple[str, int]:
+    data = bytearray()
+    while len(data) < _MAX_STRING:
+        byte = debugger.machine.read_bytes(address + len(data), 1)
+        if byte == b"\0":
+            return f'"{formats.escaped(bytes(data))}"', len(data) + 1
+        data += byte
+    return f'"{formats.escaped(bytes(data))}"...', len(data)

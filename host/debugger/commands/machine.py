@@ -1,0 +1,128 @@
+"""Commands that show the machine's registers, screen and clock, and work its keyboard."""
+
+import os
+import sys
+
+from host.debugger import formats
+from host.debugger.debugger import Debugger, Lap
+from host.debugger.interrupts import describe_cause, describe_interrupts
+from host.debugger.stop_report import TRAP_CSRS
+from host.key_script import KeyScriptError, parse_keys
+from host.quantities import quoted
+from vm import isa
+from vm.core import traps
+from vm.errors import OptionError
+from vm.events import key_name
+from vm.machine import Machine
+from vm.memory_map import SCREEN_HOLD
+
+_SOURCES = {
+    cause & ~traps.INTERRUPT: name
+    for cause, name in (
+        (traps.SOFTWARE_INTERRUPT, "software"),
+        (traps.TIMER_INTERRUPT, "timer"),
+        (traps.KEYBOARD_INTERRUPT, "keyboard"),
+    )
+}
+_BITS = {"mstatus": {3: "MIE", 7: "MPIE"}, "mie": _SOURCES, "mip": _SOURCES}
+
+
+def info_registers(debugger: Debugger, text: str) -> None:
+    if names := text.replace(",", " ").replace("$", "").split():
+        debugger.say(*[_register(debugger, name) for name in names])
+        return
+    cells = [
+        f"{debugger.paint('name', f'{name:4}')} 0x{value:08x} {_meaning(debugger, value):22}"
+        for name, value in debugger.machine.regs.items()
+    ]
+    half = len(cells) // 2
+    pairs = zip(cells[:half], cells[half:], strict=True)
+    debugger.say(*(f"{left}  {right}".rstrip() for left, right in pairs))
+    debugger.say(*(_register(debugger, name) for name in ("pc", *TRAP_CSRS)))
+
+
+def info_interrupts(debugger: Debugger, text: str) -> None:
+    debugger.say(describe_interrupts(debugger.machine).rstrip("\n"))
+
+
+def screen(debugger: Debugger, text: str) -> None:
+    """With rulers, for `watch screen[ROW][COL]`."""
+    picture = debugger.machine.screen
+    rows = picture.lines
+    if debugger.output.coloured:
+        from host.display.terminal.painter import PLAIN, styles
+        from host.display.terminal.scene import cells_of
+
+        style = styles(os.environ)
+        rows = [
+            "".join(style[attribute or 0] + character for character, attribute in cells) + PLAIN
+            for cells in cells_of(picture, sys.stdout.encoding)
+        ]
+    ruler = "".join(f"{column:<5}" for column in range(0, picture.columns, 5)).rstrip()
+    edge = f"  +{'-' * picture.columns}+"
+    debugger.say(f"   {ruler}", edge, *(f"{n:2}|{row}|" for n, row in enumerate(rows)), edge)
+    if debugger.machine.read_word(SCREEN_HOLD):
+        debugger.say("SCREEN_HOLD is 1: what has been drawn since then does not show yet.")
+
+
+def cycles(debugger: Debugger, text: str) -> None:
+    machine = debugger.machine
+    now = Lap(machine.cycles, machine.idle_cycles, machine.instructions)
+    debugger.say(f"Since reset:         {_lap(Lap(), now)}")
+    if debugger.lap:
+        debugger.say(f"Since last `cycles`: {_lap(debugger.lap, now)}")
+    debugger.lap = now
+
+
+def keys(debugger: Debugger, text: str, *, verb: str) -> None:
+    """`press`, `hold`, `release` and `type` read as they do in a key script."""
+    if verb == "type" and text[0] not in "\"'“”„‘":
+        text = '"{}"'.format(text.replace('"', '\\"'))
+    try:
+        events = parse_keys(f"0s {verb} {'hash' if text == '#' else text}").events
+    except KeyScriptError as error:
+        raise OptionError(str(error).partition("error: ")[2]) from None
+
+    def schedule(machine: Machine) -> None:
+        for event in events:
+            getattr(machine, event.action)(event.value, at=machine.cycles + event.cycle)
+
+    debugger.change(schedule)
+    if verb == "type":
+        debugger.say(f"{formats.counted(len(events), 'key')} will arrive, 10 ms apart from now.")
+    else:
+        state = {"press": "pressed", "hold": "held down", "release": "released"}[verb]
+        debugger.say(f"The key `{key_name(events[0].value)}` is {state}.")
+
+
+def _register(debugger: Debugger, name: str) -> str:
+    machine = debugger.machine
+    if name == "pc":
+        value = machine.pc
+    elif name in isa.REGISTERS:
+        value = machine.regs[name]
+    elif name in isa.CSRS:
+        value = machine.csrs[name]
+    else:
+        raise OptionError(f"{quoted(name)} is not a register or a CSR")
+    if name in _BITS:
+        meaning = " ".join(word for bit, word in _BITS[name].items() if value >> bit & 1)
+    elif name == "mcause":
+        meaning = describe_cause(value) if value else ""
+    else:
+        meaning = _meaning(debugger, value) if value or name not in TRAP_CSRS else ""
+    return f"{debugger.paint('name', f'{name:8}')} 0x{value:08x} {meaning}".rstrip()
+
+
+def _meaning(debugger: Debugger, value: int) -> str:
+    if label := debugger.rom.label_at(value):
+        return f"<{label}>"
+    return str(formats.signed(value))
+
+
+def _lap(start: Lap, end: Lap) -> str:
+    total, idle, instructions = (after - before for before, after in zip(start, end, strict=True))
+    return (
+        f"{formats.counted(total, 'cycle')} ({formats.duration(total)}), {idle} of them asleep; "
+        f"{formats.counted(instructions, 'instruction')}"
+    )

@@ -1,0 +1,110 @@
+"""Commands that say where to stop."""
+
+import re
+from functools import partial
+
+from host.debugger import locations, views
+from host.debugger.commands import arguments
+from host.debugger.debugger import Debugger
+from host.debugger.engine.stops import CATCHABLE, Kind, Stoppoint
+from host.quantities import quoted
+from vm.errors import OptionError
+
+
+def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None:
+    where, condition = _split_condition(text)
+    address = locations.code_address(debugger, where)
+    typed = where or views.routine(debugger, address)
+    point = _add(debugger, Stoppoint("break", address, temporary=temporary, text=typed), condition)
+    debugger.say(f"{views.title(point)} in {_what(debugger, point)}")
+
+
+def watch(debugger: Debugger, text: str, *, kind: Kind = "watch") -> None:
+    what, condition = _split_condition(re.sub(r"^-l(ocation)?\s+", "", text))
+    place = debugger.parse(what).place(debugger.machine)
+    if place is None:
+        raise OptionError(
+            f"{quoted(what)} is a value, not a place: watch a variable, *ADDRESS, "
+            f"screen[ROW][COL] or a $register, and put any test after `if`"
+        )
+    point = Stoppoint(kind, place.address, place.length, place.register, text=what)
+    debugger.say(f"{views.title(_add(debugger, point, condition))}: {_what(debugger, point)}")
+
+
+def catch(debugger: Debugger, text: str) -> None:
+    word, condition = _split_condition(text)
+    events = [event for event in CATCHABLE if event.startswith(word)]
+    if len(events) != 1:
+        raise OptionError(f"`catch` takes one of {', '.join(CATCHABLE)}, not {quoted(word)}")
+    point = _add(debugger, Stoppoint("catch", event=events[0], text=events[0]), condition)
+    debugger.say(f"{views.title(point)}: {_what(debugger, point)}")
+
+
+def condition(debugger: Debugger, text: str) -> None:
+    number, *test = text.split(maxsplit=1)
+    for point in _chosen(debugger, number):
+        _set_condition(debugger, point, re.sub(r"^if\b\s*", "", "".join(test)))
+        news = f"stops only if {point.condition_text}" if test else "has no condition"
+        debugger.say(f"{views.title(point)} now {news}.")
+
+
+def delete(debugger: Debugger, text: str) -> None:
+    for point in _chosen(debugger, text):
+        debugger.session.stops.delete(point)
+
+
+def clear(debugger: Debugger, text: str) -> None:
+    address, stops = locations.code_address(debugger, text), debugger.session.stops
+    points = [point for point in stops if point.kind == "break" and point.address == address]
+    if not points:
+        raise OptionError(f"there is no breakpoint at {quoted(text) if text else 'this place'}")
+    for point in points:
+        stops.delete(point)
+        debugger.say(f"{views.title(point)} is deleted.")
+
+
+def enable(debugger: Debugger, text: str, *, enabled: bool = True) -> None:
+    for point in _chosen(debugger, text):
+        point.enabled = enabled
+
+
+def info_breakpoints(debugger: Debugger, text: str) -> None:
+    rows = [
+        f"{point.number:<4}{'t' * point.temporary + point.kind:8}{'ny'[point.enabled]:5}"
+        f"{point.hit_count:<6}{_what(debugger, point)}"
+        for point in _chosen(debugger, text)
+    ]
+    heading = "Num Type    Enb  Hits  What" if rows else "No breakpoints or watchpoints."
+    debugger.say(heading, *rows)
+
+
+def _split_condition(text: str) -> tuple[str, str]:
+    what, *test = re.split(r"(?:^|\s)if\b", text, maxsplit=1)
+    if test and not test[0].strip():
+        raise OptionError("`if` needs a condition after it, such as $a0 == 5")
+    return what.strip(), "".join(test).strip()
+
+
+def _add(debugger: Debugger, point: Stoppoint, condition: str) -> Stoppoint:
+    _set_condition(debugger, point, condition)
+    return debugger.session.stops.add(point)
+
+
+def _set_condition(debugger: Debugger, point: Stoppoint, text: str) -> None:
+    point.condition = partial(debugger.parse(text).value, debugger.machine) if text else None
+    point.condition_text = text
+
+
+def _chosen(debugger: Debugger, text: str) -> list[Stoppoint]:
+    stops = debugger.session.stops
+    return [stops[number] for number in arguments.numbers(text)] if text else list(stops)
+
+
+def _what(debugger: Debugger, point: Stoppoint) -> str:
+    if point.kind == "break":
+        what = views.place(debugger, point.address)
+    elif point.kind == "catch":
+        what = "any interrupt or exception" if point.event == "trap" else f"{point.event} interrupt"
+    else:
+        what = point.text
+    return what + (f" if {point.condition_text}" if point.condition_text else "")

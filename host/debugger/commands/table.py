@@ -1,0 +1,190 @@
+"""Every command, with its names, help and completion. docs/debugger.md repeats this table."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, NamedTuple
+
+from assembler.hints import did_you_mean
+from host.debugger.commands import code, data, machine, moving, stopping
+from host.debugger.debugger import Debugger
+from host.quantities import quoted
+from vm.errors import OptionError
+
+Completion = Literal["", "location", "expression", "event", "key", "register", "command"]
+
+
+class Command(NamedTuple):
+    name: str
+    short: str  # its other names, with spaces between
+    arguments: str  # in brackets if they may be left out
+    summary: str
+    run: Callable[[Debugger, str], None]
+    completes: Completion = ""
+    # What Enter does next: the same again, the same without its arguments, or nothing.
+    repeats: Literal["same", "onward", ""] = ""
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} {self.arguments}".strip()
+
+
+class Quit(Exception):
+    def __init__(self, status: int | None) -> None:
+        self.status = status
+
+
+def _quit(debugger: Debugger, text: str) -> None:
+    raise Quit(debugger.value(text) & 0xFF if text else None)
+
+
+def _help(debugger: Debugger, text: str) -> None:
+    from host.debugger.commands.help import show_help
+
+    show_help(debugger, text)
+
+
+def _source(debugger: Debugger, text: str) -> None:
+    from host.debugger.interpreter import run_file
+
+    run_file(debugger, text)
+
+
+def _move(
+    name: str, short: str, arguments: str, summary: str, run: Callable[..., None], **how: bool
+) -> Command:
+    return Command(name, short, arguments, summary, partial(run, **how), repeats="same")
+
+
+def _key(verb: str, summary: str) -> Command:
+    return Command(verb, "", "KEY", summary, partial(machine.keys, verb=verb), "key")
+
+
+_back = partial(_move, backwards=True)
+_WATCHED = "PLACE [if EXPR]"
+
+# fmt: off
+GROUPS = {
+    "Forwards": (
+        _move("step", "s", "[N]", "Run to the next line, into calls but not into handlers",
+              moving.step),
+        _move("next", "n", "[N]", "Run to the next line, over calls", moving.step, over=True),
+        _move("stepi", "si", "[N]", "Run one instruction, or enter a handler", moving.stepi),
+        _move("nexti", "ni", "[N]", "Run one instruction, over calls and handlers",
+              moving.stepi, over=True),
+        _move("finish", "fin", "", "Run until this routine or handler returns", moving.finish),
+        _move("continue", "c cont", "[N]", "Run to the next stop, or to the Nth", moving.resume),
+        Command("until", "u advance", "[LOCATION]", "Run to LOCATION, or out of this loop",
+                moving.until, "location", "same"),
+        _move("run-for", "", "TIME", "Run for a machine time, such as 20ms", moving.run_for),
+        Command("run", "r", "", "Start again from reset, and run", moving.run),
+        Command("start", "", "", "Start again, and stop at main or else at reset", moving.start),
+    ),
+    "Backwards": (
+        _back("reverse-step", "rs", "[N]", "Go back a line, into calls", moving.step),
+        _back("reverse-next", "rn", "[N]", "Go back a line, over calls", moving.step, over=True),
+        _back("reverse-stepi", "rsi", "[N]", "Undo one instruction, or the entry to a handler",
+              moving.stepi),
+        _back("reverse-nexti", "rni", "[N]", "Undo one instruction, over calls and handlers",
+              moving.stepi, over=True),
+        _back("reverse-finish", "rf", "", "Go back to the call, or to before the interrupt",
+              moving.finish),
+        _back("reverse-continue", "rc", "[N]", "Go back to the last stop, or to reset",
+              moving.resume),
+        Command("goto", "", "CYCLE", "Go to a cycle, a TIME, +N, -N, start or end", moving.goto),
+    ),
+    "Stops": (
+        Command("break", "b br", "[LOCATION] [if EXPR]", "Stop before an instruction",
+                stopping.set_break, "location"),
+        Command("tbreak", "tb", "[LOCATION] [if EXPR]", "Stop there once",
+                partial(stopping.set_break, temporary=True), "location"),
+        Command("watch", "wa", _WATCHED, "Stop when its value changes",
+                stopping.watch, "expression"),
+        Command("rwatch", "", _WATCHED, "Stop when it is read",
+                partial(stopping.watch, kind="rwatch"), "expression"),
+        Command("awatch", "", _WATCHED, "Stop when it is read or written",
+                partial(stopping.watch, kind="awatch"), "expression"),
+        Command("catch", "", "EVENT [if EXPR]", "Stop on timer, keyboard, software or any trap",
+                stopping.catch, "event"),
+        Command("condition", "", "NUMBER [EXPR]", "Give a stop a condition, or take it away",
+                stopping.condition, "expression"),
+        Command("delete", "d", "[NUMBERS]", "Delete these stops, or all", stopping.delete),
+        Command("clear", "", "[LOCATION]", "Delete the breakpoints there",
+                stopping.clear, "location"),
+        Command("disable", "dis disa", "[NUMBERS]", "Switch these stops off, or all",
+                partial(stopping.enable, enabled=False)),
+        Command("enable", "", "[NUMBERS]", "Switch them on again", stopping.enable),
+        Command("info breakpoints", "", "[NUMBERS]", "List the stops of every kind",
+                stopping.info_breakpoints),
+    ),
+    "Looking": (
+        Command("print", "p", "[/F] EXPR", "Show a value", data.print_value, "expression"),
+        Command("x", "", "[/NFU] [ADDRESS]", "Show memory", data.examine, "expression", "onward"),
+        Command("set", "", "PLACE = EXPR", "Change a register or memory",
+                data.set_value, "expression"),
+        Command("display", "disp", "[/NFU] [EXPR]", "Show a value at every stop",
+                data.display, "expression"),
+        Command("undisplay", "", "[NUMBERS]", "Stop showing these, or all", data.undisplay),
+        Command("list", "l", "[LOCATION[, LAST]]", "Show source; - shows the lines before",
+                code.list_source, "location", "onward"),
+        Command("disassemble", "disas", "[/rs] [LOCATION[, END]]",
+                "Show instructions; /r with bits, /s with source", code.disassemble, "location"),
+        Command("backtrace", "bt where", "[N]", "Show the calls and interrupts under way",
+                code.backtrace),
+        Command("frame", "f", "", "Show again where the machine is", code.frame),
+        Command("screen", "", "", "Show the screen", machine.screen),
+        Command("cycles", "", "", "A stopwatch: time since reset and since last asked",
+                machine.cycles),
+        Command("info registers", "", "[NAMES]", "Show the registers and CSRs",
+                machine.info_registers, "register"),
+        Command("info interrupts", "", "", "Say why each interrupt will or will not come",
+                machine.info_interrupts),
+        Command("info display", "", "", "List what is shown at every stop", data.info_display),
+        Command("info sources", "", "", "List the source files", code.info_sources),
+    ),
+    "Input": (
+        _key("press", "Queue a key"),
+        _key("hold", "Queue a key and keep it down"),
+        _key("release", "Let a held key go"),
+        Command("type", "", "TEXT", "Press its keys, 10 ms apart",
+                partial(machine.keys, verb="type")),
+    ),
+    "The debugger": (
+        Command("help", "h", "[COMMAND]", "List the commands, or explain one", _help, "command"),
+        Command("source", "", "FILE", "Run the commands in a file", _source),
+        Command("quit", "q exit", "[STATUS]", "Leave", _quit),
+    ),
+}
+# fmt: on
+
+COMMANDS = [command for group in GROUPS.values() for command in group]
+INFO = {c.name.removeprefix("info "): c for c in COMMANDS if c.name.startswith("info ")}
+WORDS = {c.name: c for c in COMMANDS if " " not in c.name}
+
+_SHORT = {short: c.name for c in COMMANDS for short in c.short.split()} | {"i": "info"}
+_SHORT_INFO = {"watchpoints": "breakpoints", "all-registers": "registers"}
+
+
+def full_word(word: str) -> str:
+    """The first word of a command, from an abbreviation or from a prefix that only it has."""
+    return _SHORT.get(word) or _complete(word, [*WORDS, "info"], "")
+
+
+def find(word: str, rest: str) -> tuple[Command, str]:
+    """The command that a line names, and its arguments."""
+    if (word := full_word(word)) != "info":
+        return WORDS[word], rest
+    if not rest:
+        raise OptionError(f"`info` needs a subject: {', '.join(INFO)}")
+    subject, *others = rest.split(maxsplit=1)
+    subject = _complete(subject, [*INFO, *_SHORT_INFO], "info ")
+    return INFO[_SHORT_INFO.get(subject, subject)], "".join(others)
+
+
+def _complete(word: str, known: list[str], before: str) -> str:
+    found = [word] if word in known else [name for name in known if name.startswith(word)]
+    if len(found) > 1:
+        raise OptionError(f"{quoted(before + word)} could be {', '.join(sorted(found))}")
+    if not found:
+        advice = did_you_mean(word, known) or "`help` lists them"
+        raise OptionError(f"there is no command {quoted(before + word)}; {advice}")
+    return found[0]

@@ -1,0 +1,44 @@
+"""What Tab offers."""
+
+import re
+from collections.abc import Iterable
+
+from host.debugger.commands import table
+from host.debugger.debugger import Debugger
+from host.debugger.engine.stops import CATCHABLE
+from host.debugger.interpreter import split
+from host.debugger.stop_report import TRAP_CSRS
+from vm.errors import Tick32Error
+from vm.events import KEY_NAMES
+from vm.isa import REGISTER_NAMES
+
+_REGISTERS = (*REGISTER_NAMES, "pc", *TRAP_CSRS)
+
+
+def complete(debugger: Debugger, line: str) -> tuple[str, list[str]]:
+    """The unfinished word at the end of `line`, and what it could become."""
+    in_command = re.fullmatch(r"\s*(h\w*\s+)?[\w-]*", line)
+    partial = re.split(r"\s" if in_command else r"[^\w.$]", line)[-1]
+    names = _names(debugger, line.removesuffix(partial))
+    return partial, sorted({name for name in names if name.startswith(partial)})
+
+
+def _names(debugger: Debugger, before: str) -> Iterable[str]:
+    word, rest = split(before)
+    try:
+        if not word or (table.full_word(word) == "help" and not rest):
+            return [*table.WORDS, "info"]
+        if table.full_word(word) == "info" and not rest:
+            return table.INFO
+        kind = table.find(word, rest)[0].completes
+    except Tick32Error:
+        return []
+    symbols = debugger.rom.symbol_table
+    if kind == "expression" or "if" in rest.split():
+        registers = (f"${name}" for name in (*_REGISTERS, "cycle"))
+        return [*(symbol.name for symbol in symbols), *registers, "screen"]
+    if kind == "location":
+        files = (f"{file.rpartition('/')[2]}:" for file in debugger.sources.files)
+        return [*(symbol.name for symbol in symbols if symbol.kind == "code"), *files]
+    fixed: dict[str, Iterable[str]] = {"event": CATCHABLE, "key": KEY_NAMES, "register": _REGISTERS}
+    return fixed.get(kind, [])

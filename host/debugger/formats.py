@@ -1,0 +1,103 @@
+"""Numbers as text, and the /NFU that chooses how."""
+
+import re
+from typing import NamedTuple
+
+from host.quantities import quoted
+from vm.core.basics import WORD
+from vm.cp437 import CHARACTERS
+from vm.errors import OptionError
+from vm.memory_map import CLOCK_HZ, MAX_RAM_SIZE, RAM
+from vm.rom import Rom
+
+NUMBER_LETTERS = "xduotcaz"
+_UNITS = {"b": 1, "h": 2, "w": 4, "g": 8}
+_ESCAPES = {0: r"\0", 8: r"\b", 9: r"\t", 10: r"\n", 13: r"\r", 92: r"\\"}
+_SMALL = 0xFFFF
+
+
+class Format(NamedTuple):
+    repeat: int | None = None
+    letter: str = ""
+    size: int | None = None
+
+
+def split_format(text: str) -> tuple[Format, str]:
+    """A leading `/NFU`, and the rest."""
+    match = re.match(r"/([0-9]{0,9})([A-Za-z]*)\s*", text)
+    if not match:
+        return Format(), text
+    letter, size = "", None
+    for character in match[2]:
+        if character in _UNITS:
+            size = _UNITS[character]
+        elif character in NUMBER_LETTERS + "si":
+            letter = character
+        else:
+            raise OptionError(
+                f"{quoted(character)} is not a format (x d u o t c a z s i) or a unit (b h w g)"
+            )
+    return Format(int(match[1]) if match[1] else None, letter, size), text[match.end() :]
+
+
+def signed(value: int, size: int = 4) -> int:
+    half = 1 << 8 * size - 1
+    return (value + half) % (2 * half) - half
+
+
+def address(value: int, rom: Rom) -> str:
+    label = rom.label_at(value)
+    return f"0x{value:08x}" + (f" <{label}>" if label else "")
+
+
+def brief(word: int) -> str:
+    """A register's value: in decimal if it looks like a number, in hex if like an address."""
+    return str(signed(word)) if -_SMALL // 2 < signed(word) < RAM // 2 else f"0x{word:08x}"
+
+
+def natural(value: int, rom: Rom) -> str:
+    """For `print` with no format."""
+    if abs(value) <= _SMALL or not -(2**31) <= value <= WORD:
+        return str(value)
+    if RAM <= value <= RAM + MAX_RAM_SIZE or rom.label_at(value & WORD):
+        return address(value & WORD, rom)
+    return f"{value} (0x{value & WORD:08x})"
+
+
+def number(value: int, letter: str, size: int, rom: Rom, *, padded: bool = False) -> str:
+    unsigned = value % (1 << 8 * size)
+    match letter:
+        case "x" | "z":
+            return f"0x{unsigned:0{2 * size if padded or letter == 'z' else 1}x}"
+        case "t":
+            return f"{unsigned:0{8 * size if padded else 1}b}"
+        case "o":
+            return f"0{unsigned:o}" if unsigned else "0"
+        case "u":
+            return str(unsigned)
+        case "c":
+            return f"{value & 0xFF} '{escaped(bytes([value & 0xFF]), quote=chr(39))}'"
+        case "a":
+            return address(unsigned, rom)
+    return str(signed(value, size))
+
+
+def escaped(data: bytes, quote: str = '"') -> str:
+    text = "".join(_ESCAPES.get(b, chr(b) if 32 <= b < 127 else f"\\x{b:02x}") for b in data)
+    return text.replace(quote, f"\\{quote}")
+
+
+def cell(value: int) -> str:
+    """A screen cell: its attribute and its character."""
+    return f"0x{value:04x} '{CHARACTERS[value & 0xFF]}'"
+
+
+def duration(cycles: int) -> str:
+    for unit, per_second in (("s", 1), ("ms", 1000)):
+        if abs(cycles) * per_second >= CLOCK_HZ:
+            return f"{cycles * per_second / CLOCK_HZ:.3f} {unit}"
+    return f"{cycles * 1_000_000 / CLOCK_HZ:.1f} us"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

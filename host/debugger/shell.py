@@ -1,0 +1,132 @@
+"""One sitting with the debugger: the commands that were given, then those that are typed."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from host.cli.common import describe_error
+from host.debugger.commands.table import Quit
+from host.debugger.debugger import Debugger
+from host.debugger.engine.session import Session
+from host.debugger.interpreter import execute
+from host.debugger.output import Output
+from host.debugger.stop_report import position
+from host.run.console import Console
+from vm.errors import Tick32Error
+from vm.machine import Machine
+
+if TYPE_CHECKING:
+    from host.debugger.live_window import LiveWindow
+
+PROMPT = "(vmdbg) "
+_REFRESH_SECONDS = 0.02
+_FAILED = 1
+
+
+class Shell:
+    def __init__(self, machine: Machine, folder: Path, script_end: int | None) -> None:
+        self._output, self._console = Output(), Console()
+        session = Session(
+            machine,
+            on_output=self._output.from_program,
+            read_input=self._read_for_program,
+            script_end=script_end,
+        )
+        self.debugger = Debugger(session, self._output, folder)
+        self._window: LiveWindow | None = None
+        self._failed = False
+        self._again = ""  # what Enter runs
+
+    def open_window(self) -> None:
+        from host.debugger.live_window import LiveWindow
+
+        self._window = LiveWindow(self.debugger.session)
+
+    def run(self, commands: list[str], batch: bool) -> int:
+        """Gives the exit status. A mistake at the prompt does not count as a failure."""
+        interactive = not batch and sys.stdin.isatty()
+        status = None
+        try:
+            if interactive:
+                self._greet()
+            for command in commands:
+                self._execute(command)
+            for line in () if batch else self._typed_lines() if interactive else self._lines():
+                if line.strip() or interactive:
+                    self._execute(line.strip() or self._again, interactive)
+        except Quit as leaving:
+            status = leaving.status
+        finally:
+            if self._window:
+                self._window.close()
+        self._output.end_line()
+        return _FAILED * (self._failed and not interactive) if status is None else status
+
+    def _greet(self) -> None:
+        debugger = self.debugger
+        debugger.say(
+            f"{debugger.rom.name} is at reset, with seed {debugger.machine.seed}. "
+            "`help` lists the commands.",
+            *position(debugger, None),
+        )
+
+    def _execute(self, line: str, interactive: bool = False) -> None:
+        self._again = ""
+        try:
+            self._again = execute(self.debugger, line)
+        except Tick32Error as error:
+            self._failed = True
+            self._output.error(describe_error(error))
+        except KeyboardInterrupt:
+            if not interactive:
+                raise
+            self._output.say("")
+        if self._window:
+            self._window.refresh()
+
+    def _typed_lines(self) -> Iterator[str]:
+        if not sys.stdout.isatty():  # as with `vmdbg | tee log`, which should hold no escapes
+            yield from self._lines(partial(print, PROMPT, end="", file=sys.stderr, flush=True))
+            return
+        from host.debugger.prompt import Prompt
+
+        idle = self._window.refresh if self._window else None
+        prompt = Prompt(self.debugger, PROMPT, idle, _REFRESH_SECONDS)
+        while (text := prompt.read()) is not None:
+            yield from text.strip().split("\n")
+
+    def _lines(self, ask: Callable[[], object] = tuple) -> Iterator[str]:
+        while True:
+            ask()
+            if not (line := self._read_line()):
+                return
+            yield line.decode(errors="replace").lstrip("\ufeff")
+
+    def _read_for_program(self) -> bytes:
+        on_terminal = sys.stdin.isatty()
+        if on_terminal and not self._output.mid_line:  # or it would look as if it hung
+            self._output.say(self._output.paint("faint", "The program waits for a line of input:"))
+        line = self._read_line()
+        if on_terminal and sys.stdout.isatty() and line.endswith(b"\n"):
+            self._output.mid_line = False  # the terminal has echoed it
+        return line
+
+    def _read_line(self) -> bytes:
+        # Polled, since a thread left reading after Ctrl-C would take a line from the prompt.
+        while self._window and sys.stdin.isatty() and not _has_input():
+            self._window.refresh()
+            time.sleep(_REFRESH_SECONDS)
+        return self._console.read_line(wait=True) or b""
+
+
+def _has_input() -> bool:
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.kbhit()
+    import select
+
+    return bool(select.select([sys.stdin], [], [], 0)[0])

@@ -1,0 +1,59 @@
+"""The text of a program's source files: from the ROM itself, or else from the disk."""
+
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from assembler.decoding import decode_text
+from assembler.hints import did_you_mean
+from host.quantities import quoted
+from vm.errors import OptionError
+from vm.memory_map import MIB
+from vm.rom import Rom
+
+_MAX_FILE_BYTES = 16 * MIB
+
+
+class Sources:
+    def __init__(self, rom: Rom, folder: Path) -> None:
+        """`folder` holds the program's file."""
+        self._rom, self._folder = rom, folder
+        self._rows: dict[str, list[str]] = {}
+
+    @cached_property
+    def files(self) -> list[str]:
+        return sorted({line.file for line in self._rom.lines} | set(self._rom.sources))
+
+    def find(self, name: str) -> str:
+        """The file that `name`, or a path that ends with it, stands for."""
+        name = name.replace("\\", "/").removeprefix("./")
+        if name in self.files:
+            return name
+        found = [file for file in self.files if file.endswith(f"/{name}")]
+        found = found or [file for file in self.files if name.endswith(f"/{file}")]
+        if len(found) > 1:
+            raise OptionError(f"{quoted(name)} could be {' or '.join(found)}")
+        if not found:
+            advice = did_you_mean(name, self.files) or "`info sources` lists them"
+            raise OptionError(f"{self._rom.name} has no source file {quoted(name)}; {advice}")
+        return found[0]
+
+    def rows(self, file: str) -> list[str]:
+        """Its lines, fit to print; none if the text cannot be had."""
+        if file not in self._rows:
+            text = self._rom.sources.get(file) or self._read(file)
+            rows = text.removesuffix("\n").split("\n") if text else []
+            self._rows[file] = [_printable(row.expandtabs().rstrip()) for row in rows]
+        return self._rows[file]
+
+    def _read(self, file: str) -> str:
+        for path in (self._folder / file, Path(file), self._folder / PurePosixPath(file).name):
+            try:
+                if path.is_file() and path.stat().st_size <= _MAX_FILE_BYTES:
+                    return decode_text(path.read_bytes())
+            except (OSError, ValueError):
+                continue
+        return ""
+
+
+def _printable(row: str) -> str:
+    return row if row.isprintable() else "".join(c if c.isprintable() else " " for c in row)
