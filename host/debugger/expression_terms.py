@@ -112,6 +112,8 @@ def binary(symbol: str, left: Term, right: Term) -> Term:
 def _calculate(symbol: str, left: Term, right: Term) -> Term:
     apply, is_shift = _ARITHMETIC[symbol], symbol in ("<<", ">>")
     kind = _common(left.type, INT if is_shift else right.type)
+    if symbol == "-" and kind == UNSIGNED_WIDE:  # `$mtimecmp - $cycle` is negative when overdue
+        kind = WIDE
     first, second = convert(left, kind), right if is_shift else convert(right, kind)
     if first.constant is None or second.constant is None:
         a, b, wrap = first.get, second.get, kind.wrap

@@ -56,6 +56,7 @@ half == 0x1234; flag == 255; flag == -1; other == 2; flag[1] == 2; &table[2] - &
 *(char *)$a1 == 'h'; ((char *)&text)[4] == 'o'; {short}&half == 0x1234; *(signed char *)&flag == -1
 WIDTH == 40; DOWN == -100000; KEY_DATA == 0xffff0004; *KEY_DATA == 'k'; $mtimecmp == 0
 screen[2][3] == '@'; screen[2][1 + 2].attr == 0x1e; screen[2][3].cell == 0x1e40
+($mtimecmp - $cycle) / 2 == -3000000000
 '\n' == 10; '\0' == 0; '\x41' == 'A'; '\'' == 39; '█' == 219; 010 == 8; 0b11 == 3; 1_000 == 1000
 -7 / 2 == -3; -7 % 2 == -1; 1 || *0; !(0 && 1 / $zero); (0 ? *0 : 3) == 3; $a0 * $a0 == 1
 """
