@@ -208,6 +208,8 @@ class Board:
 
                 return Stop("fault", message=explain_service_fault(self, *fault.args))
 
+        if not state.exited:  # so that a moment looks the same whatever stopped the run at it
+            self.schedule.deliver_due(state)
         if state.stop in (stops.BREAKPOINT, stops.RETURNED):
             return Stop("breakpoint")
         if state.stop == stops.FAULTED:

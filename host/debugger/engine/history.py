@@ -93,6 +93,7 @@ class History:
 
     def restart(self) -> None:
         """Go to reset, and forget every change."""
+        self._changes.clear()
         self._restore(self.checkpoints.at_or_before(0))
         self._forget_future()
 

@@ -135,6 +135,8 @@ class Stops:
             elif point.kind in _ACCESSES:
                 old, new = self._values[point], self._value(point)
                 self._values[point] = new
+                if point.kind == "rwatch":  # stores go unseen, so the noted value is stale
+                    old = new
                 if causes and (point.kind != "watch" or old != new):
                     hits.append(Hit(point, int(causes[0]["pc"]), old, new))
         return _whose_conditions_hold(iter(hits)), int(notes[0]["cycle"])
