@@ -1,0 +1,1 @@
+"""Finding interrupt bugs. Start at check.py."""
