@@ -13,6 +13,7 @@ from host.run.pacer import MAX_SPEED, MIN_SPEED
 from vm.errors import OptionError, Tick32Error
 
 _MAX_SCALE = 16
+_MAX_PORT = 65535
 
 _DESCRIPTION = """\
 Run a program on Tick32. A window opens when the program first touches the
@@ -35,8 +36,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _make_parser()
     args = parser.parse_args(argv)
     if args.program is not None:
+        if args.gdb is not None:
+            _refuse_what_gdb_replaces(parser, args)
         with EndLikeCtrlC() as signals:
-            status = run_command(partial(_run, args))
+            status = run_command(partial(_run if args.gdb is None else _serve_gdb, args))
         return 128 + signals.received if signals.received else status
     if args != parser.parse_args([]):
         parser.error("name a PROGRAM to run, such as snake.rom")
@@ -73,6 +76,12 @@ def _make_parser() -> argparse.ArgumentParser:
         type=option_type(_parse_scale),
         help="enlarge the window, PNG screenshots and GIFs N times",
     )
+    add(
+        "--gdb",
+        metavar="PORT",
+        type=option_type(_parse_port),
+        help="wait for GDB on this port of 127.0.0.1; 0 picks a free one",
+    )
     add = parser.add_argument_group("results (- is standard output)").add_argument
     add("--screenshot", metavar="FILE", help="save the last screen: .png as pixels, else as text")
     add("--report", metavar="FILE", help="save how the run ended, as JSON")
@@ -97,6 +106,33 @@ def _parse_scale(text: str) -> int:
     if text not in map(str, range(1, _MAX_SCALE + 1)):
         raise OptionError(f"{quoted(text)} is not a whole number from 1 to {_MAX_SCALE}")
     return int(text)
+
+
+def _parse_port(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= len(str(_MAX_PORT)) and int(text) <= _MAX_PORT):
+        raise OptionError(f"{quoted(text)} is not a port: give only a number, 0 to {_MAX_PORT}")
+    return int(text)
+
+
+def _refuse_what_gdb_replaces(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
+    """Bounds and results mean nothing in a run that can go backwards and be changed."""
+    machine_options = argparse.ArgumentParser()
+    add_machine_options(machine_options)
+    allowed = {"program", "gdb", "headless", "scale", *vars(machine_options.parse_args([]))}
+    refused = [
+        "--for" if name == "stop_at" else f"--{name}"
+        for name, value in vars(args).items()
+        if name not in allowed and value != parser.get_default(name)
+    ]
+    if refused:
+        parser.error(f"--gdb cannot be combined with {', '.join(refused)}")
+
+
+def _serve_gdb(args: argparse.Namespace) -> int:
+    from host.debugger.gdb.server import Server
+
+    _, script, boot = prepare_machine(args, random_seed=not args.headless)
+    return Server(boot(), script.end, args.headless, args.scale).run(args.program, args.gdb)
 
 
 def _list_bundled() -> int:
