@@ -18,7 +18,8 @@ fast_label:     .asciz "FAST"
 slow_label:     .asciz "SLOW"
 no_label:       .asciz "    "
 
-wall_glyph:
+glyphs:
+    .byte WALL
     .byte 0b00000000
     .byte 0b00010000
     .byte 0b01010100
@@ -27,7 +28,7 @@ wall_glyph:
     .byte 0b01010100
     .byte 0b00010000
     .byte 0b00000000
-body_glyph:                             # a bead with an s cut out, so all text is in capitals
+    .byte BODY                          # a bead with an s cut out, so all text is in capitals
     .byte 0b01111110
     .byte 0b11100011
     .byte 0b11011111
@@ -36,7 +37,7 @@ body_glyph:                             # a bead with an s cut out, so all text 
     .byte 0b11000111
     .byte 0b11111111
     .byte 0b01111110
-tile_glyph:
+    .byte TILE
     .byte 0b11111110
     .byte 0b11111110
     .byte 0b11111110
@@ -45,6 +46,7 @@ tile_glyph:
     .byte 0b11111110
     .byte 0b11111110
     .byte 0b00000000
+    .byte 0                             # the end of the table
 
 .data
 .balign 4
@@ -65,15 +67,8 @@ set_up_screen:
     li      a0, COLUMNS
     li      a1, ROWS
     call    screen_resize
-    li      a0, WALL
-    la      a1, wall_glyph
-    call    screen_glyph
-    li      a0, BODY
-    la      a1, body_glyph
-    call    screen_glyph
-    li      a0, TILE
-    la      a1, tile_glyph
-    call    screen_glyph
+    la      a0, glyphs
+    call    screen_glyphs
     call    draw_title
     call    screen_show
     lw      ra, 12(sp)

@@ -4,6 +4,7 @@
 # keys.inc). All the rest happens in the main loop below, so no variable of the game is shared
 # with a handler. docs/snake.md has the rules and a tour of these files.
 
+.include "caption.inc"
 .include "game.inc"
 .include "large.inc"
 .include "random.inc"

@@ -3,19 +3,6 @@
 .equ TITLE_ROW,         2
 .equ TITLE_WALL,        WALL + COLOR_LIGHT_BLUE * CELL_INK + COLOR_BLUE * CELL_PAPER
 
-.equ CAPTION_PLACE,     0               # an entry of captions
-.equ CAPTION_COLORS,    4
-.equ CAPTION_TEXT,      8
-.equ CAPTION_BYTES,     12
-
-.macro caption row, column, colors, text
-    .word SCREEN + \row * ROW_BYTES + \column * CELL_BYTES, \colors, .Lcaption_\@
-    .pushsection .data
-.Lcaption_\@:
-    .asciz "\text"
-    .popsection
-.endm
-
 .section .rodata
 title_text: .asciz "SNAKE"
 
@@ -53,7 +40,7 @@ captions:
     caption 19, 29, LABEL_COLORS,  "SHORTER"
 
     caption 21, 10, ACCENT_COLORS, "PRESS SPACE TO START"
-captions_end:
+    caption_end
 
 .text
 
@@ -64,7 +51,6 @@ captions_end:
 draw_title:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-    sw      s0, 8(sp)
     li      a0, TITLE_WALL
     call    screen_clear
     li      a0, SCREEN + ROW_BYTES + CELL_BYTES
@@ -76,17 +62,8 @@ draw_title:
     la      a1, title_text
     li      a2, TILE + BODY_COLORS
     call    large_center
-
-    la      s0, captions
-.Lnext_caption:
-    lw      a0, CAPTION_PLACE(s0)
-    lw      a1, CAPTION_TEXT(s0)
-    lw      a2, CAPTION_COLORS(s0)
-    call    screen_text
-    addi    s0, s0, CAPTION_BYTES
-    la      t0, captions_end
-    bne     s0, t0, .Lnext_caption
-    lw      s0, 8(sp)
+    la      a0, captions
+    call    caption_draw
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
