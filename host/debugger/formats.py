@@ -7,13 +7,14 @@ from host.quantities import quoted
 from vm.core.basics import WORD
 from vm.cp437 import CHARACTERS
 from vm.errors import OptionError
-from vm.memory_map import CLOCK_HZ, MAX_RAM_SIZE, RAM
+from vm.memory_map import CLOCK_HZ, MAX_RAM_SIZE, MSIP, MTIME, RAM, SCREEN, SCREEN_SIZE, UART
 from vm.rom import Rom
 
 NUMBER_LETTERS = "xduotcaz"
 _UNITS = {"b": 1, "h": 2, "w": 4, "g": 8}
 _ESCAPES = {0: r"\0", 8: r"\b", 9: r"\t", 10: r"\n", 13: r"\r", 92: r"\\"}
 _SMALL = 0xFFFF
+_DEVICES = (range(SCREEN, SCREEN + SCREEN_SIZE), range(MSIP, MTIME + 8), range(UART, UART + 8))
 
 
 class Format(NamedTuple):
@@ -52,7 +53,8 @@ def address(value: int, rom: Rom) -> str:
 
 def brief(word: int) -> str:
     """A register's value: in decimal if it looks like a number, in hex if like an address."""
-    return str(signed(word)) if -_SMALL // 2 < signed(word) < RAM // 2 else f"0x{word:08x}"
+    is_number = signed(word) > -_SMALL // 2 and not any(word in device for device in _DEVICES)
+    return str(signed(word)) if is_number else f"0x{word:08x}"
 
 
 def natural(value: int, rom: Rom) -> str:
@@ -87,9 +89,12 @@ def escaped(data: bytes, quote: str = '"') -> str:
     return text.replace(quote, f"\\{quote}")
 
 
-def cell(value: int) -> str:
-    """A screen cell: its attribute and its character."""
-    return f"0x{value:04x} '{CHARACTERS[value & 0xFF]}'"
+def cell(value: int, at: int, size: int) -> str | None:
+    """A screen cell or its character, if that is what the bytes at `at` are."""
+    if size > 2 or at % 2 or not SCREEN <= at < SCREEN + SCREEN_SIZE:
+        return None
+    code = str(value & 0xFF) if size == 1 else f"0x{value & 0xFFFF:04x}"
+    return f"{code} '{CHARACTERS[value & 0xFF]}'"
 
 
 def duration(cycles: int) -> str:

@@ -37,7 +37,7 @@ def source_line(debugger: Debugger, text: str) -> tuple[str, int]:
     if any(file.rpartition("/")[2] == text or file == text for file in debugger.sources.files):
         return debugger.sources.find(text), 1
     symbol = _typed_label(debugger, text)
-    if symbol and symbol.kind != "code" and (found := _definition(debugger, symbol)):
+    if symbol and (found := _definition(debugger, symbol)):
         return found
     address = code_address(debugger, text)
     if (line := debugger.rom.line_at(address)) is None:
@@ -81,10 +81,14 @@ def _typed_label(debugger: Debugger, text: str) -> Symbol | None:
 
 
 def _definition(debugger: Debugger, symbol: Symbol) -> tuple[str, int] | None:
-    """The line table covers code only, so data and constants are looked for in the text."""
+    """The line table has no data or constants, and a C function may open with inlined code."""
     name = re.escape(symbol.name)
-    pattern = re.compile(rf"\s*({name}\s*[:=]|\.(equ|set|eqv)\s+{name}\b)")
+    in_assembly = re.compile(rf"\s*({name}\s*[:=]|\.(equ|set|eqv)\s+{name}\b)")
+    in_c = re.compile(rf"\w[^=]*\b{name}\s*(\([^;]*$|[=;\[])")
     for file in debugger.sources.files:
+        pattern = in_c if file.endswith((".c", ".h")) else in_assembly
+        if pattern is in_assembly and symbol.kind == "code":
+            continue
         for number, row in enumerate(debugger.sources.rows(file), 1):
             if pattern.match(row):
                 return file, number

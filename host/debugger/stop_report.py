@@ -9,9 +9,9 @@ from host.debugger.engine.session import Halt
 from host.debugger.engine.stops import Hit
 from host.debugger.interrupts import describe_cause
 from vm.errors import Tick32Error
+from vm.faults.report import is_in_library
 from vm.isa import TRAP_CYCLES
 from vm.machine import Machine
-from vm.memory_map import SCREEN, SCREEN_SIZE
 
 TRAP_CSRS = ("mstatus", "mie", "mip", "mtvec", "mepc", "mcause", "mtval", "mscratch")
 
@@ -86,7 +86,18 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
     exact = by_instruction or not rows or (line is not None and line.address != pc)
     if exact and machine.board.memory.contains(pc, 4):
         rows.append(views.instruction_row(debugger, pc))
-    return [f"{views.place(debugger, pc)}, {', '.join(notes)}", *rows]
+    return [f"{views.place(debugger, pc)}, {', '.join(notes)}", *_own_caller(debugger), *rows]
+
+
+def _own_caller(debugger: Debugger) -> list[str]:
+    """In the library, which of the program's own lines has called it."""
+    board = debugger.machine.board
+    for frame in debugger.session.calls.frames() if is_in_library(board, board.state.pc) else ():
+        if frame.is_trap:
+            break
+        if not is_in_library(board, frame.pc):
+            return [f"called from {views.place(debugger, frame.pc)}"]
+    return []
 
 
 def show_display(debugger: Debugger, number: int) -> None:
@@ -100,7 +111,9 @@ def show_display(debugger: Debugger, number: int) -> None:
 
 def _hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:
     point = hit.point
-    text = f"{debugger.paint('event', views.title(point))}: {point.text}"
+    text = debugger.paint("event", views.title(point))
+    if detail := point.text or point.condition_text:
+        text += f": {detail}"
     if hit.old is not None and hit.new is not None:
         old, new = (_watched(debugger, hit, value) for value in (hit.old, hit.new))
         if old != new:
@@ -119,8 +132,8 @@ def _watched(debugger: Debugger, hit: Hit, value: int) -> str:
     point = hit.point
     if point.register:
         text = _register(point.register, value)
-    elif point.length == 2 and SCREEN <= point.address < SCREEN + SCREEN_SIZE:
-        text = formats.cell(value)
+    elif cell := formats.cell(value, point.address, point.length):
+        text = cell
     elif point.length > 8:
         text = value.to_bytes(point.length, "little").hex(" ")
     else:

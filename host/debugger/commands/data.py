@@ -12,7 +12,6 @@ from host.debugger.formats import Format, split_format
 from host.debugger.stop_report import show_display
 from vm.core.basics import WORD
 from vm.errors import OptionError
-from vm.memory_map import SCREEN, SCREEN_SIZE
 
 _MAX_ITEMS = 65536
 _MAX_STRING = 200
@@ -94,8 +93,8 @@ def _value(debugger: Debugger, text: str, letter: str) -> list[str]:
     if letter:
         size = min(in_memory.length, 8) if in_memory else 4 if -(2**31) <= value <= WORD else 8
         shown = formats.number(value, letter, size, debugger.rom)
-    elif in_memory and in_memory.length == 2 and 0 <= in_memory.address - SCREEN < SCREEN_SIZE:
-        shown = formats.cell(value & 0xFFFF)
+    elif in_memory and (cell := formats.cell(value, in_memory.address, in_memory.length)):
+        shown = cell
     elif _COUNTERS.search(text):
         shown = str(value)
     else:

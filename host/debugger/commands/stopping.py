@@ -14,8 +14,7 @@ from vm.errors import OptionError
 def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None:
     where, condition = _split_condition(text)
     address = locations.code_address(debugger, where)
-    typed = where or views.routine(debugger, address)
-    point = _add(debugger, Stoppoint("break", address, temporary=temporary, text=typed), condition)
+    point = _add(debugger, Stoppoint("break", address, temporary=temporary), condition)
     debugger.say(f"{views.title(point)} in {_what(debugger, point)}")
 
 
