@@ -14,6 +14,7 @@ from host.debugger.engine.session import Session
 from host.debugger.interpreter import execute
 from host.debugger.output import Output
 from host.debugger.stop_report import position
+from host.display.interface import DisplayError
 from host.run.console import Console
 from vm.errors import Tick32Error
 from vm.machine import Machine
@@ -43,7 +44,11 @@ class Shell:
     def open_window(self) -> None:
         from host.debugger.live_window import LiveWindow
 
-        self._window = LiveWindow(self.debugger.session)
+        try:
+            self._window = LiveWindow(self.debugger.session)
+        except DisplayError as error:  # its other ways out are options of vmrun
+            cause = str(error).partition("\nhelp: or ")[0]
+            raise DisplayError(f"{cause}\nhelp: or leave out --window, and use `screen`") from None
 
     def run(self, commands: list[str], batch: bool) -> int:
         """Gives the exit status. A mistake at the prompt does not count as a failure."""

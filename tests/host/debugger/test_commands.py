@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -202,3 +203,11 @@ def test_a_command_file_stops_at_its_first_mistake(vmdbg):
 
 def test_quit_ends_the_commands_with_its_status(vmdbg):
     assert vmdbg(CALLS, "q 3", "p 1")[:2] == (3, "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 can be without a display")
+def test_a_missing_display_names_no_option_of_vmrun(vmdbg, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    result = vmdbg(CALLS, options=["--window"])
+    assert result.status == 2
+    assert "use `screen`" in result.err and "--terminal" not in result.err
