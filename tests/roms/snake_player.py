@@ -3,15 +3,14 @@
 from collections import deque
 from functools import cache
 
-from tick32 import Machine, load_rom
-from vm.memory_map import CYCLES_PER_MS, FRAME_CYCLES
+from tests.roms.rig import MS, PLAYING, Rig
+from tick32 import load_rom
+from vm.memory_map import FRAME_CYCLES
 
 COLUMNS, ROWS = 40, 24
-TITLE, PLAYING, PAUSED, LOST, WON = range(5)
 UP, DOWN, LEFT, RIGHT = -COLUMNS, COLUMNS, -1, 1
 KEYS = {UP: "i", DOWN: "k", LEFT: "j", RIGHT: "l"}
 DIGITS, LETTERS = "123456789", "IDWX"
-MS = CYCLES_PER_MS
 LEVELS = 8
 
 
@@ -83,20 +82,14 @@ class Bot:
         raise AssertionError(f"no {text!r} after {seconds} s:\n{screen.text}")
 
 
-class Game:
+class Game(Rig):
     """Snake, with scenes set up through the ROM's symbols and results read from the screen."""
 
     def __init__(self, seed=1, start=True, **settings):
-        self.m = Machine(snake_rom(), seed=seed, settings=settings)
+        super().__init__(snake_rom(), seed, settings)
         self.wait(20)
         if start:
             self.press("space")
-
-    def __getitem__(self, symbol):
-        return self.m.read_word(symbol)
-
-    def __setitem__(self, symbol, value):
-        self.m.write_word(symbol, value & 0xFFFFFFFF)
 
     @property
     def field(self):
@@ -109,21 +102,6 @@ class Game:
     @property
     def length(self):
         return len(find(self.field, "Ss"))
-
-    def wait(self, ms):
-        return self.m.run(cycles=int(ms * MS))
-
-    def settle(self):
-        """Run until the game has done its work and sleeps."""
-        before = None
-        while self.m.instructions != before:
-            before = self.m.instructions
-            assert self.wait(0.1).reason == "time"
-
-    def press(self, *keys):
-        for key in keys:
-            self.m.press(key)
-        self.settle()
 
     def step(self, count=1):
         """Run until the snake has moved or died, and return the cycle of that, to within 1 ms."""
@@ -147,10 +125,7 @@ class Game:
         return (self.step(steps) - first) / steps / MS
 
     def put(self, position, thing):
-        address = snake_rom().symbols["field"] + position
-        word = bytearray(self.m.read_bytes(address & ~3, 4))
-        word[address & 3] = ord(thing)
-        self.m.write_word(address & ~3, int.from_bytes(word, "little"))
+        self.m.write_bytes(snake_rom().symbols["field"] + position, thing.encode())
         self["scene_requested"] = 1
 
     def find(self, things):

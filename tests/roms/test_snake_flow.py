@@ -6,23 +6,8 @@ import shutil
 import pytest
 
 from roms import FOLDER
-from tests.roms.snake_player import (
-    DIGITS,
-    KEYS,
-    LETTERS,
-    LEVELS,
-    LOST,
-    MS,
-    PAUSED,
-    PLAYING,
-    RIGHT,
-    TITLE,
-    WON,
-    Bot,
-    Game,
-    at,
-    find,
-)
+from tests.roms.rig import LOST, MS, PAUSED, PLAYING, TITLE, WON
+from tests.roms.snake_player import DIGITS, KEYS, LETTERS, LEVELS, RIGHT, Bot, Game, at, find
 from tick32 import AssemblyError, Machine, assemble, load_rom
 
 SCENES = {

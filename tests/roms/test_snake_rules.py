@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
+from tests.roms.rig import LOST, MS, PAUSED, PLAYING, WON
 from tests.roms.snake_player import (
     COLUMNS,
     DIGITS,
@@ -13,14 +14,9 @@ from tests.roms.snake_player import (
     LEFT,
     LETTERS,
     LEVELS,
-    LOST,
-    MS,
-    PAUSED,
-    PLAYING,
     RIGHT,
     ROWS,
     UP,
-    WON,
     Bot,
     Game,
     at,

@@ -5,18 +5,17 @@ A cell is (x, y): x counts from the left of the field, and y up from its bottom 
 
 from functools import cache
 
-from tick32 import Machine, load_rom
-from vm.memory_map import CYCLES_PER_MS, FRAME_CYCLES
+from tests.roms.rig import PLAYING, Rig
+from tick32 import load_rom
+from vm.memory_map import FRAME_CYCLES
 
 WIDTH, HEIGHT, COLUMNS = 25, 40, 40
 TOP = HEIGHT - 1
-TITLE, PLAYING, PAUSED, LOST, WON = range(5)
 LEFT, RIGHT, DOWN, UP = -1, 1, -1, 1
 HEADS = {"◄": LEFT, "►": RIGHT}
 SEGMENTS = "◄►○◙"
 MUSHROOMS = "•♦♣♠"
 VISITORS = {"spider": "Ω", "flea": "¥", "scorpion": "§"}
-MS = CYCLES_PER_MS
 NEVER = 10**9
 
 
@@ -52,20 +51,14 @@ def straight(head, length, heading=RIGHT):
     return [(head[0] - heading * index, head[1]) for index in range(length)]
 
 
-class Game:
+class Game(Rig):
     """A game that stands at the end of a frame, when the tick's work is done."""
 
     def __init__(self, seed=1, start=True, **settings):
-        self.m = Machine(centipede_rom(), seed=seed, settings=settings)
+        super().__init__(centipede_rom(), seed, settings)
         self.tick()
         if start:
             self.press("space")
-
-    def __getitem__(self, address):
-        return self.m.read_word(address)
-
-    def __setitem__(self, address, value):
-        self.m.write_word(address, value & 0xFFFFFFFF)
 
     @property
     def things(self):
@@ -88,10 +81,8 @@ class Game:
         """Run until the centipedes have moved."""
         self.tick(self["ticks_to_step"] + 4 * (count - 1))
 
-    def press(self, *keys):
-        """Press keys, and play the tick that follows."""
-        for key in keys:
-            self.m.press(key)
+    def settle(self):
+        """Play the tick that follows, so as to stand at the end of a frame again."""
         return self.tick()
 
     def ticks_until(self, condition, most):

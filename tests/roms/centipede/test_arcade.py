@@ -8,21 +8,19 @@ from tests.roms.centipede.scenes import (
     DOWN,
     HEADS,
     LEFT,
-    LOST,
-    PAUSED,
-    PLAYING,
     RIGHT,
     TOP,
     UP,
     VISITORS,
     WIDTH,
-    WON,
     Game,
     cell_at,
     empty_game,
+    position,
     still_game,
     straight,
 )
+from tests.roms.rig import LOST, PAUSED, PLAYING, WON
 
 
 def visit(game, name):
@@ -170,6 +168,18 @@ def test_c15_poison_sends_a_centipede_down_a_zig_zag_through_anything(x, heading
     assert game.find(HEADS) == [(x + 3 * (other - x), 0)]
 
 
+def test_c15_the_body_follows_a_dive_and_all_go_on_as_usual_from_the_bottom():
+    game = empty_game(arcade=1)
+    path = straight((3, 3), 3)
+    game.put_centipede(path)
+    game.put_mushroom((4, 3), poisoned=True)
+    dive = [(3, 2), (2, 2), (2, 1), (3, 1), (3, 0)]
+    for head in [*dive, (2, 0), (1, 0), (0, 0), (0, 1), (1, 1), (2, 1), (3, 1), (4, 1)]:
+        path.insert(0, head)
+        game.step()
+        assert game.centipedes() == [path[:3]]
+
+
 def test_c15_shooting_a_diving_head_ends_the_dive():
     game = empty_game(arcade=1)
     game.put_centipede(straight((10, 20), 2))
@@ -234,10 +244,12 @@ def test_the_earlier_thing_is_drawn_over_the_later():
         ("§", lambda: game.put_visitor("scorpion", cell)),
         ("¥", lambda: game.put_visitor("flea", cell)),
         ("Ω", lambda: game.put_visitor("spider", cell)),
+        ("↑", lambda: game.m.write_word("bullet", position(cell))),
         ("▲", lambda: game.put_player(cell)),
     ]:
         put()
-        game.tick()
+        game.m.call("request_scene")
+        game.m.call("draw")  # with no tick, in which the bullet would hit
         assert game.things[cell] == thing
 
 
@@ -275,6 +287,15 @@ def test_c16_an_armored_segment_takes_two_hits():
         game.shoot(cell)
         seen.append((game.things[9, 20], len(game.centipedes())))
     assert seen == [("◙", 1), ("○", 1), ("♠", 2)]
+
+
+def test_c9_c16_in_a_shared_cell_armor_saves_only_its_own_segment():
+    game = empty_game(arcade=1)
+    game.put_centipede(straight((11, 20), 2), armored=[1])
+    game.put_centipede([(10, 20)], LEFT)
+    game.shoot((10, 20))
+    assert game.centipedes() == [straight((11, 20), 2)]
+    assert (game.things[10, 20], game.mushrooms()) == ("○", {(10, 20): 4})
 
 
 def test_c16_a_lost_life_restarts_the_centipedes_and_keeps_the_mushrooms():

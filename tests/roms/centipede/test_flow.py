@@ -8,21 +8,16 @@ import pytest
 from tests.roms.centipede.bot import Bot
 from tests.roms.centipede.scenes import (
     HEIGHT,
-    LOST,
-    MS,
     MUSHROOMS,
-    PAUSED,
-    PLAYING,
-    TITLE,
     TOP,
     VISITORS,
     WIDTH,
-    WON,
     Game,
     cell_at,
     centipede_rom,
     still_game,
 )
+from tests.roms.rig import LOST, MS, PAUSED, PLAYING, TITLE, WON
 from tick32 import Machine
 
 SCENES = {

@@ -6,20 +6,18 @@ from tests.roms.centipede.scenes import (
     DOWN,
     HEADS,
     LEFT,
-    LOST,
     MUSHROOMS,
-    PLAYING,
     RIGHT,
     SEGMENTS,
     TOP,
     UP,
     WIDTH,
-    WON,
     Game,
     empty_game,
     still_game,
     straight,
 )
+from tests.roms.rig import LOST, PLAYING, WON
 
 
 def head_path(game, steps):
@@ -172,6 +170,7 @@ def test_c6_a_bullet_never_passes_a_segment_that_comes_straight_down(delay):
     game.press("space")
     game.tick(30)
     assert game["state"] == WON
+    assert [x for x, _ in game.mushrooms()].count(12) == 1
 
 
 def test_c7_a_mushroom_takes_four_hits():

@@ -4,15 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from tick32 import Machine, load_rom
-from vm.memory_map import CYCLES_PER_MS
+from tests.roms.rig import MS, Rig
+from tick32 import load_rom
 
 COLUMNS, SEA_ROWS, FINE = 80, 49, 256
-TITLE, PLAYING, PAUSED, LOST, WON = range(5)
 SMALL, MEDIUM, LARGE = SIZES = range(3)
 PLAYER_INK, ENEMY_INKS = 14, (10, 13, 12)
 ARROWS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
-MS = CYCLES_PER_MS
 TICK = 20 * MS
 SEA = np.array([COLUMNS, SEA_ROWS])
 
@@ -113,22 +111,16 @@ class Fish:
             self._machine.call("choose_picture", self.address)
 
 
-class Game:
+class Game(Rig):
     """Fish World, with scenes set up through the ROM's symbols. It rests between two ticks."""
 
     def __init__(self, seed=1, start=True, **settings):
-        self.m = Machine(fish_rom(), seed=seed, settings=settings)
+        super().__init__(fish_rom(), seed, settings)
         self.player = Fish(self.m, fish_rom().symbols["player"])
         self.wait(100)
         self.settle()
         if start:
             self.press("space")
-
-    def __getitem__(self, symbol):
-        return self.m.read_word(symbol)
-
-    def __setitem__(self, symbol, value):
-        self.m.write_word(symbol, value)
 
     @property
     def enemies(self):
@@ -139,26 +131,11 @@ class Game:
     def cells(self, *inks):
         return cells(self.m.screen, *inks)
 
-    def wait(self, ms):
-        return self.m.run(cycles=int(ms * MS))
-
-    def settle(self):
-        """Run until the game has done its work and sleeps."""
-        before = None
-        while self.m.instructions != before:
-            before = self.m.instructions
-            assert self.wait(0.05).reason == "time"
-
     def tick(self, count=1):
         for _ in range(count):
             deadline = self.m.read_bytes(fish_rom().symbols["MTIMECMP"], 8)
             self.m.run(until=int.from_bytes(deadline, "little") + 100)
             self.settle()
-
-    def press(self, *keys):
-        for key in keys:
-            self.m.press(key)
-        self.settle()
 
     def grow(self, size):
         self["score"] = (0, self["threshold_1"] + 1, self["threshold_2"] + 1)[size]

@@ -13,23 +13,18 @@ from tests.roms.fish.player import (
     ENEMY_INKS,
     FINE,
     LARGE,
-    LOST,
-    MS,
-    PAUSED,
     PLAYER_INK,
-    PLAYING,
     SEA_ROWS,
     SIZES,
     SMALL,
     TICK,
-    TITLE,
-    WON,
     Bot,
     Game,
     alone,
     fish_rom,
     still,
 )
+from tests.roms.rig import LOST, MS, PAUSED, PLAYING, TITLE, WON
 from tick32 import AssemblyError, Machine, load_rom
 
 SCENES = {"title": TITLE, "play": PLAYING, "pause": PAUSED, "lost": LOST, "won": WON}

@@ -11,15 +11,12 @@ from tests.roms.fish.player import (
     ENEMY_INKS,
     FINE,
     LARGE,
-    LOST,
     MEDIUM,
     PLAYER_INK,
-    PLAYING,
     SEA,
     SEA_ROWS,
     SIZES,
     SMALL,
-    WON,
     Game,
     alone,
     centre,
@@ -28,6 +25,7 @@ from tests.roms.fish.player import (
     still,
     way,
 )
+from tests.roms.rig import LOST, PLAYING, WON
 
 NOSES = {"right": "►", "left": "◄", "down": "▼", "up": "▲"}
 EDGES = [(0, 24), (79, 24), (40, 0), (40, 48), (0, 0), (79, 0), (0, 48), (79, 48)]
@@ -204,6 +202,21 @@ def test_f7_the_player_swims_round_the_world(key):
         assert game.cells(PLAYER_INK) == shifted(drawn, *np.multiply(ARROWS[key], steps))
 
 
+@pytest.mark.parametrize("velocity", [(200, 0), (-200, 0), (0, 200), (0, -200), (256, 256)])
+def test_f7_an_enemy_swims_over_each_edge_and_a_corner(velocity):
+    game = still(change_frequency=0)
+    (enemy,) = game.enemies
+    drawn, start = game.cells(ENEMY_INKS[SMALL]), np.array(enemy.cell)
+    place = -3 * np.sign(velocity) % SEA
+    enemy.put(*map(int, place))
+    enemy["vx"], enemy["vy"] = velocity
+    for ticks in range(1, 11):
+        game.tick()
+        cell = (place + np.multiply(velocity, ticks) // FINE) % SEA
+        assert enemy.cell == tuple(cell)
+        assert game.cells(ENEMY_INKS[SMALL]) == shifted(drawn, *(cell - start))
+
+
 @pytest.mark.parametrize("size", SIZES)
 def test_f7_enemies_are_drawn_across_edges_and_corners(size):
     game = alone(size)
@@ -348,6 +361,7 @@ def test_f11_the_end_shows_in_large_and_plain_letters_and_play_stops(size, words
     assert words in last.lines[0] and on_panel.any(axis=1).sum() == 5
     assert game.cells(PLAYER_INK) == drawn
     game["speed_bound"] = 256
+    game.enemies[0]["vx"] = FINE
     game.press("left", "p")
     game.wait(3000)
     assert game.m.screen == last
