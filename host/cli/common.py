@@ -120,6 +120,14 @@ def describe_error(error: Exception) -> str:
     return text if "error: " in text else f"error: {text}"
 
 
+def shell_line(command: list[str]) -> str:
+    """The command as a person could paste it."""
+    import shlex
+    import subprocess
+
+    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
+
+
 def _prepare_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name)

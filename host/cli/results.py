@@ -4,6 +4,7 @@ import argparse
 import os
 from typing import TYPE_CHECKING
 
+from host.cli.common import shell_line
 from host.cli.outputs import check_outputs, write_output
 from host.run.console import Console
 from host.run.outcome import Outcome
@@ -58,7 +59,7 @@ class Results:
         command = ["vmrun", args.program, "--keys", path]
         command += [part for folder in args.include for part in ("-I", folder)]
         command += [f"-D{name}={value}" for name, value in args.defines.items()]
-        self._console.tell(f"note: to repeat this run exactly: {_shell_line(command)}")
+        self._console.tell(f"note: to repeat this run exactly: {shell_line(command)}")
 
     def finish(self, machine: Machine, outcome: Outcome) -> int:
         """Write what was asked for, and give the command's exit status."""
@@ -108,10 +109,3 @@ def _temporary_script(program: str) -> str:
     descriptor, path = tempfile.mkstemp(".keys", f"tick32-{stem[:40]}-")
     os.close(descriptor)
     return path
-
-
-def _shell_line(command: list[str]) -> str:
-    import shlex
-    import subprocess
-
-    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)

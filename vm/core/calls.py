@@ -44,8 +44,9 @@ class Calls(Structure):
 
 @core
 def follow_jump(
-    state: State, calls: Calls, frames: list[Frame], instruction: Decoded, target: int
+    state: State, calls: Calls, frames: list[Frame], instruction: Decoded, distance: int
 ) -> None:
+    target = (state.pc + distance) & WORD
     if instruction.rd != SINK:
         push_frame(state, calls, frames, target, CALL)
     elif instruction.op == ops.JALR:

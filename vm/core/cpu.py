@@ -6,7 +6,15 @@ All others, and every exception, are left to system.py.
 
 from vm.core import ops
 from vm.core.basics import WORD, core, sign_extend
-from vm.core.observer import Observer, is_interesting, note_instruction, stops_before
+from vm.core.calls import follow_jump
+from vm.core.observer import (
+    INSTRUCTION,
+    Observer,
+    is_interesting,
+    kinds_to_attend,
+    note_instruction,
+    stops_at_breakpoint,
+)
 from vm.core.ram import Ram, mark_written
 from vm.core.state import RUNNING, State
 from vm.isa import BY_MNEMONIC, DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES
@@ -21,20 +29,31 @@ def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int
     x = state.x
     decoded = ram.decoded
     ram_size = len(ram.bytes)
-    pc = (state.pc - RAM) & WORD  # here, an offset in RAM
+    slot = ((state.pc - RAM) & WORD) >> 2  # pc, counted in words from the start of RAM
     clock = state.clock
     instructions = state.instructions
+    attention = 0
+    if observer is not None:
+        attention = kinds_to_attend(observer)
+        observer.plan.address = -1
 
     while clock < horizon:
-        if observer is not None and stops_before(state, observer, pc, clock):
-            horizon = 0
-            break
-        instruction = decoded[(pc & WORD) >> 2]
+        instruction = decoded[slot & WORD]
         op = instruction.op
         a = x[instruction.rs1]
         b = x[instruction.rs2]
         imm = instruction.imm
-        here, started = pc, clock
+        if observer is not None:
+            if observer.breakpoints[slot & WORD] and stops_at_breakpoint(state, observer, clock):
+                horizon = 0
+                break
+            attended = (instruction.kind | INSTRUCTION) & attention
+            if attended and is_interesting(observer, instruction, (a + imm) & WORD):
+                # It is noted after the loop, whose registers are too precious to share.
+                state.pc = RAM + 4 * slot
+                state.clock = clock
+                observer.plan.address = (a + imm) & WORD
+                horizon = clock + 1
         result = 0
         taken = False
         jumps = False
@@ -68,18 +87,18 @@ def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int
         elif op == ops.BGEU:
             taken = a & WORD >= b & WORD
         elif op == ops.AUIPC:
-            result = RAM + pc + imm
+            result = RAM + 4 * slot + imm
         elif op == ops.LUI:
             result = imm
         elif op == ops.JAL:
-            result = RAM + pc + 4
+            result = RAM + 4 * slot + 4
             jumps = True
         elif op == ops.JALR:
-            result = RAM + pc + 4
-            imm = ((a + imm - RAM) & WORD & ~1) - pc  # a distance, like every other jump's
+            result = RAM + 4 * slot + 4
+            imm = ((a + imm - RAM) & WORD & ~1) - 4 * slot  # a distance, like every other jump's
             jumps = True
-            state.jumped_from = RAM + pc
-            state.jumped_to = (RAM + pc + imm) & WORD
+            state.jumped_from = RAM + 4 * slot
+            state.jumped_to = (RAM + 4 * slot + imm) & WORD
         elif op == ops.SLLI:
             result = a << (imm & 31)
         elif op == ops.SRLI:
@@ -167,22 +186,26 @@ def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int
                 break
             if taken:
                 clock += _TAKEN_EXTRA
-            if (pc + imm) & WORD >= ram_size:
+            elif observer is not None and observer.calls.followed:
+                state.pc = RAM + 4 * slot
+                state.clock = clock
+                follow_jump(state, observer.calls, observer.frames, instruction, imm)
+                if state.stop != RUNNING:
+                    horizon = 0
+            slot += imm >> 2
+            if slot & WORD >= ram_size >> 2:
                 horizon = 0  # the jump retires; it is the next fetch that fails
-            pc += imm - 4
+        else:
+            slot += 1
         x[instruction.rd] = result
-        pc += 4
         clock += instruction.cycles
         instructions += 1
 
-        if observer is not None and is_interesting(observer, instruction, (a + imm) & WORD):
-            state.pc = RAM + here
-            state.clock = started
-            note_instruction(state, observer, instruction, (a + imm) & WORD, b, (RAM + pc) & WORD)
-            if state.stop != RUNNING:
-                horizon = 0
-
-    state.pc = (RAM + pc) & WORD
+    next_pc = (RAM + 4 * slot) & WORD
+    if observer is not None and observer.plan.address >= 0 and clock > state.clock:
+        noted = decoded[((state.pc - RAM) & WORD) >> 2]
+        note_instruction(state, observer, noted, observer.plan.address, next_pc)
+    state.pc = next_pc
     state.clock = clock
     state.instructions = instructions
     return clock < horizon

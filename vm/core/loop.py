@@ -38,9 +38,11 @@ def run(state: State, ram: Ram, observer: Observer | None) -> None:
             _idle(state, observer, min(state.nap_until, interrupt_due))
         else:
             horizon = min(state.bound, slice_end, interrupt_due)
-            outside_ram = (state.pc - RAM) & WORD >= len(ram.bytes)
-            if outside_ram or run_ordinary(state, ram, observer, horizon):
-                run_system(state, ram, observer)
+            calm = True
+            while calm and state.clock < horizon and state.stop == RUNNING:
+                outside_ram = (state.pc - RAM) & WORD >= len(ram.bytes)
+                if outside_ram or run_ordinary(state, ram, observer, horizon):
+                    calm = run_system(state, ram, observer)
 
 
 @core

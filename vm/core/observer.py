@@ -8,7 +8,7 @@ from ctypes import Structure, c_int64
 from typing import Annotated, NamedTuple
 
 from vm.core.basics import WORD, core, low_bytes, record
-from vm.core.calls import MRET, Calls, Frame, follow_jump, pop_frame, push_frame
+from vm.core.calls import MRET, Calls, Frame, pop_frame, push_frame
 from vm.core.ram import Decoded
 from vm.core.state import BREAKPOINT, PAUSED, RUNNING, SINK, Integers, State
 from vm.isa import REGISTERS
@@ -48,6 +48,7 @@ class Plan(Structure):
     stop_kinds: int
     stop_registers: int  # a bit for each register whose writing stops the run
     passed_cycle: int  # a breakpoint that was reported at this cycle lets the run go on
+    address: int  # that the instruction about to be noted uses; -1 if none is
     note_count: int
     watch_count: int
     watch_starts: Annotated[Integers, c_int64 * MAX_WATCHES]
@@ -105,11 +106,19 @@ def is_watched(plan: Plan, kind: int, address: int, size: int) -> bool:
 
 
 @core
+def kinds_to_attend(observer: Observer) -> int:
+    """The kinds of instruction that might be interesting. With INSTRUCTION, any might."""
+    plan = observer.plan
+    kinds = plan.log_kinds | plan.stop_kinds
+    for watch in range(plan.watch_count):
+        kinds |= plan.watch_kinds[watch]
+    return kinds | INSTRUCTION if plan.stop_registers else kinds
+
+
+@core
 def is_interesting(observer: Observer, instruction: Decoded, address: int) -> bool:
     """A quick test of whether `note_instruction` would have anything to do."""
     plan = observer.plan
-    if instruction.kind == JUMP and observer.calls.followed:
-        return True
     if (plan.log_kinds | plan.stop_kinds) & (instruction.kind | INSTRUCTION):
         return True
     if plan.stop_registers >> instruction.rd & 1:
@@ -119,7 +128,7 @@ def is_interesting(observer: Observer, instruction: Decoded, address: int) -> bo
 
 @core
 def note_instruction(
-    state: State, observer: Observer, instruction: Decoded, address: int, stored: int, next_pc: int
+    state: State, observer: Observer, instruction: Decoded, address: int, next_pc: int
 ) -> None:
     """Note an instruction that has done its work, before `state.pc` and the clock move on."""
     plan = observer.plan
@@ -129,10 +138,8 @@ def note_instruction(
     result = state.x[rd] & WORD
     if kind == JUMP:
         note(state, observer, JUMP, next_pc, result, 0, rd, False)
-        if observer.calls.followed:
-            follow_jump(state, observer.calls, observer.frames, instruction, next_pc)
     elif kind:
-        value = low_bytes(stored if kind == STORE else result, size)
+        value = low_bytes(state.x[instruction.rs2] if kind == STORE else result, size)
         note(state, observer, kind, address, value, size, rd, is_watched(plan, kind, address, size))
     note(state, observer, INSTRUCTION, next_pc, result, 0, rd, plan.stop_registers >> rd & 1 != 0)
 
@@ -152,10 +159,9 @@ def note_trap_return(state: State, observer: Observer, target: int) -> None:
 
 
 @core
-def stops_before(state: State, observer: Observer, offset: int, clock: int) -> bool:
-    """Whether a breakpoint holds back the instruction at this offset in RAM."""
-    if observer.breakpoints[offset >> 2] and clock != observer.plan.passed_cycle:
-        observer.plan.passed_cycle = clock
-        state.stop = BREAKPOINT
-        return True
-    return False
+def stops_at_breakpoint(state: State, observer: Observer, clock: int) -> bool:
+    if clock == observer.plan.passed_cycle:
+        return False
+    observer.plan.passed_cycle = clock
+    state.stop = BREAKPOINT
+    return True

@@ -17,27 +17,30 @@ from vm.core.observer import (
 )
 from vm.core.ram import Decoded, Ram, read_bytewise, write_bytewise
 from vm.core.state import BREAKPOINT, RETURNED, SERVICE, SINK, State
-from vm.memory_map import RAM
+from vm.memory_map import MSIP, RAM
 
 _DONE = -1  # what the functions below return in place of an exception's cause
 
 
 @core
-def run_system(state: State, ram: Ram, observer: Observer | None) -> None:
-    """Deal with the instruction at `state.pc`, which cpu.py could not run."""
+def run_system(state: State, ram: Ram, observer: Observer | None) -> bool:
+    """Deal with the instruction at `state.pc`, which cpu.py could not run.
+
+    True if it cannot have brought an interrupt nearer, so that the horizon still holds.
+    """
     offset = (state.pc - RAM) & WORD
     if offset >= len(ram.bytes):
         if state.return_address and state.pc == state.return_address:
             state.stop = RETURNED
         else:
             traps.enter(state, observer, traps.FETCH_FAULT, state.pc)
-        return
+        return False
 
     instruction = ram.decoded[offset >> 2]
     op = instruction.op
     if op == ops.UNDECODED:
         decode(ram, offset)
-        return
+        return True
 
     address = (state.x[instruction.rs1] + instruction.imm) & WORD
     next_pc = state.pc + 4
@@ -62,7 +65,7 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> None:
     elif op == ops.ECALL:
         if state.services or not traps.has_handler(state):
             state.stop = SERVICE
-            return
+            return False
         cause = traps.ENVIRONMENT_CALL
     elif op == ops.EBREAK:
         if state.ebreak_stops:
@@ -78,10 +81,12 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> None:
         trap_value = ram.words[offset >> 2] & WORD
     if cause != _DONE:
         traps.enter(state, observer, cause, trap_value)
-        return
+        return False
     if observer is not None:
-        note_instruction(state, observer, instruction, address, state.x[instruction.rs2], next_pc)
+        note_instruction(state, observer, instruction, address, next_pc)
     retire(state, next_pc, instruction.cycles)
+    # Below MSIP lie only the screen, the font and the power switch.
+    return instruction.kind == LOAD or (instruction.kind == STORE and address < MSIP)
 
 
 @core

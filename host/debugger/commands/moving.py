@@ -66,14 +66,7 @@ def until(debugger: Debugger, text: str) -> None:
 def run(debugger: Debugger, text: str) -> None:
     session = debugger.session
     session.restart()
-
-    def move() -> Halt:
-        session.stops.arm()  # `resume` would pass a breakpoint on the very first instruction
-        hits = session.stops.breakpoints_here()
-        session.stops.count(hits)
-        return Halt("hit", tuple(hits)) if hits else session.resume()
-
-    _go(debugger, move)
+    _go(debugger, lambda: session.resume(leaving=False))
 
 
 def start(debugger: Debugger, text: str) -> None:

@@ -92,8 +92,7 @@ class History:
         return was_past
 
     def restart(self) -> None:
-        """Go to reset, and forget every change."""
-        self._changes.clear()
+        """Go to reset, and forget every change but those made there."""
         self._restore(self.checkpoints.at_or_before(0))
         self._forget_future()
 

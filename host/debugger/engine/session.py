@@ -43,6 +43,12 @@ class Halt(NamedTuple):
 
 _DONE = Halt("done")
 
+Skip = Literal["nothing", "calls without source", "calls"]  # what a step runs through, unseen
+
+
+def _skipped(over: bool) -> Skip:
+    return "calls" if over else "calls without source"
+
 
 def _move(
     method: Callable[Concatenate["Session", P], Halt],
@@ -105,8 +111,15 @@ class Session:
     # Forwards
 
     @_move
-    def resume(self, until_cycle: int | None = None, until_address: int | None = None) -> Halt:
-        """Continue. With `until_address`, as far as that or the end of the present routine."""
+    def resume(
+        self, until_cycle: int | None = None, until_address: int | None = None, leaving: bool = True
+    ) -> Halt:
+        """Continue. With `until_address`, as far as that or the end of the present routine.
+
+        Without `leaving`, a breakpoint on the very first instruction counts.
+        """
+        if not leaving and (halt := self._arrive(_DONE)) is not _DONE:
+            return halt
         if until_address is None:
             return self._forward(bound=NEVER if until_cycle is None else until_cycle)
         goal = Stoppoint("break", until_address)
@@ -115,21 +128,23 @@ class Session:
         return _DONE if halt.hits and not hits else halt._replace(hits=hits)
 
     @_move
-    def stepi(self) -> Halt:
+    def stepi(self, hide_interrupts: bool = False) -> Halt:
         """One instruction, or the entry into a trap."""
+        if hide_interrupts:
+            return self._arrive(self._own_instruction("nothing", leaving=True))
         return self._arrive(self._forward(one_step=True))
 
     @_move
     def nexti(self) -> Halt:
         """One instruction of this routine, running through a call and through any handler."""
-        return self._arrive(self._own_instruction(over=True, leaving=True))
+        return self._arrive(self._own_instruction("calls", leaving=True))
 
     @_move
     def step(self, over: bool = False) -> Halt:
         """To another source line: `step`, or with `over`, `next`. Interrupts run unseen."""
         line_at = self.machine.rom.line_at
         start, leaving = line_at(self.machine.pc), True
-        while (halt := self._own_instruction(over, leaving)) is _DONE:
+        while (halt := self._own_instruction(_skipped(over), leaving)) is _DONE:
             line, leaving = line_at(self.machine.pc), False
             if start is None or line is None or line[2:] != start[2:]:
                 if line is None or line.address == self.machine.pc or start is None:
@@ -158,17 +173,19 @@ class Session:
         return Halt("reset") if halt is _DONE else halt
 
     @_move
-    def reverse_stepi(self) -> Halt:
+    def reverse_stepi(self, hide_interrupts: bool = False) -> Halt:
+        if hide_interrupts:
+            return self._arrive(self._undo_own_instruction("nothing"))
         return self._arrive(self._undo_step())
 
     @_move
     def reverse_nexti(self) -> Halt:
-        return self._arrive(self._undo_own_instruction(over=True))
+        return self._arrive(self._undo_own_instruction("calls"))
 
     @_move
     def reverse_step(self, over: bool = False) -> Halt:
         """To the start of the line that ran last: `reverse-step`, or `reverse-next`."""
-        while (halt := self._arrive(self._undo_own_instruction(over))) is _DONE:
+        while (halt := self._arrive(self._undo_own_instruction(_skipped(over)))) is _DONE:
             line = self.machine.rom.line_at(self.machine.pc)
             if line is None or line.address == self.machine.pc:
                 break
@@ -240,21 +257,26 @@ class Session:
             return _DONE, history.clock
         return Halt(stop.reason, (), stop.message, stop.exit_code), history.clock
 
-    def _own_instruction(self, over: bool, leaving: bool) -> Halt:
+    def _own_instruction(self, skip: Skip, leaving: bool) -> Halt:
         """Run one instruction of the code at hand, and all of any handler that comes first."""
         for _ in range(_STARVED_AFTER):
             before = self.history.clock
             halt = self._forward(one_step=True, leaving=leaving)
             top = self._top()
-            if halt is not _DONE or top is None or top.cycle < before:
-                return halt
-            has_source = self.machine.rom.line_at(top.entry) or not self.machine.rom.line_at(top.pc)
-            if not (over or top.is_interrupt) and has_source:
+            if halt is not _DONE or top is None or top.cycle < before or not self._skips(top, skip):
                 return halt
             halt = self._forward(frame=top, leaving=False)
             if halt is not _DONE or not top.is_interrupt:
                 return halt
         return Halt("starved")
+
+    def _skips(self, frame: Frame, skip: Skip) -> bool:
+        if frame.is_interrupt or skip == "calls":
+            return True
+        line_at = self.machine.rom.line_at
+        return skip == "calls without source" and bool(
+            line_at(frame.pc) and not line_at(frame.entry)
+        )
 
     def _arrive(self, halt: Halt) -> Halt:
         """A move that ends on a breakpoint says so."""
@@ -277,16 +299,14 @@ class Session:
         watched = [hit for hit in found[0].hits if hit.new is not None] if found else []
         return Halt("hit", tuple(watched)) if watched else _DONE
 
-    def _undo_own_instruction(self, over: bool) -> Halt:
+    def _undo_own_instruction(self, skip: Skip) -> Halt:
         for _ in range(_STARVED_AFTER):
             ended = self.calls.last_ended()
             halt = self._undo_step()
             if halt is not _DONE or ended is None or ended[1] < self.history.clock:
                 return halt
             frame = ended[0]  # the step that was undone was its return
-            line_at = self.machine.rom.line_at
-            has_source = line_at(self.machine.pc) or not line_at(frame.pc)
-            if not (over or frame.is_interrupt) and has_source:
+            if not self._skips(frame, skip):
                 return halt
             if (halt := self._arrive(halt)) is _DONE:
                 halt = self._backward(frame.cycle)
@@ -334,6 +354,8 @@ class Session:
     def _feed_console(self) -> Halt | None:
         try:
             self._reading = True
+            if self._interrupted:
+                return Halt("interrupted")
             line = self._read_input()
         except KeyboardInterrupt:
             return Halt("interrupted")

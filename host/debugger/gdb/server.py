@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from host.cli.results import _shell_line as shell_line
+from host.cli.common import shell_line as shell_line
 from host.debugger.gdb.files import gdb_command
 from host.debugger.gdb.moves import GdbSession
 from host.debugger.gdb.packets import IDLE_SECONDS, Disconnected, Link

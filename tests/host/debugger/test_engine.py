@@ -139,7 +139,7 @@ def test_a_change_in_the_past_starts_a_new_future():
     assert (session.printed, session.machine.console) == (b"12", "2")
     session.restart()
     session.resume()
-    assert (session.printed, session.machine.board.state.key_count) == (b"121", 0)
+    assert (session.printed, session.machine.board.state.key_count) == (b"121", 1)
 
 
 def test_step_stays_out_of_handlers_in_both_directions(any_history):

@@ -1,0 +1,69 @@
+"""What the debugger costs: `python -m tests.benchmarks.debugging`."""
+
+import statistics
+import tempfile
+import time
+
+from host.debugger.engine.session import Session
+from host.debugger.engine.stops import Stoppoint
+from host.key_script import parse_keys
+from tests.benchmarks.compute import NAMES, build
+from tick32 import Machine, assemble, load_rom
+from vm import engine
+from vm.memory_map import CLOCK_HZ, MIB, RAM
+
+STRETCH = 30_000_000  # cycles
+BILLION = 10**9
+# The worst case for history: all of RAM changes between any two checkpoints.
+CHURN = (
+    "2: li t0, 0x80001000\n1: sw a0, (t0); addi t0, t0, 64; bne t0, sp, 1b; addi a0, a0, 1; j 2b"
+)
+
+
+def seconds(action, *arguments):
+    start = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - start
+
+
+def share_of_full_speed(rom):
+    """`continue` with two breakpoints and two watchpoints that are never hit."""
+    plain, session = Machine(rom), Session(Machine(rom))
+    for offset in (0x80000, 0x80100):
+        session.stops.add(Stoppoint("break", RAM + offset))
+        session.stops.add(Stoppoint("watch", RAM + offset))
+    bounds = range(STRETCH, 10 * STRETCH, STRETCH)
+    return statistics.median(
+        seconds(plain.board.run, bound) / seconds(session.resume, bound) for bound in bounds
+    )
+
+
+def going_back(name, machine, has_arrived):
+    session = Session(machine)
+    while not has_arrived(machine):
+        assert session.resume(machine.cycles + STRETCH).reason == "done"
+    size = session.history.checkpoints.size / MIB
+    slowest = max(seconds(session.reverse_stepi) for _ in range(20))
+    print(f"{name:40}{slowest * 1000:12.0f}{size:14.0f}")
+
+
+def main():
+    engine.prepare()
+    engine.prepare(observed=True)
+    with tempfile.TemporaryDirectory() as folder:
+        roms = {name: load_rom(build(name, 1000, folder)) for name in NAMES}
+    print("`continue` with stops set, as a share of full speed")
+    for name, rom in roms.items():
+        print(f"{name:40}{share_of_full_speed(rom):12.2f}")
+
+    print(f"\n{'slowest of 20 `reverse-stepi` after':40}{'ms':>12}{'history, MiB':>14}")
+    keys = parse_keys("+1s press space\n" * 600)
+    for game in ("snake.rom", "fish.rom"):
+        machine = Machine(load_rom(game), keys=keys)
+        going_back(f"ten minutes of {game}", machine, lambda m: m.cycles >= 600 * CLOCK_HZ)
+    for name, rom in (("sorting", roms["sorting"]), ("rewriting RAM", assemble(CHURN))):
+        going_back(f"10^9 instructions of {name}", Machine(rom), lambda m: m.instructions > BILLION)
+
+
+if __name__ == "__main__":
+    main()
