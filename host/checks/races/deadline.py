@@ -1,0 +1,84 @@
+"""A write of MTIMECMP whose half-done value lies in the past, so that the timer fires early."""
+
+from host.checks.finding import Bug, Place
+from host.checks.races.replay import CARRY, Replay
+from host.checks.races.trace import Trace
+from vm.core import traps
+from vm.core.devices import timer
+from vm.core.observer import STORE
+from vm.memory_map import MTIMECMP
+from vm.observer import Watch
+
+_APART = 12  # steps between the two stores, at most
+_MOST_STORES = 400  # looked at near the carry
+_LEAD_IN = 200  # cycles before the store, so as to be before the clock is read for it
+
+_FIX = (
+    "store -1 to the low word, then the high word, then the low word; or turn interrupts off "
+    "around both stores"
+)
+
+
+def find_torn_deadline(replay: Replay, cycles: list[int]) -> Bug | None:
+    """`cycles` are times at which one instruction stores to MTIMECMP."""
+    for cycle in cycles:
+        replay.go_to(cycle)
+        if not replay.state.mstatus & traps.MIE or not replay.state.mie & traps.TIMER_BIT:
+            continue
+        if bug := _judge(replay):
+            return bug
+        # Most often the high word stays the same, and it takes the clock's carry to show.
+        replay.go_to(cycle + _LEAD_IN)
+        ahead = timer.deadline(replay.state) - cycle
+        if 0 < ahead < CARRY // 4:
+            for margin in (ahead // 2, 3 * ahead // 2, 4 * ahead):
+                replay.go_to(cycle - _LEAD_IN)
+                if bug := _near_the_carry(replay, margin, ahead):
+                    return bug
+    return None
+
+
+def _near_the_carry(replay: Replay, margin: int, ahead: int) -> Bug | None:
+    board, state = replay.board, replay.state
+    carry = (state.clock // CARRY + 1) * CARRY
+    replay.stall_until(carry - margin)
+    stores: list[int] = []
+    replay.observation.on_notes = lambda notes: stores.extend(notes["cycle"].tolist())
+    # Only the first store of a deadline beyond the carry matters, and that is `ahead` before it.
+    board.run(carry - min(margin, ahead + _LEAD_IN), busy_cycles=50_000_000)
+    replay.observation.set_watches([Watch(MTIMECMP, MTIMECMP + 8, STORE)])
+    for _ in range(_MOST_STORES):
+        start, old = board.snapshot(), timer.deadline(state)
+        if board.run(carry + ahead, busy_cycles=50_000_000).reason != "breakpoint":
+            break
+        if state.mstatus & traps.MIE and timer.deadline(state) <= state.clock < old:
+            replay.observation.set_watches([])
+            board.restore(start)
+            board.run(stores[-1])
+            return _judge(replay)
+    return None
+
+
+def _judge(replay: Replay) -> Bug | None:
+    """The machine stands before a store to MTIMECMP."""
+    state, trace = replay.state, Trace(replay)
+    old = timer.deadline(state)
+    trace.run_to(state.clock + 1)
+    half_done, now = timer.deadline(state), state.clock
+    if not trace.steps or not half_done <= now < old:
+        return None
+    first = trace.steps[0]
+    stores = (s for s in trace.after(first, _APART) if s.writes and s.address & ~4 == MTIMECMP)
+    second = next(stores, None)
+    if not second or second.address == first.address or not trace.between(first, second):
+        return None
+    low, high = sorted((first, second), key=lambda step: step.address)
+    meant = high.value << 32 | low.value
+    if meant <= now:
+        return None
+    message = (
+        f"between the stores of its two halves MTIMECMP was {half_done:#x}, which is in the past, "
+        f"so the timer interrupted at {now:#x} instead of at {meant:#x}"
+    )
+    others = (Place(first.pc, "the other half is stored here"),)
+    return Bug("torn-access", second.pc, second.cycle, message, _FIX, others, replay.witness())

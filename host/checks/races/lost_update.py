@@ -1,0 +1,97 @@
+"""A store that rests on a load from before a handler changed the same bytes."""
+
+from host.checks.finding import Bug, Place
+from host.checks.races.trace import Step
+from host.checks.races.trial import Trial, name_of, shown
+
+_REACH = 20_000  # steps from the load to the store, if the program is known to store there
+_SHORT_REACH = 100
+
+# A store of something else counts only if it closely follows a use of the load, in the same
+# routine. Further off it is a fresh start, such as clearing a count before the next wait.
+_AFTER_TEST = 32
+_AFTER_USE = 12
+
+_FIX = (
+    "turn interrupts off from the load to the store (`csrci mstatus, 8`, then `csrsi mstatus, 8`), "
+    "or give each side a variable that only it writes"
+)
+
+
+class _Decision:
+    """Whether the code is still acting on what it loaded."""
+
+    def __init__(self, load: Step) -> None:
+        self._load = load
+        self._tested = False
+        self._depth = load.depth
+        self._since = self._at = load.pc
+        self._steps: int | None = 0  # in this routine, since the last use; None once it is left
+
+    def follow(self, step: Step) -> None:
+        uses = self._load.number in step.origins
+        if step.depth > self._depth and self._steps is not None:
+            return
+        if step.meaning.role == "return":
+            self._depth = step.depth - 1
+            self._since, self._steps = 0, 0 if uses else None
+        elif uses and (step.meaning.role == "branch" or not self._since):
+            self._tested |= step.meaning.role == "branch"
+            self._depth, self._since, self._steps = step.depth, step.pc, 0
+        elif self._steps is not None:
+            self._steps += 1
+            self._since = self._since or step.pc
+        self._at = step.pc
+
+    def leads_to(self, store: Step) -> bool:
+        if self._steps is None or self._at < self._since:
+            return False
+        if self._tested:
+            return self._steps <= _AFTER_TEST
+        return store.value == 0 and self._steps <= _AFTER_USE
+
+
+def find_lost_update(trial: Trial, is_stored: bool) -> Bug | None:
+    trace, load = trial
+    decision = _Decision(load)
+    rereads: list[Step] = []
+    for step in trace.after(load, _REACH if is_stored else _SHORT_REACH):
+        decision.follow(step)
+        if step.reads and step.overlaps(load):
+            if (step.pc, step.caller) == (load.pc, load.caller):
+                return None
+            rereads.append(step)
+        elif step.writes and step.overlaps(load):
+            return _judge(trial, step, rereads, decision.leads_to(step))
+    return None
+
+
+def _judge(trial: Trial, store: Step, rereads: list[Step], decided: bool) -> Bug | None:
+    trace, load = trial
+    change = trace.change(load, load, store)
+    overwritten = trace.change(store, load, store)
+    if not change or not overwritten:
+        return None
+    informed = [read for read in rereads if trace.change(load, load, read)]
+    derived = load.number in store.origins
+    if derived:
+        if any(read.number in store.origins for read in informed):
+            return None
+    elif rereads or not decided or store.value == overwritten.new:
+        return None
+
+    name, witness = name_of(trace.replay.rom, load.address), trace.replay.witness()
+    message = (
+        f"{name} was loaded as {shown(load.value)}, then {change.by} made it {shown(change.new)}, "
+        f"and this store of {shown(store.value)} wipes that out"
+    )
+    if derived:
+        steps = trial.what_if(change.new, store.number - load.number + _SHORT_REACH)
+        right = next((step.value for step in steps if step.writes and step.overlaps(store)), None)
+        if right == store.value == overwritten.new:
+            return None  # both sides wanted the same
+        if right not in (None, store.value):
+            message += f": it should have stored {shown(right or 0)}"
+    others = [Place(load.pc, "it is loaded here"), Place(change.pc, f"{change.by} stores it here")]
+    places = tuple(place for place in others if place.pc)
+    return Bug("lost-update", store.pc, store.cycle, message, _FIX, places, witness)

@@ -1,0 +1,45 @@
+"""A `wfi` that sleeps on the strength of a test that a handler has since made untrue."""
+
+from host.checks.finding import Bug, Place
+from host.checks.races.trace import Step
+from host.checks.races.trial import Trial, name_of, shown
+
+_REACH = 64  # steps from the load to the `wfi`
+
+_FIX = (
+    "turn interrupts off (`csrci mstatus, 8`) before the test, and on again only after the `wfi`: "
+    "a pending interrupt ends a `wfi` even while they are off"
+)
+
+
+def find_lost_wakeup(trial: Trial) -> Bug | None:
+    trace, load = trial
+    path: list[Step] = []
+    for step in trace.after(load, _REACH):
+        path.append(step)
+        if step.overlaps(load) or step.meaning.role == "ecall":
+            return None
+        if step.meaning.role == "wfi":
+            return _judge(trial, path) if step.slept else None
+    return None
+
+
+def _judge(trial: Trial, path: list[Step]) -> Bug | None:
+    trace, load = trial
+    wfi = path[-1]
+    tests = [s for s in path if s.meaning.role == "branch" and load.number in s.origins]
+    change = trace.change(load, load, wfi)
+    if not tests or not change:
+        return None
+    witness = trace.replay.witness()
+    informed = trial.what_if(change.new, len(path))
+    if [step.pc for step in informed] == [step.pc for step in path]:
+        return None  # it would have gone to sleep all the same
+    message = (
+        f"{name_of(trace.replay.rom, load.address)} was {shown(load.value)} when it was tested, "
+        f"then {change.by} made it {shown(change.new)}, and this `wfi` sleeps with that work "
+        "undone until some other interrupt comes"
+    )
+    others = [Place(load.pc, "it is loaded here"), Place(change.pc, f"{change.by} stores it here")]
+    places = tuple(place for place in others if place.pc)
+    return Bug("lost-wakeup", wfi.pc, wfi.cycle, message, _FIX, places, witness)

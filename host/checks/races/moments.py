@@ -1,0 +1,98 @@
+"""Choosing, for each instruction that touches a shared word, a few of the times that it runs."""
+
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from host.checks.races.replay import CARRY, Delivery, Replay
+from host.checks.races.survey import Column, Survey, trial_keys
+from vm.core import traps
+from vm.core.observer import LOAD
+
+_MOST_FOR_ONE_PLACE = 32
+_MOST_PATHS = 4
+_MOST_WRITERS = 6
+_MOST_TICKS_TO_CARRY = 250_000
+
+
+class Moment(NamedTuple):
+    cycle: int
+    pc: int
+    delivery: Delivery
+
+
+def choose_moments(replay: Replay, survey: Survey) -> list[Moment]:
+    """Every place's best moment comes before any place's second best."""
+    accesses, changes = survey.accesses, _changes(survey.writes)
+    keys = trial_keys(replay)
+    by_place = []
+    for pc in np.unique(accesses["pc"]).tolist():
+        rows = accesses[accesses["pc"] == pc]
+        choices = [_usual(survey, rows, keys)]
+        if rows[0]["kind"] == LOAD:
+            words = np.unique(rows["word"])
+            near = changes[np.isin(changes["word"], np.concatenate([words - 4, words, words + 4]))]
+            choices += [_before_changes(replay, rows, near), _to_the_carry(rows, near)]
+        mixed = (choice for group in zip_longest(*choices) for choice in group if choice)
+        unique = islice(dict.fromkeys(mixed), _MOST_FOR_ONE_PLACE)
+        by_place.append([Moment(cycle, pc, delivery) for cycle, delivery in unique])
+    return [moment for group in zip_longest(*by_place) for moment in group if moment]
+
+
+def _usual(survey: Survey, rows: Column, keys: list[int]) -> Iterator[tuple[int, Delivery]]:
+    """The first times and the last, and those at which the code is about to take a new path."""
+    last = len(rows) - 1
+    turns = sorted(np.unique(rows["next"], return_index=True)[1].tolist())[:_MOST_PATHS]
+    places = [place - back for place in turns for back in (0, 1)]
+    places += [last, last - 1, 1, 2, last // 2, last // 3]
+    for place in dict.fromkeys(place for place in places if 0 <= place <= last):
+        row = rows[place]
+        handlers = survey.written if row["kind"] == LOAD else survey.read
+        causes = handlers[int(row["word"])]
+        if causes != {traps.KEYBOARD_INTERRUPT}:
+            yield int(row["cycle"]), Delivery()
+        if causes != {traps.TIMER_INTERRUPT}:
+            for key in keys:
+                yield int(row["cycle"]), Delivery(key)
+
+
+def _before_changes(
+    replay: Replay, rows: Column, changes: Column
+) -> Iterator[tuple[int, Delivery]]:
+    """The last time before a handler changed the word or its neighbour, as a carry does."""
+    presses = [
+        event for event in replay.scenario.script.events if event.action in ("press", "hold")
+    ]
+    changes = changes[changes["cycle"] > rows[0]["cycle"]]
+    for pc in np.unique(changes["pc"])[:_MOST_WRITERS].tolist():
+        for cycle, _, _, _, cause in changes[changes["pc"] == pc][:3].tolist():
+            before = int(rows["cycle"][np.searchsorted(rows["cycle"], cycle) - 1])
+            if cause == traps.KEYBOARD_INTERRUPT:
+                for event in [event for event in presses if event.cycle <= cycle][-1:]:
+                    yield before, Delivery(event.value)
+            else:
+                yield before, Delivery()
+                yield before, Delivery(until=cycle)
+
+
+def _to_the_carry(rows: Column, changes: Column) -> Iterator[tuple[int, Delivery]]:
+    """A stall long enough for a counter that the timer drives to wrap, if that is in reach."""
+    word = int(rows[-1]["word"])
+    for low in (word, word - 4):
+        ticks = changes[(changes["word"] == low) & (changes["cause"] == traps.TIMER_INTERRUPT)]
+        if len(ticks) >= 2:
+            (then, _, _, old, _), (now, _, _, new, _) = ticks[-2:].tolist()
+            if new > old and (needed := (CARRY - new) // (new - old) + 2) <= _MOST_TICKS_TO_CARRY:
+                period = (now - int(ticks[0]["cycle"])) / (len(ticks) - 1) or now - then
+                yield int(rows[-1]["cycle"]), Delivery(until=now + int(needed * period * 1.01))
+
+
+def _changes(writes: Column) -> Column:
+    """The handlers' stores, less those that repeat the word's last."""
+    ordered = writes[np.argsort(writes["word"], kind="stable")]
+    fresh = np.ones(len(ordered), bool)
+    fresh[1:] = (np.diff(ordered["word"]) != 0) | (np.diff(ordered["value"]) != 0)
+    changes = ordered[fresh]
+    return changes[np.argsort(changes["cycle"], kind="stable")]

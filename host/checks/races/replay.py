@@ -1,0 +1,89 @@
+"""Going back to any moment of a scenario, and making an interrupt come there."""
+
+from bisect import bisect_right
+from dataclasses import replace
+from typing import NamedTuple
+
+from host.checks.scenario import Scenario
+from vm.board import Snapshot
+from vm.core.basics import NEVER
+from vm.core.devices import timer
+from vm.core.state import State
+from vm.events import Event, KeyScript
+from vm.memory_map import FRAME_CYCLES
+from vm.observer import Observation
+
+CARRY = 1 << 32  # the cycle at which the low word of the clock first wraps
+
+_CHECKPOINTS = 256
+
+
+class Delivery(NamedTuple):
+    """A way for real hardware to interrupt: a key, or else a stall until the timer is due."""
+
+    key: int | None = None
+    until: int = 0  # stall at least to this cycle, so that several ticks come at once
+
+    def event(self, state: State) -> Event | None:
+        """What makes it come now, or None if the timer is not set."""
+        if self.key is not None:
+            return Event(state.clock, "press", self.key)
+        due = max(timer.deadline(state), self.until, state.clock + 1)
+        return None if due == NEVER else Event(state.clock, "stall", due - state.clock)
+
+
+class Replay:
+    """One machine, always observed, that can be put at any cycle of the scenario."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.rom = scenario.rom
+        self.board = scenario.boot().board
+        self.state = self.board.state
+        self.observation = self.board.observation = Observation(self.board.memory.size)
+        self.added: list[Event] = []  # since the last `go_to`
+        self.stride = max(FRAME_CYCLES, scenario.end // _CHECKPOINTS)
+        self._checkpoints: list[tuple[int, Snapshot]] = [(0, self.board.snapshot())]
+
+    def keep_checkpoint(self) -> None:
+        if self.state.clock > self._checkpoints[-1][0]:
+            self._checkpoints.append((self.state.clock, self.board.snapshot()))
+
+    def go_to(self, cycle: int) -> None:
+        """To the first boundary at or after `cycle`, in the run as given."""
+        place = bisect_right(self._checkpoints, max(cycle, 0), key=lambda kept: kept[0])
+        self.board.restore(self._checkpoints[place - 1][1])
+        self.added = []
+        self.observe()
+        self.observation.set_watches([])
+        self.observation.set_breakpoints([])
+        self.observation.on_notes = None
+        self.observation.plan.passed_cycle = -1
+        self.board.run(cycle)
+
+    def observe(self, log: int = 0, stop: int = 0) -> None:
+        plan = self.observation.plan
+        plan.log_kinds, plan.stop_kinds = log, stop
+
+    def add(self, event: Event) -> None:
+        self.added.append(event)
+        self.board.schedule.add(event)
+
+    def stall_until(self, cycle: int) -> None:
+        if cycle > self.state.clock:
+            self.add(Event(self.state.clock, "stall", cycle - self.state.clock))
+
+    def witness(self) -> KeyScript:
+        """The scenario with what was added, and as much time to run as it had."""
+        stalled = sum(event.value for event in self.added if event.action == "stall")
+        end = max(self.scenario.end + stalled, self.state.clock + FRAME_CYCLES)
+        return with_events(self.scenario.script, self.added, end)
+
+    def word_at(self, pc: int) -> int:
+        memory = self.board.memory
+        return int.from_bytes(memory.read(pc, 4), "little") if memory.contains(pc, 4) else 0
+
+
+def with_events(script: KeyScript, events: list[Event], end: int) -> KeyScript:
+    merged = sorted((*script.events, *events), key=lambda event: event.cycle)
+    return replace(script, events=tuple(e for e in merged if e.cycle <= end), end=end)

@@ -1,0 +1,238 @@
+"""Watching the run as given, to choose the few moments at which an interrupt could do harm.
+
+The first pass learns which words the handlers touch. The second finds who else touches them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from host.checks.races.instructions import meaning_of
+from host.checks.races.replay import Delivery, Replay
+from host.checks.races.trial import interrupt_after
+from vm.core import traps
+from vm.core.observer import CSR_WRITE, IDLE, LOAD, STORE, TRAP, TRAP_RETURN
+from vm.events import KEY_NAMES
+from vm.isa import CSRS
+from vm.memory_map import KEY_STATUS, MTIME, MTIMECMP, RAM, SCREEN, SCREEN_SIZE
+from vm.observer import Notes
+
+Column = NDArray[Any]
+
+_MOST_NOTES = 40_000_000  # in one pass; a longer run is surveyed only so far
+_MOST_ROWS = 400_000
+_MOST_PROBES = 24
+
+ACCESS = np.dtype([(name, np.int64) for name in ("cycle", "pc", "kind", "word", "value", "next")])
+WRITE = np.dtype([(name, np.int64) for name in ("cycle", "pc", "word", "value", "cause")])
+
+
+@dataclass
+class Survey:
+    written: dict[int, set[int]] = field(default_factory=dict)  # by handlers: word, and causes
+    read: dict[int, set[int]] = field(default_factory=dict)
+    stored: set[int] = field(default_factory=set)  # words that interruptible code writes
+    clock_reads: dict[int, tuple[int, int]] = field(default_factory=dict)  # pc: cycle, address
+    deadline_writes: dict[int, list[int]] = field(default_factory=dict)  # pc: its first cycles
+    accesses: Column = field(default_factory=lambda: np.zeros(0, ACCESS))  # to shared words
+    writes: Column = field(default_factory=lambda: np.zeros(0, WRITE))  # `cycle` is the trap's
+
+
+class _Context:
+    """Who is running at each note of a batch."""
+
+    def __init__(self) -> None:
+        self._last = (0, 0, True)
+        self._trapped_at = 0
+        self.switches_tasks = False
+
+    def split(self, notes: Notes) -> tuple[Column, Column, Column]:
+        """The interrupt being handled or 0, when that began, and whether another could come."""
+        kinds = notes["kind"]
+        places = np.flatnonzero(kinds & (TRAP | TRAP_RETURN | CSR_WRITE))
+        control = notes[places]
+        is_trap, is_csr = control["kind"] == TRAP, control["kind"] == CSR_WRITE
+        interrupt = is_trap & (control["value"] >= traps.INTERRUPT)
+        opens = (
+            is_csr & (control["address"] == CSRS["mstatus"]) & (control["value"] & traps.MIE > 0)
+        )
+        self._look_for_switch(control[~is_csr], interrupt[~is_csr])
+
+        def carried(values: Column, sets: Column, first: int) -> Column:
+            source = np.maximum.accumulate(np.where(sets, np.arange(1, len(sets) + 1), 0))
+            return np.append(first, values)[np.append(0, source)]
+
+        causes = carried(np.where(interrupt, control["value"], 0), ~is_csr, self._last[0])
+        since = carried(control["cycle"], ~is_csr, self._last[1])
+        exposed = carried(~interrupt, ~is_csr | opens, self._last[2])
+        self._last = (causes[-1], since[-1], exposed[-1])
+        lengths = np.diff(places, prepend=0, append=len(notes))
+        return np.repeat(causes, lengths), np.repeat(since, lengths), np.repeat(exposed, lengths)
+
+    def _look_for_switch(self, control: Notes, interrupt: Column) -> None:
+        struck = np.append(self._trapped_at, np.where(interrupt, control["pc"] ^ control["sp"], 0))
+        self._trapped_at = struck[-1]
+        elsewhere = (struck[:-1] != 0) & (struck[:-1] != control["address"] ^ control["sp"])
+        self.switches_tasks |= bool((elsewhere & (control["kind"] == TRAP_RETURN)).any())
+
+
+class _Surveyor:
+    def __init__(self, replay: Replay) -> None:
+        self.replay = replay
+        self.survey = Survey()
+        self.context = _Context()
+        self.openings: dict[int, int] = {}  # pc and cycle of what may have enabled an interrupt
+        self.accesses: list[Column] = []
+        self.writes: list[Column] = []
+        self.rows = 0
+        self.written = self.read = np.zeros(0, np.int64)
+
+    def run(self, on_notes: Callable[[Notes], None], progress: Callable[[float], None]) -> None:
+        replay, seen = self.replay, 0
+
+        def counted(notes: Notes) -> None:
+            nonlocal seen
+            seen += len(notes)
+            on_notes(notes)
+
+        replay.go_to(0)
+        replay.observe(log=LOAD | STORE | TRAP | TRAP_RETURN | CSR_WRITE | IDLE)
+        replay.observation.on_notes = counted
+        self.context = _Context()
+        awaited = self._clock_csr_reads() - self.survey.clock_reads.keys()
+        end, state = replay.scenario.end, replay.state
+        while state.clock < end and seen < _MOST_NOTES:
+            replay.observation.set_breakpoints(awaited)
+            bound = min(end, state.clock + replay.stride)
+            stop = replay.board.run(bound, should_pause=lambda: seen >= _MOST_NOTES)
+            if stop.reason == "breakpoint":
+                awaited.discard(state.pc)
+                half = meaning_of(replay.word_at(state.pc)).clock_half
+                self.survey.clock_reads[state.pc] = (state.clock, half)
+            elif stop.reason != "time":
+                break
+            replay.keep_checkpoint()
+            progress(min(1, state.clock / end))
+
+    def learn_handlers(self, notes: Notes) -> None:
+        survey = self.survey
+        causes, _, exposed = self.context.split(notes)
+        kinds, addresses = notes["kind"], notes["address"]
+        self._learn(notes[causes != 0], causes[causes != 0])
+        stores = notes[(kinds == STORE) & (exposed != 0)]
+        survey.stored.update(np.unique(self._shareable(stores)["address"] & ~3).tolist())
+
+        for pc, note in _firsts(notes[(kinds == LOAD) & (addresses & ~4 == MTIME)]):
+            survey.clock_reads.setdefault(pc, (int(note["cycle"]), int(note["address"])))
+        deadlines = stores[stores["address"] & ~4 == MTIMECMP]
+        for pc, _ in _firsts(deadlines):
+            cycles = survey.deadline_writes.setdefault(pc, [])
+            cycles += deadlines["cycle"][deadlines["pc"] == pc][: 3 - len(cycles)].tolist()
+        gates = notes[(kinds == CSR_WRITE) & (causes == 0)]
+        for group in (gates, deadlines, stores[stores["address"] == KEY_STATUS]):
+            for pc, note in _firsts(group):
+                self.openings.setdefault(pc, int(note["cycle"]))
+
+    def probe(self) -> None:
+        """Make each handler run, since the run as given may end before it does."""
+        for cycle in sorted(self.openings.values())[:_MOST_PROBES]:
+            for delivery in (Delivery(), Delivery(trial_keys(self.replay)[0])):
+                if trial := interrupt_after(self.replay, cycle, delivery):
+                    list(trial.trace.after(trial.first, 4))
+                    for intrusion in trial.trace.intrusions:
+                        notes = intrusion.accesses
+                        self._learn(notes, np.full(len(notes), intrusion.cause))
+
+    def find_sharers(self, notes: Notes) -> None:
+        if self.rows > _MOST_ROWS:
+            return
+        causes, since, exposed = self.context.split(notes)
+        kinds, words = notes["kind"], notes["address"] & ~3
+        is_written, is_store = np.isin(words, self.written), kinds == STORE
+        shared = (is_written & (kinds == LOAD)) | (is_store & np.isin(words, self.read))
+        places = np.flatnonzero(shared & (exposed != 0))
+        # Of a loop's many rounds between two interrupts, keep the first and last of each path.
+        pcs, following = notes["pc"][places], notes["pc"][np.minimum(places + 1, len(notes) - 1)]
+        paths = (pcs * 1_000_003 + following) * 1_000_003 + since[places]
+        firsts = np.unique(paths, return_index=True)[1]
+        lasts = len(paths) - 1 - np.unique(paths[::-1], return_index=True)[1]
+        chosen = np.union1d(firsts, lasts)
+        kept = notes[places[chosen]]
+        columns = (kept["cycle"], kept["pc"], kept["kind"], kept["address"] & ~3, kept["value"])
+        self.accesses.append(_table(ACCESS, *columns, following[chosen]))
+
+        places = np.flatnonzero(is_written & is_store & (causes != 0))
+        kept = notes[places]
+        columns = (since[places], kept["pc"], words[places], kept["value"], causes[places])
+        self.writes.append(_table(WRITE, *columns))
+        self.rows += len(chosen) + len(places)
+
+    def _learn(self, notes: Notes, causes: Column) -> None:
+        for cause in np.unique(causes).tolist():
+            shareable = self._shareable(notes[causes == cause])
+            for kind, found in ((STORE, self.survey.written), (LOAD, self.survey.read)):
+                words = shareable["address"][shareable["kind"] == kind] & ~3
+                for word in np.unique(words).tolist():
+                    found.setdefault(word, set()).add(cause)
+
+    def _shareable(self, notes: Notes) -> Notes:
+        """The accesses to memory, less those by way of sp: saved registers are private."""
+        addresses = notes["address"]
+        in_ram = (addresses >= RAM) & (addresses < RAM + self.replay.board.memory.size)
+        on_screen = (addresses >= SCREEN) & (addresses < SCREEN + SCREEN_SIZE)
+        notes = notes[(in_ram | on_screen) & (notes["kind"] & (LOAD | STORE) != 0)]
+        pcs = np.unique(notes["pc"]).tolist()
+        private = [pc for pc in pcs if meaning_of(self.replay.word_at(pc)).on_stack]
+        return notes[~np.isin(notes["pc"], private)]
+
+    def _clock_csr_reads(self) -> set[int]:
+        """Where the program may read the clock from a CSR, which leaves no note."""
+        found = set()
+        for segment in self.replay.rom.segments:
+            data = segment.data[-segment.address % 4 :]
+            words = np.frombuffer(data[: len(data) & ~3], "<u4")
+            for place in np.flatnonzero(words & 0x7F == 0x73).tolist():
+                if meaning_of(int(words[place])).role == "clock":
+                    found.add((segment.address + 3 & ~3) + 4 * place)
+        return found
+
+
+def take_survey(replay: Replay, progress: Callable[[float], None]) -> Survey:
+    surveyor = _Surveyor(replay)
+    survey = surveyor.survey
+    surveyor.run(surveyor.learn_handlers, lambda part: progress(part / 2))
+    switches_tasks = surveyor.context.switches_tasks
+    surveyor.probe()
+    if switches_tasks:  # then any task is as good as a handler to the others
+        for word in survey.stored:
+            survey.written.setdefault(word, set()).add(traps.TIMER_INTERRUPT)
+    if survey.written or survey.read:
+        surveyor.written = np.array(sorted(survey.written), np.int64)
+        pairs = [word for word in survey.read if {word - 4, word + 4} & survey.read.keys()]
+        surveyor.read = np.array(pairs, np.int64)
+        surveyor.run(surveyor.find_sharers, lambda part: progress((1 + part) / 2))
+        survey.accesses = np.concatenate([survey.accesses, *surveyor.accesses])
+        survey.writes = np.concatenate([survey.writes, *surveyor.writes])
+    return survey
+
+
+def trial_keys(replay: Replay) -> list[int]:
+    """Two different keys, the scenario's own if it has any."""
+    events = replay.scenario.script.events
+    pressed = [event.value for event in events if event.action in ("press", "hold")]
+    return list(dict.fromkeys([*pressed, ord("a"), KEY_NAMES["space"]]))[:2]
+
+
+def _firsts(notes: Notes) -> list[tuple[int, Any]]:
+    pcs, places = np.unique(notes["pc"], return_index=True)
+    return list(zip(pcs.tolist(), notes[places], strict=True))
+
+
+def _table(dtype: np.dtype[Any], *columns: Column) -> Column:
+    table = np.zeros(len(columns[0]), dtype)
+    for name, column in zip(dtype.names or (), columns, strict=True):
+        table[name] = column
+    return table

@@ -1,0 +1,157 @@
+"""Two words that belong together, of which somebody sees one old and one new."""
+
+from host.checks.finding import Bug, Place
+from host.checks.races.trace import Step, Trace, value_in
+from host.checks.races.trial import Trial, name_of, shown
+from vm.core.observer import LOAD
+from vm.memory_map import CLOCK_HZ, MTIME
+from vm.rom import Rom
+
+_APART = 16  # steps between the two accesses, at most
+_AFTERMATH = 32  # steps in which the code may notice, and try again
+_TOGETHER = 6  # cycles between a handler's loads of two words that it takes as a pair
+
+_CLOCK_FIX = (
+    "read the high word, the low word and the high word again, and start over if the two differ"
+)
+_READ_FIX = (
+    "turn interrupts off around both loads (`csrci mstatus, 8`, then `csrsi mstatus, 8`), or load "
+    "the first word again afterwards and start over if it has changed"
+)
+_WRITE_FIX = "turn interrupts off around both stores (`csrci mstatus, 8`, then `csrsi mstatus, 8`)"
+
+
+def find_torn_clock(trial: Trial) -> Bug | None:
+    trace, first = trial
+    halves = (s for s in trace.after(first, _APART) if s.reads and s.address & ~4 == MTIME)
+    second = next(halves, None)
+    if not second or second.address == first.address or first.cycle >> 32 == second.cycle >> 32:
+        return None
+    if not _is_believed(trace, first, second):
+        return None
+    low, high = sorted((first, second), key=lambda step: step.address)
+    seen = high.value << 32 | low.value
+    message = (
+        f"the clock's low word wrapped between the reads of its two halves, which gave high "
+        f"{shown(high.value)} and low {shown(low.value)}: that is {seen / CLOCK_HZ:.3f} s, "
+        f"when the time was {second.cycle / CLOCK_HZ:.3f} s"
+    )
+    others = (Place(first.pc, "the other half is read here"),)
+    witness = trace.replay.witness()
+    return Bug("torn-access", second.pc, second.cycle, message, _CLOCK_FIX, others, witness)
+
+
+def find_torn_read(trial: Trial) -> Bug | None:
+    trace, first = trial
+    rom = trace.replay.rom
+    for second in trace.after(first, _APART):
+        if second.overlaps(first) or second.meaning.role == "wfi":
+            return None
+        if not second.reads or second.meaning.on_stack or second.address & ~4 == MTIME:
+            continue
+        stale, fresh = trace.change(first, first, second), trace.change(second, first, second)
+        if not stale or not fresh or fresh.new != second.value:
+            continue
+        if not _is_pair(trace, first, second) or not _is_believed(trace, first, second):
+            continue
+        message = (
+            f"{name_of(rom, first.address)} and {name_of(rom, second.address)} were read as "
+            f"{_both(first.value, second.value)}, one old and one new: between the two loads "
+            f"{fresh.by} took them from {_both(stale.old, fresh.old)} "
+            f"to {_both(stale.new, fresh.new)}"
+        )
+        others = [
+            Place(first.pc, "the first is loaded here"),
+            Place(fresh.pc or stale.pc, f"{fresh.by} changes them here"),
+        ]
+        places, witness = tuple(place for place in others if place.pc), trace.replay.witness()
+        return Bug("torn-access", second.pc, second.cycle, message, _READ_FIX, places, witness)
+    return None
+
+
+def find_torn_write(trial: Trial) -> Bug | None:
+    trace, first = trial
+    replay = trace.replay
+    stores = (s for s in trace.after(first, _APART) if s.writes and not s.meaning.on_stack)
+    second = next(stores, None)
+    if not second or not _are_neighbours(first, second):
+        return None
+    for intrusion in trace.between(first, second):
+        new = intrusion.touching(LOAD, first.address, first.size)
+        old = intrusion.touching(LOAD, second.address, second.size)
+        if not len(new) or not len(old):
+            continue
+        together = abs(int(new[0]["cycle"] - old[0]["cycle"])) <= _TOGETHER
+        if not together and not _share_label(replay.rom, first, second):
+            continue
+        witness = replay.witness()
+        replay.go_to(first.cycle)
+        before = value_in(replay.board.snapshot(), first.address, first.size)
+        stale = value_in(intrusion.start, second.address, second.size)
+        if before == first.value or stale == second.value:
+            return None
+        message = (
+            f"{name_of(replay.rom, first.address)} and {name_of(replay.rom, second.address)} were "
+            f"going from {_both(before, stale)} to {_both(first.value, second.value)}, and between "
+            f"the two stores {intrusion.name} read {_both(first.value, stale)}"
+        )
+        others = (
+            Place(first.pc, "the first is stored here"),
+            Place(int(old[0]["pc"]), f"{intrusion.name} loads the old one here"),
+        )
+        return Bug("torn-access", second.pc, second.cycle, message, _WRITE_FIX, others, witness)
+    return None
+
+
+def _is_pair(trace: Trace, first: Step, second: Step) -> bool:
+    if _are_neighbours(first, second) and _share_label(trace.replay.rom, first, second):
+        return True
+    between = trace.steps[first.number : second.number]
+    if any(s.meaning.role == "branch" and first.number in s.origins for s in between):
+        return False  # the first only says whether to look at the second
+    both = {first.number, second.number}
+    combined = (
+        s.meaning.role != "return" and both <= s.origins for s in trace.after(second, _APART)
+    )
+    return _are_neighbours(first, second) or any(combined)
+
+
+def _is_believed(trace: Trace, first: Step, second: Step) -> bool:
+    """Whether the code goes on with the two values, rather than noticing or reading afresh."""
+    used = False
+    for step in trace.after(first, second.number - first.number + _AFTERMATH):
+        if step.meaning.equality and _compares_across(trace, step, first):
+            return False
+        if step.pc == first.pc and step.address == first.address:
+            return used
+        if first.number in step.origins:
+            role = step.meaning.role
+            kept = role == "ecall" or (role == "store" and not step.meaning.on_stack)
+            used |= kept or (role == "branch" and step.number > second.number)
+    return True
+
+
+def _compares_across(trace: Trace, branch: Step, first: Step) -> bool:
+    """Whether it tests a word as read after the interrupt against the same as read before."""
+    loads = [trace.steps[number] for number in branch.origins]
+    return any(
+        early.number <= first.number < late.number
+        and early.address == late.address
+        and (early.pc, early.caller) != (late.pc, late.caller)
+        and early.value != late.value
+        and (early.address & ~4 == MTIME or trace.change(late, early, late) is not None)
+        for early in loads
+        for late in loads
+    )
+
+
+def _are_neighbours(first: Step, second: Step) -> bool:
+    return first.size == second.size == abs(first.address - second.address)
+
+
+def _share_label(rom: Rom, first: Step, second: Step) -> bool:
+    return "+" in (rom.label_at(max(first.address, second.address)) or "")
+
+
+def _both(first: int, second: int) -> str:
+    return f"({shown(first)}, {shown(second)})"

@@ -1,0 +1,224 @@
+"""Following the interrupted code, instruction by instruction, and where its values come from.
+
+Whatever runs from an interrupt until that code goes on, other tasks included, is one intrusion.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from host.checks.races.instructions import SP, Meaning, meaning_of
+from host.checks.races.replay import Replay
+from vm.board import Snapshot
+from vm.core import bus, traps
+from vm.core.basics import WORD
+from vm.core.observer import IDLE, INSTRUCTION, LOAD, STORE, TRAP, TRAP_RETURN
+from vm.core.ram import PAGE_SIZE
+from vm.core.state import SINK, State
+from vm.gates import SOURCES
+from vm.memory_map import RAM
+from vm.observer import Notes
+
+_FIRST_BURST = 48  # busy cycles; most questions are settled within a few instructions
+_LONGEST_BURST = 4096
+_LONGEST_INTRUSION = 40_000_000  # busy cycles: enough to catch up with minutes of ticks
+_MOST_NOTES = 150_000  # kept of one intrusion
+_MOST_PASSES = 2000  # of other tasks through the instruction at which this one waits
+
+Origins = frozenset[int]  # the steps whose loads a value was computed from
+_NONE: Origins = frozenset()
+
+
+@dataclass(slots=True)
+class Step:
+    number: int
+    pc: int
+    cycle: int
+    meaning: Meaning
+    origins: Origins  # of the values that it uses
+    depth: int  # of calls, from 0 at the start of the trace
+    caller: int  # the call that it runs under, or 0 if that was before the trace
+    address: int = 0
+    value: int = 0
+    size: int = 0
+    slept: bool = False
+
+    @property
+    def reads(self) -> bool:
+        return self.meaning.role in ("load", "clock")
+
+    @property
+    def writes(self) -> bool:
+        return self.meaning.role == "store"
+
+    def overlaps(self, other: "Step") -> bool:
+        return (
+            self.address < other.address + other.size and other.address < self.address + self.size
+        )
+
+
+class Change(NamedTuple):
+    old: int
+    new: int
+    pc: int  # the store that made it
+    by: str  # such as "the timer handler"
+
+
+class Intrusion(NamedTuple):
+    before_step: int
+    cause: int
+    accesses: Notes
+    start: Snapshot
+    end: Snapshot
+
+    @property
+    def name(self) -> str:
+        return f"the {SOURCES[self.cause].name} handler"
+
+    def touching(self, kind: int, address: int, size: int) -> Notes:
+        notes = self.accesses
+        overlap = (notes["address"] < address + size) & (notes["address"] + notes["size"] > address)
+        return notes[overlap & (notes["kind"] == kind)]
+
+    def change(self, address: int, size: int) -> Change | None:
+        old, new = value_in(self.start, address, size), value_in(self.end, address, size)
+        if old == new:
+            return None
+        stores = self.touching(STORE, address, size)
+        if not len(stores):  # it came after the notes that were kept
+            return Change(old, new, 0, self.name)
+        control = self.accesses[self.accesses["cycle"] < stores[-1]["cycle"]]
+        control = control[control["kind"] & (LOAD | STORE) == 0]
+        in_task = len(control) and control[-1]["kind"] != TRAP
+        return Change(old, new, int(stores[-1]["pc"]), "another task" if in_task else self.name)
+
+
+def value_in(snapshot: Snapshot, address: int, size: int) -> int:
+    if not RAM <= address <= RAM + snapshot.ram_size - size:
+        return bus.peek(State.from_buffer_copy(snapshot.state), address, size)
+    value = 0
+    for shift, offset in enumerate(range(address - RAM, address - RAM + size)):
+        group, page = divmod(offset // PAGE_SIZE, len(snapshot.image[0]))
+        value |= snapshot.image[group][page][offset % PAGE_SIZE] << 8 * shift
+    return value
+
+
+class Trace:
+    """What the machine does from where it stands. It runs only as far as it is asked about."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.replay = replay
+        self.steps: list[Step] = []
+        self.intrusions: list[Intrusion] = []
+        self._registers = [_NONE] * (SINK + 1)
+        self._memory: dict[int, Origins] = {}
+        self._callers: list[int] = []
+        self._depth = 0
+        self._burst = _FIRST_BURST
+        self._over = False
+
+    def run_to(self, cycle: int) -> None:
+        while not self._over and self.replay.state.clock < cycle:
+            self._advance(cycle)
+
+    def after(self, step: Step, limit: int) -> Iterator[Step]:
+        """Up to `limit` of the steps that follow."""
+        for number in count(step.number + 1):
+            # One step ahead, because only what follows a `wfi` tells whether it slept.
+            while number + 1 >= len(self.steps) and not self._over:
+                self._advance(None)
+            if number >= len(self.steps) or number > step.number + limit:
+                return
+            yield self.steps[number]
+
+    def between(self, first: Step, last: Step) -> list[Intrusion]:
+        return [i for i in self.intrusions if first.number < i.before_step <= last.number]
+
+    def change(self, access: Step, first: Step, last: Step) -> Change | None:
+        """What intrusions between two steps did to the bytes of `access`."""
+        changes = [i.change(access.address, access.size) for i in self.between(first, last)]
+        made = [change for change in changes if change]
+        if not made or made[0].old == made[-1].new:
+            return None
+        return made[-1]._replace(old=made[0].old)
+
+    def _advance(self, bound: int | None) -> None:
+        replay, batches = self.replay, list[Notes]()
+        replay.observe(log=INSTRUCTION | LOAD | STORE | IDLE, stop=TRAP)
+        replay.observation.on_notes = batches.append
+        if bound is None:
+            stop = replay.board.run(busy_cycles=self._burst)
+            self._burst = min(2 * self._burst, _LONGEST_BURST)
+        else:
+            stop = replay.board.run(bound)
+        self._over = stop.reason not in ("time", "breakpoint")
+        access = (0, 0, 0)
+        for batch in batches:
+            for kind, cycle, pc, sp, address, value, size, register in batch.tolist():
+                if kind in (LOAD, STORE):
+                    access = (address, value, size)
+                elif kind == INSTRUCTION:
+                    self._add(pc, cycle, register, value, access)
+                    access = (0, 0, 0)
+                    if meaning_of(replay.word_at(address)).role == "ecall":  # it leaves no note
+                        self._add(address, cycle, SINK, 0, access)
+                elif kind == IDLE:
+                    if self.steps and self.steps[-1].meaning.role == "wfi":
+                        self.steps[-1].slept = True
+                elif value & traps.INTERRUPT:
+                    self._sit_out(value, pc, sp)
+
+    def _add(self, pc: int, cycle: int, rd: int, result: int, access: tuple[int, int, int]) -> None:
+        meaning = meaning_of(self.replay.word_at(pc))
+        if meaning.role == "clock":
+            access = (meaning.clock_half, result, 4)
+        origins = _NONE.union(*(self._registers[register] for register in meaning.inputs))
+        caller = self._callers[-1] if self._callers else 0
+        step = Step(len(self.steps), pc, cycle, meaning, origins, self._depth, caller, *access)
+        self.steps.append(step)
+        if step.reads:
+            origins = self._memory.get(step.address, _NONE) | {step.number}
+        elif step.writes:
+            self._memory[step.address] = origins
+        elif meaning.role == "call":
+            self._callers.append(pc)
+            self._depth += 1
+        elif meaning.role == "return":
+            del self._callers[-1:]
+            self._depth -= 1
+        if len(origins) > 32:  # a long sum: the oldest loads and the newest are those asked about
+            ordered = sorted(origins)
+            origins = frozenset(ordered[:16] + ordered[-8:])
+        self._registers[rd] = origins
+
+    def _sit_out(self, cause: int, pc: int, sp: int) -> None:
+        """Run until the interrupted code is about to go on."""
+        replay, state = self.replay, self.replay.state
+        batches: list[Notes] = []
+
+        def keep(notes: Notes) -> None:
+            batches.append(notes)
+            if sum(map(len, batches)) > _MOST_NOTES:
+                replay.observe()
+
+        start = replay.board.snapshot()
+        replay.observe(log=LOAD | STORE | TRAP | TRAP_RETURN)
+        replay.observation.on_notes = keep
+        replay.observation.set_breakpoints([pc])
+        last_busy = state.clock - state.idle_cycles + _LONGEST_INTRUSION
+        self._over = True
+        for _ in range(_MOST_PASSES):
+            left = last_busy - (state.clock - state.idle_cycles)
+            if replay.board.run(busy_cycles=left).reason != "breakpoint":
+                break
+            if state.x[SP] & WORD == sp:
+                self._over = False
+                break
+        replay.observation.set_breakpoints([])
+        if batches:
+            accesses = np.concatenate(batches)
+            end = replay.board.snapshot()
+            self.intrusions.append(Intrusion(len(self.steps), cause, accesses, start, end))

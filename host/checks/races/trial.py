@@ -1,0 +1,91 @@
+"""One experiment: go back to an access, and make an interrupt come right after it.
+
+If interrupts are off there, it stays pending and is taken as soon as they are on again. So one
+trial covers every boundary from the access onwards.
+"""
+
+from typing import NamedTuple
+
+from host.checks.races.replay import CARRY, Delivery, Replay
+from host.checks.races.trace import Step, Trace
+from vm.core import traps
+from vm.memory_map import MTIME, MTIMECMP, SCREEN, SCREEN_SIZE
+from vm.rom import Rom
+
+_LEAD_IN = 60  # cycles traced before the access, where a retry loop's first read may be
+
+
+class Trial(NamedTuple):
+    trace: Trace
+    first: Step
+
+    def what_if(self, value: int, steps: int) -> list[Step]:
+        """The steps that would have followed had `first` loaded this value.
+
+        It moves the machine, so the trace can go no further.
+        """
+        replay = self.trace.replay
+        replay.go_to(self.first.cycle)
+        replay.board.poke(self.first.address, value.to_bytes(self.first.size, "little"))
+        other = Trace(replay)
+        other.run_to(self.first.cycle + 1)
+        return list(other.after(other.steps[0], steps)) if other.steps else []
+
+
+def interrupt_after(replay: Replay, cycle: int, delivery: Delivery) -> Trial | None:
+    trace = _approach(replay, cycle)
+    trial = _take_step(trace)
+    event = delivery.event(replay.state)
+    if trial is None or event is None:
+        return None
+    replay.add(event)
+    return trial
+
+
+def carry_after(replay: Replay, cycle: int) -> Trial | None:
+    """Make the low word of the clock wrap just after the instruction at `cycle` has read it."""
+    trace = _approach(replay, cycle)
+    state = replay.state
+    carry = (state.clock // CARRY + 1) * CARRY
+    # The stall is best put first, where it cannot be blamed; but a tick would spoil the timing.
+    if not (state.mstatus & traps.MIE and traps.next_wake(state) < carry):
+        replay.stall_until(carry - 1)
+        trace.run_to(carry - 1)
+    trial = _take_step(trace)
+    replay.stall_until(carry)
+    return trial
+
+
+def _approach(replay: Replay, cycle: int) -> Trace:
+    replay.go_to(cycle - _LEAD_IN)
+    trace = Trace(replay)
+    trace.run_to(cycle)
+    if replay.state.clock != cycle:  # the access is in a handler or task that the trace sat out
+        start = max((int(i.accesses["cycle"][0]) for i in trace.intrusions), default=cycle)
+        replay.go_to(min(start, cycle))
+        trace = Trace(replay)
+        trace.run_to(cycle)
+    if replay.state.clock != cycle:
+        replay.go_to(cycle)
+        trace = Trace(replay)
+    return trace
+
+
+def _take_step(trace: Trace) -> Trial | None:
+    known = len(trace.steps)
+    trace.run_to(trace.replay.state.clock + 1)
+    return Trial(trace, trace.steps[known]) if len(trace.steps) > known else None
+
+
+def name_of(rom: Rom, address: int) -> str:
+    for name, start, size in (("MTIME", MTIME, 8), ("MTIMECMP", MTIMECMP, 8)):
+        if start <= address < start + size:
+            return name
+    if SCREEN <= address < SCREEN + SCREEN_SIZE:
+        return f"`SCREEN+{address - SCREEN}`"
+    label = rom.label_at(address)
+    return f"`{label}`" if label else f"the value at 0x{address:08x}"
+
+
+def shown(value: int) -> str:
+    return str(value) if value < 0x10000 else f"0x{value:08x}"
