@@ -193,6 +193,11 @@ class Machine:
         return self._state.instructions
 
     @property
+    def interrupts(self) -> dict[str, int]:
+        """How many of each have been taken."""
+        return dict(zip(("software", "timer", "keyboard"), self._state.interrupts, strict=True))
+
+    @property
     def pc(self) -> int:
         return self._state.pc
 

@@ -74,6 +74,8 @@ def test_priority(enabled, cause):
     m = first_trap(source, keys=KeyScript((Event(0, "press", 65),)))
     assert (m.csrs["mcause"], m.csrs["mip"]) == (0x80000000 | cause, 0x888)
     assert (m.csrs["mepc"], m.csrs["mstatus"]) == (m.rom.symbols["here"], 0x1880)
+    taken = {"software": cause == 3, "timer": cause == 7, "keyboard": cause == 11}
+    assert m.interrupts == taken
 
 
 def test_vectored_mode_moves_interrupts_only():

@@ -1,6 +1,6 @@
 """All of the machine but its RAM, as one record. A copy of its bytes is a snapshot."""
 
-from ctypes import Structure, c_int32, c_uint8
+from ctypes import Structure, c_int32, c_int64, c_uint8
 from typing import Annotated
 
 from vm.core.basics import record
@@ -35,6 +35,7 @@ class State(Structure):
     asleep: int  # in `wfi`
     nap_until: int  # in the sleep service
     stall_until: int
+    interrupts: Annotated[Integers, c_int64 * 3]  # taken: software, timer, keyboard
 
     # One run of the core.
     bound: int  # of `clock`

@@ -81,8 +81,10 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
         state.stop = FAULTED
         return
 
-    if cause & INTERRUPT and state.mtvec & VECTORED:
-        handler = (handler + 4 * (cause - INTERRUPT)) & WORD
+    if cause & INTERRUPT:
+        state.interrupts[(cause >> 2) & 3] += 1  # the causes are 3, 7 and 11
+        if state.mtvec & VECTORED:
+            handler = (handler + 4 * (cause - INTERRUPT)) & WORD
     state.mstatus = MPIE if state.mstatus & MIE else 0
     state.trapped_at = state.pc
     state.trapped_from = state.jumped_from if state.jumped_to == state.pc else 0
