@@ -61,24 +61,35 @@ def _near_the_carry(replay: Replay, margin: int, ahead: int) -> Bug | None:
 
 def _judge(replay: Replay) -> Bug | None:
     """The machine stands before a store to MTIMECMP."""
-    state, trace = replay.state, Trace(replay)
-    old = timer.deadline(state)
-    trace.run_to(state.clock + 1)
-    half_done, now = timer.deadline(state), state.clock
-    if not trace.steps or not half_done <= now < old:
+    board, state = replay.board, replay.state
+    start, old = board.snapshot(), timer.deadline(state)
+    # The handler may never come back, so first see what is meant, with no interrupt.
+    state.mstatus &= ~traps.MIE
+    calm = Trace(replay)
+    calm.run_to(state.clock + 1)
+    half_done, now = timer.deadline(state), max(state.clock, timer.deadline(state))
+    if not calm.steps or now >= old:
         return None
-    first = trace.steps[0]
-    stores = (s for s in trace.after(first, _APART) if s.writes and s.address & ~4 == MTIMECMP)
+    first = calm.steps[0]
+    stores = (s for s in calm.after(first, _APART) if s.writes and s.address & ~4 == MTIMECMP)
     second = next(stores, None)
-    if not second or second.address == first.address or not trace.between(first, second):
+    if not second or second.address == first.address:
         return None
     low, high = sorted((first, second), key=lambda step: step.address)
     meant = high.value << 32 | low.value
     if meant <= now:
+        return None
+
+    board.restore(start)
+    replay.observe()
+    board.run(busy_cycles=1)
+    replay.stall_until(now)
+    board.run(busy_cycles=1)
+    if (state.mcause, state.mepc) != (traps.TIMER_INTERRUPT, first.pc + 4):
         return None
     message = (
         f"between the stores of its two halves MTIMECMP was {half_done:#x}, which is in the past, "
         f"so the timer interrupted at {now:#x} instead of at {meant:#x}"
     )
     others = (Place(first.pc, "the other half is stored here"),)
-    return Bug("torn-access", second.pc, second.cycle, message, _FIX, others, replay.witness())
+    return Bug("torn-access", second.pc, now, message, _FIX, others, replay.witness())

@@ -73,10 +73,13 @@ class Replay:
         if cycle > self.state.clock:
             self.add(Event(self.state.clock, "stall", cycle - self.state.clock))
 
+    @property
+    def stalled(self) -> int:
+        return sum(event.value for event in self.added if event.action == "stall")
+
     def witness(self) -> KeyScript:
         """The scenario with what was added, and as much time to run as it had."""
-        stalled = sum(event.value for event in self.added if event.action == "stall")
-        end = max(self.scenario.end + stalled, self.state.clock + FRAME_CYCLES)
+        end = max(self.scenario.end + self.stalled, self.state.clock + FRAME_CYCLES)
         return with_events(self.scenario.script, self.added, end)
 
     def word_at(self, pc: int) -> int:

@@ -23,6 +23,7 @@ from vm.observer import Notes
 Column = NDArray[Any]
 
 _MOST_NOTES = 40_000_000  # in one pass; a longer run is surveyed only so far
+_BATCH = 8192  # each console service ends a batch, and numpy is slow on small ones
 _MOST_ROWS = 400_000
 _MOST_PROBES = 24
 
@@ -63,7 +64,7 @@ class _Context:
 
         def carried(values: Column, sets: Column, first: int) -> Column:
             source = np.maximum.accumulate(np.where(sets, np.arange(1, len(sets) + 1), 0))
-            return np.append(first, values)[np.append(0, source)]
+            return np.append(first, values).take(np.append(0, source))
 
         causes = carried(np.where(interrupt, control["value"], 0), ~is_csr, self._last[0])
         since = carried(control["cycle"], ~is_csr, self._last[1])
@@ -91,12 +92,22 @@ class _Surveyor:
         self.written = self.read = np.zeros(0, np.int64)
 
     def run(self, on_notes: Callable[[Notes], None], progress: Callable[[float], None]) -> None:
-        replay, seen = self.replay, 0
+        replay, seen, handed = self.replay, 0, 0
+        waiting: list[Notes] = []
+
+        def hand_over() -> None:
+            nonlocal handed
+            if waiting:
+                on_notes(waiting[0] if len(waiting) == 1 else np.concatenate(waiting))
+            waiting.clear()
+            handed = seen
 
         def counted(notes: Notes) -> None:
             nonlocal seen
             seen += len(notes)
-            on_notes(notes)
+            waiting.append(notes)
+            if seen - handed >= _BATCH:
+                hand_over()
 
         replay.go_to(0)
         replay.observe(log=LOAD | STORE | TRAP | TRAP_RETURN | CSR_WRITE | IDLE)
@@ -116,6 +127,7 @@ class _Surveyor:
                 break
             replay.keep_checkpoint()
             progress(min(1, state.clock / end))
+        hand_over()
 
     def learn_handlers(self, notes: Notes) -> None:
         survey = self.survey
@@ -186,7 +198,7 @@ class _Surveyor:
         notes = notes[(in_ram | on_screen) & (notes["kind"] & (LOAD | STORE) != 0)]
         pcs = np.unique(notes["pc"]).tolist()
         private = [pc for pc in pcs if meaning_of(self.replay.word_at(pc)).on_stack]
-        return notes[~np.isin(notes["pc"], private)]
+        return np.compress(~np.isin(notes["pc"], private), notes)
 
     def _clock_csr_reads(self) -> set[int]:
         """Where the program may read the clock from a CSR, which leaves no note."""

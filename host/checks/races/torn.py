@@ -1,7 +1,7 @@
 """Two words that belong together, of which somebody sees one old and one new."""
 
 from host.checks.finding import Bug, Place
-from host.checks.races.trace import Step, Trace, value_in
+from host.checks.races.trace import Change, Step, Trace, value_in
 from host.checks.races.trial import Trial, name_of, shown
 from vm.core.observer import LOAD
 from vm.memory_map import CLOCK_HZ, MTIME
@@ -52,7 +52,9 @@ def find_torn_read(trial: Trial) -> Bug | None:
         stale, fresh = trace.change(first, first, second), trace.change(second, first, second)
         if not stale or not fresh or fresh.new != second.value:
             continue
-        if not _is_pair(trace, first, second) or not _is_believed(trace, first, second):
+        if not _is_pair(trace, first, second, stale, fresh):
+            continue
+        if not _is_believed(trace, first, second):
             continue
         message = (
             f"{name_of(rom, first.address)} and {name_of(rom, second.address)} were read as "
@@ -103,17 +105,28 @@ def find_torn_write(trial: Trial) -> Bug | None:
     return None
 
 
-def _is_pair(trace: Trace, first: Step, second: Step) -> bool:
-    if _are_neighbours(first, second) and _share_label(trace.replay.rom, first, second):
-        return True
+def _is_pair(trace: Trace, first: Step, second: Step, stale: Change, fresh: Change) -> bool:
+    """Whether two words that changed together are also one value to the program."""
+    neighbours = _are_neighbours(first, second)
+    low, high = (stale, fresh) if first.address < second.address else (fresh, stale)
+    if neighbours and low.new < low.old and high.new == high.old + 1:
+        return True  # a carry
     between = trace.steps[first.number : second.number]
     if any(s.meaning.role == "branch" and first.number in s.origins for s in between):
         return False  # the first only says whether to look at the second
+    if neighbours and _share_label(trace.replay.rom, first, second):
+        return True
     both = {first.number, second.number}
-    combined = (
-        s.meaning.role != "return" and both <= s.origins for s in trace.after(second, _APART)
-    )
-    return _are_neighbours(first, second) or any(combined)
+    uses = [s for s in trace.after(second, _APART) if s.meaning.role != "return"]
+    if any(both <= step.origins for step in uses):
+        return True
+    kept = {number for step in uses if _keeps(step) for number in step.origins}
+    return neighbours and both <= kept
+
+
+def _keeps(step: Step) -> bool:
+    """Whether the value that it uses outlives the routine."""
+    return step.meaning.role == "ecall" or (step.writes and not step.meaning.on_stack)
 
 
 def _is_believed(trace: Trace, first: Step, second: Step) -> bool:
@@ -125,9 +138,7 @@ def _is_believed(trace: Trace, first: Step, second: Step) -> bool:
         if step.pc == first.pc and step.address == first.address:
             return used
         if first.number in step.origins:
-            role = step.meaning.role
-            kept = role == "ecall" or (role == "store" and not step.meaning.on_stack)
-            used |= kept or (role == "branch" and step.number > second.number)
+            used |= _keeps(step) or (step.meaning.role == "branch" and step.number > second.number)
     return True
 
 

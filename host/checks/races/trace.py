@@ -24,8 +24,10 @@ from vm.observer import Notes
 
 _FIRST_BURST = 48  # busy cycles; most questions are settled within a few instructions
 _LONGEST_BURST = 4096
-_LONGEST_INTRUSION = 40_000_000  # busy cycles: enough to catch up with minutes of ticks
+_LONGEST_INTRUSION = 4_000_000  # busy cycles, and more to catch up with the ticks of a stall
+_LONGEST_CATCHING_UP = 40_000_000
 _MOST_NOTES = 150_000  # kept of one intrusion
+_MOST_INTRUSIONS = 400  # in one trace; a long sleep could bring millions
 _MOST_PASSES = 2000  # of other tasks through the instruction at which this one waits
 
 Origins = frozenset[int]  # the steps whose loads a value was computed from
@@ -81,7 +83,7 @@ class Intrusion(NamedTuple):
     def touching(self, kind: int, address: int, size: int) -> Notes:
         notes = self.accesses
         overlap = (notes["address"] < address + size) & (notes["address"] + notes["size"] > address)
-        return notes[overlap & (notes["kind"] == kind)]
+        return np.compress(overlap & (notes["kind"] == kind), notes)
 
     def change(self, address: int, size: int) -> Change | None:
         old, new = value_in(self.start, address, size), value_in(self.end, address, size)
@@ -166,10 +168,15 @@ class Trace:
                     if meaning_of(replay.word_at(address)).role == "ecall":  # it leaves no note
                         self._add(address, cycle, SINK, 0, access)
                 elif kind == IDLE:
-                    if self.steps and self.steps[-1].meaning.role == "wfi":
-                        self.steps[-1].slept = True
+                    self._fall_asleep()
                 elif value & traps.INTERRUPT:
                     self._sit_out(value, pc, sp)
+        if stop.reason == "asleep":
+            self._fall_asleep()
+
+    def _fall_asleep(self) -> None:
+        if self.steps and self.steps[-1].meaning.role == "wfi":
+            self.steps[-1].slept = True
 
     def _add(self, pc: int, cycle: int, rd: int, result: int, access: tuple[int, int, int]) -> None:
         meaning = meaning_of(self.replay.word_at(pc))
@@ -198,17 +205,21 @@ class Trace:
         """Run until the interrupted code is about to go on."""
         replay, state = self.replay, self.replay.state
         batches: list[Notes] = []
+        kept = 0
 
         def keep(notes: Notes) -> None:
+            nonlocal kept
             batches.append(notes)
-            if sum(map(len, batches)) > _MOST_NOTES:
+            kept += len(notes)
+            if kept > _MOST_NOTES:
                 replay.observe()
 
         start = replay.board.snapshot()
         replay.observe(log=LOAD | STORE | TRAP | TRAP_RETURN)
         replay.observation.on_notes = keep
         replay.observation.set_breakpoints([pc])
-        last_busy = state.clock - state.idle_cycles + _LONGEST_INTRUSION
+        allowed = _LONGEST_INTRUSION + min(replay.stalled // 8, _LONGEST_CATCHING_UP)
+        last_busy = state.clock - state.idle_cycles + allowed
         self._over = True
         for _ in range(_MOST_PASSES):
             left = last_busy - (state.clock - state.idle_cycles)
@@ -222,3 +233,4 @@ class Trace:
             accesses = np.concatenate(batches)
             end = replay.board.snapshot()
             self.intrusions.append(Intrusion(len(self.steps), cause, accesses, start, end))
+        self._over |= len(self.intrusions) >= _MOST_INTRUSIONS
