@@ -1,0 +1,170 @@
+"""The checks of lab 5. Periods are short, so that even a program that spins is quick to check."""
+
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tick32 import load_keys
+
+MTIMECMP = 0x02004000
+MIE_TIMER = 1 << 7
+MRET = 0x30200073
+SLACK = 300  # cycles allowed for setting up, and for a handler
+LATE = Path(__file__).parent / "starter" / "late.keys"
+LATE_START = 2**32 - 20_000
+REGISTERS = ["ra", "gp", "tp"] + [
+    f"{kind}{n}" for kind, count in (("t", 7), ("s", 12), ("a", 8)) for n in range(count)
+]
+
+
+def boot(submission, period, beats, **options):
+    library = {"trap_attach", "trap_wait", "trap_handler"} <= set(submission.rom.symbols)
+    assert not library, "the library's trap.inc does the work: include only machine.inc"
+    return submission.boot(settings={"period": period, "beats": beats}, **options)
+
+
+def some_period(seed):
+    return Random(seed).randrange(2000, 4000)
+
+
+def deadline(m):
+    return int.from_bytes(m.read_bytes(MTIMECMP, 8), "little")
+
+
+def why_no_tick(m):
+    if m.run(cycles=0).reason == "exit":
+        return "the program has exited"
+    if not m.csrs["mtvec"]:
+        return "`mtvec` is still 0, so the CPU does not know where the handler is"
+    if not m.csrs["mie"] & MIE_TIMER:
+        return "the bit MIE_TIMER of `mie` is not set"
+    if deadline(m) > m.cycles:
+        return f"MTIMECMP is {deadline(m)}, which is still in the future"
+    if m.interrupts["timer"]:
+        return "interrupts have stayed off. Does the handler end with `mret`?"
+    return "the bit MSTATUS_MIE of `mstatus` is not set"
+
+
+def expect_ticks(m, period, count, start=0):
+    """Run to half a period after tick number `count`."""
+    m.run(until=start + count * period + period // 2)
+    taken = m.interrupts["timer"]
+    problem = (
+        f"with period={period}, the count of timer interrupts should be {count} "
+        f"at cycle {m.cycles}, but it is {taken}"
+    )
+    assert taken >= count, f"{problem}: {why_no_tick(m)}"
+    assert taken == count, (
+        f"{problem}. The timer interrupts again and again while MTIMECMP is not ahead of the "
+        f"clock; it is now {deadline(m)}"
+    )
+
+
+def expect_beats(m, period, beats, start=0):
+    for count in range(beats + 1):
+        expect_ticks(m, period, count, start)
+        ticks = m.read_word("ticks")
+        assert ticks == count, f"after interrupt {count}, `ticks` should be {count}, not {ticks}"
+        lines = "".join(f"{n}\n" for n in range(1, count + 1))
+        assert m.console == lines, (
+            f"after interrupt {count}, it should have printed {lines!r}, not {m.console[:60]!r}"
+        )
+    stop = m.run(cycles=0)
+    assert (stop.reason, stop.exit_code) == ("exit", 0), (
+        f"with beats={beats}, it should exit with 0 after printing {beats}, but it did not"
+    )
+
+
+@pytest.mark.points(2)
+def test_first_interrupt(submission, seed):
+    """The first interrupt comes after one period"""
+    period = some_period(seed)
+    m = boot(submission, period, 3)
+    m.run(until=period)
+    assert not m.interrupts["timer"], (
+        f"with period={period}, an interrupt came before cycle {period}. "
+        "MTIMECMP is 0 at reset: set it to the clock plus `period` before you open the gates"
+    )
+    m.run(cycles=SLACK)
+    assert m.interrupts["timer"], (
+        f"with period={period}, no timer interrupt had come by cycle {m.cycles}: {why_no_tick(m)}"
+    )
+
+
+@pytest.mark.points(2)
+def test_counts_beats(submission, seed):
+    """Each period brings one interrupt, one tick and one number"""
+    period, beats = some_period(seed), 3 + seed % 4
+    expect_beats(boot(submission, period, beats), period, beats)
+
+
+@pytest.mark.points(2)
+def test_keeps_registers(submission, seed):
+    """The handler leaves every register as it found it"""
+    period = some_period(seed)
+    m = boot(submission, period, 5)
+    expect_ticks(m, period, 1)
+    m.run(until=2 * period - SLACK)
+    while m.interrupts["timer"] == 1 and m.cycles < 3 * period and m.step().reason == "time":
+        pass
+    assert m.interrupts["timer"] == 2, f"the second interrupt did not come: {why_no_tick(m)}"
+
+    # The interrupted code could have had anything in its registers.
+    random = Random(seed)
+    for name in REGISTERS:
+        m.regs[name] = random.getrandbits(32)
+    before = {name: m.regs[name] for name in ("sp", *REGISTERS)}
+    place, bound = m.csrs["mepc"], m.cycles + SLACK
+    while m.read_word(m.pc) != MRET:
+        assert m.cycles < bound and m.step().reason == "time", (
+            f"the handler should reach `mret` within {SLACK} cycles, but it did not"
+        )
+    for name, value in before.items():
+        assert m.regs[name] == value, (
+            f"{name} was {value:#x} when the interrupt came, but {m.regs[name]:#x} at `mret`: "
+            "the handler must put back every register that it uses"
+        )
+    assert m.csrs["mepc"] == place, "the handler changed `mepc`, so `mret` goes to the wrong place"
+
+
+@pytest.mark.points(1)
+def test_no_drift(submission, seed):
+    """The ticks do not drift"""
+    period = some_period(seed)
+    m = boot(submission, period, 9)
+    expect_ticks(m, period, 0)
+    for count in range(1, 5):
+        last = deadline(m)
+        expect_ticks(m, period, count)
+        assert deadline(m) - last == period, (
+            f"with period={period}, tick {count} moved the deadline by {deadline(m) - last} "
+            "cycles, and such errors add up. Add the period to the old deadline, not to the clock"
+        )
+
+
+@pytest.mark.points(1)
+def test_carry(submission):
+    """It keeps time when the clock's low word overflows"""
+    # The carry falls first to the handler, and then to the very first deadline.
+    for period, beats in ((6007, 5), (20_011, 2)):
+        m = boot(submission, period, beats, keys=load_keys(LATE))
+        try:
+            expect_beats(m, period, beats, LATE_START)
+        except AssertionError as problem:
+            raise AssertionError(
+                f"started at cycle {LATE_START}, just below 2^32, by late.keys: {problem}"
+            ) from None
+
+
+@pytest.mark.points(2)
+def test_sleeps(submission):
+    """It sleeps between ticks, and cannot sleep through one"""
+    period, beats = 5003, 3
+    m = boot(submission, period, beats)
+    expect_beats(m, period, beats)
+    share = m.idle_cycles / m.cycles
+    assert share >= 0.8, f"it should be asleep in `wfi` at least 80% of the time, not {share:.0%}"
+    findings = submission.check(seconds=0.002, settings={"period": period, "beats": beats})
+    for finding in findings:
+        assert finding.kind != "lost-wakeup", f"line {finding.line}: {finding.message}"
