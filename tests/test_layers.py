@@ -1,0 +1,62 @@
+"""Imports go in one direction, and the machine knows no clock, randomness or display."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PACKAGES = ("vm", "assembler", "roms", "host", "tick32")
+
+# Of our own modules, each part may import these, besides itself. The longest match counts.
+MAY_IMPORT = {
+    "vm": (),
+    "vm.core": ("vm.isa", "vm.memory_map", "vm.events", "vm.screen"),
+    "assembler": ("vm.isa", "vm.memory_map", "vm.cp437", "vm.rom", "vm.errors"),
+    "roms": (),
+    "roms.labs": ("tick32",),  # a lab's checks are users of the public names
+    "host": ("vm", "assembler", "roms"),
+    "tick32": ("vm", "assembler", "host"),
+}
+NOT_IN_THE_MACHINE = {"time", "datetime", "random", "secrets", "uuid", "tempfile", "pyglet"}
+
+
+def within(module, package):
+    return f"{module}.".startswith(f"{package}.")
+
+
+@cache
+def imports():
+    """(importer, imported) for every import, also those inside functions."""
+    pairs = []
+    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                pairs += [(module, alias.name) for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                pairs += [(module, f"{node.module}.{alias.name}") for alias in node.names]
+    return pairs
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_imports_go_one_way(part):
+    wrong = [
+        (module, imported)
+        for module, imported in imports()
+        if max((other for other in MAY_IMPORT if within(module, other)), key=len) == part
+        and imported.partition(".")[0] in PACKAGES
+        and not any(within(imported, allowed) for allowed in (part, *MAY_IMPORT[part]))
+    ]
+    assert wrong == []
+
+
+def test_the_machine_has_no_clock_randomness_or_display():
+    used = {name.partition(".")[0] for module, name in imports() if within(module, "vm")}
+    assert "numpy" in used
+    assert not used & NOT_IN_THE_MACHINE
+
+
+def test_only_one_module_knows_numba():
+    assert {module for module, name in imports() if within(name, "numba")} == {"vm.compiler"}
