@@ -1,13 +1,13 @@
-"""What the debugger costs: `python -m tests.benchmarks.debugging`."""
+"""What the debugger costs."""
 
 import statistics
 import tempfile
-import time
 
 from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Stoppoint
 from host.key_script import parse_keys
 from tests.benchmarks.compute import NAMES, build
+from tests.benchmarks.timing import row, seconds
 from tick32 import Machine, assemble, load_rom
 from vm import engine
 from vm.memory_map import CLOCK_HZ, MIB, RAM
@@ -18,12 +18,6 @@ BILLION = 10**9
 CHURN = (
     "2: li t0, 0x80001000\n1: sw a0, (t0); addi t0, t0, 64; bne t0, sp, 1b; addi a0, a0, 1; j 2b"
 )
-
-
-def seconds(action, *arguments):
-    start = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - start
 
 
 def share_of_full_speed(rom):
@@ -44,7 +38,7 @@ def going_back(name, machine, has_arrived):
         assert session.resume(machine.cycles + STRETCH).reason == "done"
     size = session.history.checkpoints.size / MIB
     slowest = max(seconds(session.reverse_stepi) for _ in range(20))
-    print(f"{name:40}{slowest * 1000:12.0f}{size:14.0f}")
+    row(name, round(slowest * 1000), round(size))
 
 
 def main():
@@ -52,18 +46,14 @@ def main():
     engine.prepare(observed=True)
     with tempfile.TemporaryDirectory() as folder:
         roms = {name: load_rom(build(name, 1000, folder)) for name in NAMES}
-    print("`continue` with stops set, as a share of full speed")
+    row("`continue` with stops set", "of full speed")
     for name, rom in roms.items():
-        print(f"{name:40}{share_of_full_speed(rom):12.2f}")
+        row(name, share_of_full_speed(rom))
 
-    print(f"\n{'slowest of 20 `reverse-stepi` after':40}{'ms':>12}{'history, MiB':>14}")
+    row("Slowest of 20 `reverse-stepi` after", "ms", "history, MiB")
     keys = parse_keys("+1s press space\n" * 600)
     for game in ("snake.rom", "fish.rom"):
         machine = Machine(load_rom(game), keys=keys)
         going_back(f"ten minutes of {game}", machine, lambda m: m.cycles >= 600 * CLOCK_HZ)
     for name, rom in (("sorting", roms["sorting"]), ("rewriting RAM", assemble(CHURN))):
         going_back(f"10^9 instructions of {name}", Machine(rom), lambda m: m.instructions > BILLION)
-
-
-if __name__ == "__main__":
-    main()
