@@ -9,21 +9,38 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from assembler.diagnostics import AssemblyError
+    from host.checks.check import check
+    from host.checks.report import Finding
+    from host.checks.sweep import sweep
     from host.key_script import load_keys
     from host.programs import assemble, load_rom
     from vm.machine import Machine, MachineFault
     from vm.rom import Rom
 
-__all__ = ["AssemblyError", "Machine", "MachineFault", "Rom", "assemble", "load_keys", "load_rom"]
+__all__ = [
+    "AssemblyError",
+    "Finding",
+    "Machine",
+    "MachineFault",
+    "Rom",
+    "assemble",
+    "check",
+    "load_keys",
+    "load_rom",
+    "sweep",
+]
 
 _HOMES = {
     "AssemblyError": "assembler.diagnostics",
+    "Finding": "host.checks.report",
     "Machine": "vm.machine",
     "MachineFault": "vm.machine",
     "Rom": "vm.rom",
     "assemble": "host.programs",
+    "check": "host.checks.check",
     "load_keys": "host.key_script",
     "load_rom": "host.programs",
+    "sweep": "host.checks.sweep",
 }
 
 if not TYPE_CHECKING:

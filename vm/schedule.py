@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from vm.core.basics import NEVER
 from vm.core.devices import keyboard
-from vm.core.state import State
+from vm.core.state import KEY_QUEUE_SIZE, State
 from vm.events import HELD_BITS, LAST_CYCLE, Event
 
 _cycle_of = attrgetter("cycle")
@@ -19,6 +19,7 @@ class Schedule:
         self._events = sorted(events, key=_cycle_of)
         self._next = 0
         self._shared = False  # a copy has the same list, so it must not be changed in place
+        self.first_dropped: Event | None = None  # the first key that found the queue full
 
     @property
     def next_cycle(self) -> int:
@@ -32,12 +33,16 @@ class Schedule:
 
     def deliver_due(self, state: State) -> None:
         while self.next_cycle <= state.clock:
-            deliver(state, self._events[self._next])
+            event = self._events[self._next]
+            if state.key_count == KEY_QUEUE_SIZE and event.action in ("press", "hold"):
+                self.first_dropped = self.first_dropped or event
+            deliver(state, event)
             self._next += 1
 
     def copy(self) -> "Schedule":
         other = Schedule()
         other._events, other._next = self._events, self._next
+        other.first_dropped = self.first_dropped
         other._shared = self._shared = True
         return other
 

@@ -45,32 +45,43 @@ class Recording:
 
     def text(self, settings: Mapping[str, int]) -> str:
         """`settings` are those that were given besides the script's."""
-        lines = [*self._header({**self._script.settings, **settings}), "", *self._timed_lines()]
-        return "\n".join(lines).rstrip("\n") + "\n"
-
-    def _header(self, settings: Mapping[str, int]) -> Iterator[str]:
-        machine = self._machine
-        yield f"# A run of {machine.rom.name!a}, recorded by vmrun."
-        yield f"version {FORMAT_VERSION}"
-        yield f"rom {machine.rom.identity}"
-        yield f"seed {machine.seed}"
-        if size := machine.board.asked_ram_size:
-            yield f"ram {size // MIB}M" if size % MIB == 0 else f"ram {-(-size // KIB)}K"
-        if machine.board.state.allow_misaligned:
-            yield "misaligned allow"
-        for name, value in settings.items():
-            yield f"set {name}={value}"
-        if self._input is not None:
-            for line in _INPUT_LINE.findall(self._input) or [b""]:
-                yield f'input "{line.decode("latin-1").translate(_ESCAPES)}"'
-
-    def _timed_lines(self) -> Iterator[str]:
-        now = self._machine.cycles
+        machine, script = self._machine, self._script
         # At one cycle the script's events came before the person's, and the sort keeps that.
-        events = sorted((*self._script.events, *self._live_events), key=lambda event: event.cycle)
-        for cycle, action, value in events:
-            if cycle <= now:
-                what = format_time(value) if action == "stall" else key_name(value)
-                yield f"{format_time(cycle):15} {action} {what}"
-        if not self._ended:
-            yield f"{format_time(now):15} end"
+        events = sorted((*script.events, *self._live_events), key=lambda event: event.cycle)
+        played = KeyScript(
+            events=tuple(event for event in events if event.cycle <= machine.cycles),
+            settings={**script.settings, **settings},
+            input=None if self._input is None else bytes(self._input),
+        )
+        title = f"A run of {machine.rom.name!a}, recorded by vmrun."
+        return script_text(machine, played, title, None if self._ended else machine.cycles)
+
+
+def script_text(machine: Machine, script: KeyScript, title: str, end: int | None) -> str:
+    """A key script with the options of `machine`, and the settings, input and keys of `script`."""
+    lines = [f"# {title}", *_header(machine, script), "", *_timed_lines(script, end)]
+    return "\n".join(lines).rstrip("\n") + "\n"
+
+
+def _header(machine: Machine, script: KeyScript) -> Iterator[str]:
+    yield f"version {FORMAT_VERSION}"
+    yield f"rom {machine.rom.identity}"
+    yield f"seed {machine.seed}"
+    if size := machine.board.asked_ram_size:
+        yield f"ram {size // MIB}M" if size % MIB == 0 else f"ram {-(-size // KIB)}K"
+    if machine.board.state.allow_misaligned:
+        yield "misaligned allow"
+    for name, value in script.settings.items():
+        yield f"set {name}={value}"
+    if script.input is not None:
+        for line in _INPUT_LINE.findall(script.input) or [b""]:
+            yield f'input "{line.decode("latin-1").translate(_ESCAPES)}"'
+
+
+def _timed_lines(script: KeyScript, end: int | None) -> Iterator[str]:
+    for cycle, action, value in sorted(script.events, key=lambda event: event.cycle):
+        if end is None or cycle <= end:
+            what = format_time(value) if action == "stall" else key_name(value)
+            yield f"{format_time(cycle):15} {action} {what}"
+    if end is not None:
+        yield f"{format_time(end):15} end"

@@ -3,12 +3,13 @@
 from typing import TYPE_CHECKING
 
 from vm.core import traps
+from vm.core.state import FAULTED
 from vm.faults.access import diagnose_access
 from vm.faults.control import advise_on_loop, diagnose_instruction
 from vm.faults.report import Diagnosis, name_address, render
 from vm.faults.waiting import diagnose_interrupt, diagnose_sleep
 from vm.isa import REGISTERS
-from vm.services import SERVICES
+from vm.services import SERVICES, ServiceFault, serve
 
 if TYPE_CHECKING:
     from vm.board import Board
@@ -19,6 +20,20 @@ _VENUS_EXIT_WITH_CODE = 17
 
 def explain_trap(board: "Board") -> str:
     """The report on a trap that had no handler to go to."""
+    return render(board, "fault", _diagnose_trap(board))
+
+
+def diagnose_fault(board: "Board") -> Diagnosis:
+    """The parts of the report on the fault that a run has just ended in."""
+    if board.state.stop != FAULTED:
+        try:
+            serve(board)  # a service that fails changes nothing, so it fails again
+        except ServiceFault as fault:
+            return _diagnose_service(board, *fault.args)
+    return _diagnose_trap(board)
+
+
+def _diagnose_trap(board: "Board") -> Diagnosis:
     state = board.state
     cause = state.fault_cause
     if cause & traps.INTERRUPT:
@@ -31,13 +46,17 @@ def explain_trap(board: "Board") -> str:
         diagnosis = diagnose_instruction(board)
     if traps.has_handler(state):
         diagnosis = _at_start_of_handler(board, diagnosis)
-    return render(board, "fault", diagnosis)
+    return diagnosis
 
 
 def explain_service_fault(board: "Board", what: str, advice: str) -> str:
+    return render(board, "fault", _diagnose_service(board, what, advice))
+
+
+def _diagnose_service(board: "Board", what: str, advice: str) -> Diagnosis:
     number = board.state.x[REGISTERS["a7"]]
     headline = f"service {number} ({SERVICES[number][0]}): {what}"
-    return render(board, "fault", Diagnosis(headline, board.state.pc, advice))
+    return Diagnosis(headline, board.state.pc, advice)
 
 
 def explain_sleep(board: "Board") -> str:

@@ -1,0 +1,42 @@
+"""Keys for a program that uses the keyboard and was given none."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import cycle
+
+from host.checks.scenario import Scenario, ServiceBudget
+from vm.core.observer import LOAD, STORE
+from vm.events import HELD_BITS, Event, key_code
+from vm.memory_map import CYCLES_PER_MS, KEY_DATA, KEY_HELD, KEY_STATUS
+from vm.observer import Observation, Watch
+
+# Space starts a game. `q` would end one, and `p` would pause it.
+_KEYS = "space up left a space down right d enter w s 1 space left b up right x 2 down"
+# Neither is a round number, so that keys do not keep step with a program's timer.
+_GAP = 113 * CYCLES_PER_MS + 7
+_HELD = 71 * CYCLES_PER_MS + 3
+_MOST = 10_000
+
+
+def with_trial_keys(scenario: Scenario) -> Scenario:
+    """The scenario with keys, from when the program first touches the keyboard, if it does."""
+    board = scenario.boot().board
+    board.observation = Observation(board.memory.size)
+    board.observation.set_watches(
+        [Watch(KEY_STATUS, KEY_DATA + 4, LOAD | STORE), Watch(KEY_HELD, KEY_HELD + 4, LOAD)]
+    )
+    if board.run(scenario.end, should_pause=ServiceBudget(board)).reason != "breakpoint":
+        return scenario
+    events = sorted((*scenario.script.events, *_events(board.state.clock, scenario.end)))
+    return replace(scenario, script=replace(scenario.script, events=tuple(events)))
+
+
+def _events(start: int, end: int) -> Iterator[Event]:
+    first = start + min(_GAP, (end - start) // 4)
+    for at, name in zip(range(first, end, _GAP)[:_MOST], cycle(_KEYS.split())):
+        code = key_code(name)
+        if code in HELD_BITS:
+            yield Event(at, "hold", code)
+            yield Event(at + _HELD, "release", code)
+        else:
+            yield Event(at, "press", code)

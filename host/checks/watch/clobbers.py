@@ -1,0 +1,107 @@
+"""clobbered-register: a handler changes a register that the code it can interrupt relies on.
+
+A change is a bug once code reads the register, either with the changed value still in it, or at
+a point where the same interrupt could have come just before.
+"""
+
+from host.checks.watch.ledger import Harm, Ledger
+from host.checks.watch.shadow import A0, A1, SP, Change, Op, Shadow, Trap, registers_in, show
+from vm.core import traps
+from vm.events import Event
+from vm.gates import SOURCES
+from vm.isa import REGISTER_NAMES
+
+_TEMPORARIES = sum(1 << n for n, name in enumerate(REGISTER_NAMES) if name[0] == "t")
+
+
+def name_handler(cause: int) -> str:
+    if cause in SOURCES:
+        return f"the {SOURCES[cause].name} handler"
+    return f"the {'`ecall`' if cause == traps.ENVIRONMENT_CALL else 'exception'} handler"
+
+
+class Clobbers:
+    def __init__(self, cpu: Shadow, ledger: Ledger) -> None:
+        self._cpu, self._ledger = cpu, ledger
+        self.suspects = 0  # the registers that some handler has changed
+        self._habits: dict[tuple[int, int], Change] = {}  # by register and source's bit
+
+    def resume(self, trap: Trap, trapped: Op, by: Trap) -> None:
+        """The handler of `by` goes back to the code that `trap` interrupted."""
+        cpu = self._cpu
+        if cpu.x == trap.x:
+            return
+        for register in registers_in(_promised(trap, trapped)):
+            before, after = trap.x[register], cpu.x[register]
+            if before == after:
+                continue
+            # A switch of tasks that leaves a register out has no instruction to blame but `mret`.
+            writer = cpu.writers[register] if cpu.written[register] >= by.cycle else cpu.pc
+            change = Change(register, before, after, writer, cpu.pc, trap.pc, by.cause)
+            if register == SP and not by.changed_stacks:
+                self._report(change, f"{_changes(change)} and returns", [], "control")
+            trap.interrupted.clobbered.setdefault(register, change)
+            self.suspects |= 1 << register
+            if by is trap and trap.bit & (traps.TIMER_BIT | traps.KEYBOARD_BIT):
+                self._habits.setdefault((register, trap.bit), change)
+
+    def read(self, registers: int) -> None:
+        cpu = self._cpu
+        for register in registers_in(registers & self.suspects):
+            if change := cpu.thread.clobbered.pop(register, None):
+                message = f"{_changes(change)}, and the interrupted code goes on to use it"
+                others = [(cpu.pc, f"{REGISTER_NAMES[register]} is used here")]
+                self._report(change, message, others, "control" if register == SP else "values")
+            for bit in (traps.TIMER_BIT, traps.KEYBOARD_BIT):
+                habit = self._habits.get((register, cpu.open & bit))
+                if habit and habit.after != cpu.x[register]:
+                    del self._habits[register, bit]
+                    self._report_window(habit, bit)
+
+    def _report_window(self, habit: Change, bit: int) -> None:
+        cpu, name = self._cpu, REGISTER_NAMES[habit.register]
+        message = (
+            f"{name_handler(habit.cause)} leaves {show(habit.after)} in {name}, and can interrupt "
+            f"code that still needs the {show(cpu.x[habit.register])} it has there"
+        )
+        event = Event(cpu.cycle, "press", ord(" "))
+        if bit == traps.TIMER_BIT:
+            event = Event(cpu.cycle, "stall", max(cpu.deadline - cpu.cycle, 1))
+        others = [(cpu.pc, f"an interrupt just before this changes the {name} that it uses")]
+        self._report(habit, message, others, "none", event)
+
+    def _report(
+        self,
+        change: Change,
+        message: str,
+        others: list[tuple[int, str]],
+        harm: Harm,
+        event: Event | None = None,
+    ) -> None:
+        name = REGISTER_NAMES[change.register]
+        fix = (
+            f"save {name} when the handler starts, and load it from the same place before `mret`. "
+            "An interrupt is not a call: even t and a registers must come back as they were"
+        )
+        if change.register == SP:
+            fix = "before `mret`, give back exactly what the handler took from sp, on every path"
+        cycle = self._cpu.cycle
+        self._ledger.add(
+            "clobbered-register", change.writer, cycle, message, fix, others, harm, event
+        )
+
+
+def _changes(change: Change) -> str:
+    return (
+        f"{name_handler(change.cause)} changes {REGISTER_NAMES[change.register]} from "
+        f"{show(change.before)} to {show(change.after)}"
+    )
+
+
+def _promised(trap: Trap, trapped: Op) -> int:
+    """The registers that must come back. The handler of an exception may answer in some."""
+    if trap.is_interrupt:
+        return ~0
+    if trap.cause == traps.ENVIRONMENT_CALL:
+        return ~(1 << A0 | 1 << A1)
+    return (_TEMPORARIES | 1 << SP) & ~(1 << trapped.rd)

@@ -1,0 +1,286 @@
+"""How handlers begin and end: unacknowledged, overrun, wrong-return and nested-trap.
+
+The value of mepc is followed through registers and memory. So each `mret` is known to resume
+one particular trap, or none, however handlers nest or switch tasks.
+"""
+
+from collections import Counter
+
+from host.checks.report import name_address
+from host.checks.scenario import Scenario
+from host.checks.watch.clobbers import Clobbers, name_handler
+from host.checks.watch.ledger import Ledger
+from host.checks.watch.shadow import MEPC, MIE, MSTATUS, RA, Op, Shadow, Thread, Trap, op_at
+from vm import isa
+from vm.board import Board
+from vm.core import traps
+from vm.gates import SOURCES
+from vm.memory_map import KEY_DATA, MSIP, MTIMECMP
+
+_DEEPEST = 32  # handlers that never return look like ever deeper nesting
+_ENDLESS = 8  # this many of the same trap, with nothing achieved between, will go on for ever
+_MRET_CYCLES = isa.BY_MNEMONIC["mret"].cycles
+
+_ACKNOWLEDGE = {
+    traps.TIMER_BIT: "move MTIMECMP on by a period before `mret`, or clear the timer's bit in mie",
+    traps.KEYBOARD_BIT: "load from KEY_DATA before `mret`: that takes the key and ends the request",
+    traps.SOFTWARE_BIT: "store 0 to MSIP before `mret`; writing to mip does nothing",
+}
+_HOW_TO_NEST = (
+    "save mepc and mstatus before enabling interrupts; disable them again, and only then "
+    "restore both"
+)
+_EXCEPTIONS = {
+    traps.MISALIGNED_FETCH: "a misaligned jump",
+    traps.FETCH_FAULT: "a jump to where there is no RAM",
+    traps.ILLEGAL_INSTRUCTION: "an illegal instruction",
+    traps.BREAKPOINT: "`ebreak`",
+    traps.MISALIGNED_LOAD: "a misaligned load",
+    traps.LOAD_FAULT: "a load from a bad address",
+    traps.MISALIGNED_STORE: "a misaligned store",
+    traps.STORE_FAULT: "a store to a bad address",
+    traps.ENVIRONMENT_CALL: "`ecall`",
+}
+
+
+class Handlers:
+    def __init__(
+        self, scenario: Scenario, board: Board, cpu: Shadow, ledger: Ledger, clobbers: Clobbers
+    ) -> None:
+        self._rom, self._board = scenario.rom, board
+        self._cpu, self._ledger, self._clobbers = cpu, ledger, clobbers
+        self._stalls = [event for event in scenario.script.events if event.action == "stall"]
+        self.switches_tasks = False
+        self._retried: dict[int, tuple[Trap, int]] = {}  # by pc: the trap, and its `mret`
+        self._repeats: Counter[int] = Counter()
+        self.forget()
+
+    def forget(self) -> None:
+        self._in_mepc: Trap | None = None
+        self.in_registers: dict[int, Trap] = {}  # whose return address each holds
+        self.in_memory: dict[int, Trap] = {}
+        self._deadline_stayed = False
+
+    def enter(self, cause: int, pc: int, previous_pc: int) -> None:
+        cpu, outer = self._cpu, self._cpu.trap
+        if outer and outer.depth == _DEEPEST:
+            outer = None
+        depth = outer.depth + 1 if outer else 1
+        trap = Trap(cause, pc, cpu.cycle, cpu.x[:], cpu.deadline, cpu.thread, outer, depth)
+        if outer and not trap.is_interrupt:
+            outer.exposed, outer.enabled_at = True, pc
+        if outer and outer.cause == cause and depth >= _ENDLESS:
+            self._check_descent(trap, outer, previous_pc)
+        cpu.trap = self._in_mepc = trap
+        cpu.thread = Thread()
+        cpu.csrs[MSTATUS] = traps.MPIE if cpu.csrs[MSTATUS] & traps.MIE else 0
+        cpu.update_gates()
+
+    def follow(self, op: Op, address: int) -> None:
+        """Follow return addresses through an instruction. `address` is a load's or a store's."""
+        source = None
+        if op.format == isa.STORE:
+            self.in_memory.pop(address, None)
+            if op.rs2 in self.in_registers:
+                self.in_memory[address] = self.in_registers[op.rs2]
+        elif op.format == isa.LOAD:
+            source = self.in_memory.get(address)
+        elif op.name in ("addi", "add"):
+            source = self.in_registers.get(op.rs1) or self.in_registers.get(op.rs2)
+        elif op.csr is not None:
+            source = self._follow_csr(op)
+        if source and op.rd:
+            self.in_registers[op.rd] = source
+        else:
+            self.in_registers.pop(op.rd, None)
+
+    def _follow_csr(self, op: Op) -> Trap | None:
+        trap, given = self._cpu.trap, self.in_registers.get(op.rs1)
+        if op.csr != MEPC:  # such as mscratch; no address in RAM is as low as a CSR's number
+            number = op.imm & 0xFFF
+            held = self.in_memory.pop(number, None) if op.name == "csrrw" else None
+            if given:
+                self.in_memory[number] = given
+            return held or (self.in_memory.get(number) if op.name != "csrrw" else None)
+        held = self._in_mepc
+        if trap and op.rd and not trap.exposed:
+            trap.saved_in_time = True
+        if op.name == "csrrw":
+            self._in_mepc = given
+            if trap:
+                trap.mepc_written_at = self._cpu.pc
+                if not self._cpu.open and (trap.saved_in_time or not given):
+                    trap.exposed = False
+        return held
+
+    def touch_device(self, op: Op, address: int, value: int) -> None:
+        trap = self._cpu.trap
+        served = 0
+        if op.format == isa.LOAD:
+            served = traps.KEYBOARD_BIT if address == KEY_DATA else 0
+        elif address in (MTIMECMP, MTIMECMP + 4):
+            served = traps.TIMER_BIT
+        elif address == MSIP and not value & 1:
+            served = traps.SOFTWARE_BIT
+        while trap and served:
+            trap.served |= served
+            trap = trap.outer
+
+    def gates_opened(self) -> None:
+        if trap := self._cpu.trap:
+            trap.exposed, trap.enabled_at = True, self._cpu.pc
+
+    def jump(self, op: Op, target: int) -> None:
+        """A `jalr` that links nothing, in a handler."""
+        cpu, trap = self._cpu, self._cpu.trap
+        if not trap or cpu.thread.calls:
+            return
+        to_mepc = self.in_registers.get(op.rs1) is trap
+        stale = op.is_ret and target in (trap.x[RA], cpu.thread.returned_to)
+        if stale or (to_mepc and not cpu.csrs[MSTATUS] & traps.MIE):
+            what = "`ret`" if op.is_ret else "a jump"
+            message = (
+                f"{name_handler(trap.cause)} ends with {what}, which goes to "
+                f"{name_address(self._rom, target)} and does not turn interrupts back on"
+            )
+            fix = "end a handler with `mret`: it goes to mepc, and restores mstatus.MIE"
+            others = [(trap.pc, "the trap struck here")]
+            self._ledger.add("wrong-return", cpu.pc, cpu.cycle, message, fix, others, "control")
+
+    def leave(self, target: int, mstatus: int) -> None:
+        cpu, trap, resumed = self._cpu, self._cpu.trap, self._in_mepc
+        cpu.csrs[MSTATUS] = mstatus
+        cpu.update_gates()
+        if trap:
+            if trap.exposed:
+                self._report_exposure(trap, overwritten=resumed is not trap)
+            if trap.is_interrupt:
+                self._check_source(trap)
+            self.switches_tasks |= resumed is not trap
+        if trap and resumed:
+            self._check_target(resumed, trap, target)
+        goes_back = resumed is not None and target - resumed.pc in (0, 4)
+        if trap and resumed and goes_back:
+            self._clobbers.resume(resumed, op_at(self._board, resumed.pc), trap)
+        cpu.thread = resumed.interrupted if resumed and goes_back else Thread()
+        ended = resumed or trap
+        cpu.trap = ended.outer if ended else None
+        self.in_registers.clear()
+
+    def finish(self, has_run: set[int]) -> None:
+        """An `ecall` may be made again on purpose, so only the whole run can tell."""
+        for pc, (trap, mret) in self._retried.items():
+            if self._repeats[pc] < _ENDLESS or pc in has_run or pc + 4 in has_run:
+                continue
+            what = _EXCEPTIONS[trap.cause]
+            if trap.cause not in (traps.ENVIRONMENT_CALL, traps.BREAKPOINT):
+                self._report_endless(trap)
+                continue
+            message = f"`mret` goes back to the {what} itself, which traps again, for ever"
+            fix = "step over it first: `csrr t0, mepc`, `addi t0, t0, 4`, `csrw mepc, t0`"
+            others = [(pc, "mepc points here")]
+            self._ledger.add("wrong-return", mret, trap.cycle, message, fix, others, "control")
+
+    def _check_target(self, resumed: Trap, trap: Trap, target: int) -> None:
+        cpu = self._cpu
+        if not resumed.is_interrupt:
+            if target == resumed.pc:
+                self._retried.setdefault(target, (resumed, cpu.pc))
+                self._repeats[target] += 1
+            else:
+                self._repeats.pop(resumed.pc, None)
+        elif target == resumed.pc + 4 and trap.mepc_written_at:
+            message = (
+                f"mepc is moved on by 4 after a {SOURCES[resumed.cause].name} interrupt, so the "
+                f"instruction at {name_address(self._rom, resumed.pc)} never runs"
+            )
+            fix = "add 4 only after an exception such as `ecall`, when mcause is not negative"
+            others = [(resumed.pc, "this is skipped")]
+            at = trap.mepc_written_at
+            self._ledger.add("wrong-return", at, cpu.cycle, message, fix, others, "control")
+
+    def _check_source(self, trap: Trap) -> None:
+        cpu = self._cpu
+        if trap.bit == traps.TIMER_BIT:
+            stayed, self._deadline_stayed = self._deadline_stayed, False
+            if not cpu.open & trap.bit or cpu.deadline > cpu.cycle + _MRET_CYCLES:
+                return
+            if cpu.deadline > trap.deadline:
+                self._check_length(trap)
+                return
+            # Once may be a request to be called again, or the serving of another source first.
+            self._deadline_stayed = True
+            if trap.served and not stayed:
+                return
+            state = f"MTIMECMP is {cpu.deadline} and MTIME is already {cpu.cycle}"
+        elif trap.served or not cpu.open & trap.bit:
+            return
+        elif trap.bit == traps.KEYBOARD_BIT:
+            state = "the key still waits in KEY_DATA"
+        else:
+            state = "MSIP is still 1"
+        message = (
+            f"{name_handler(trap.cause)} returns with its interrupt still pending: {state}. "
+            "It is entered again at once, and the interrupted code cannot go on"
+        )
+        fix = _ACKNOWLEDGE[trap.bit]
+        self._ledger.add("unacknowledged", cpu.pc, cpu.cycle, message, fix, harm="control")
+
+    def _check_length(self, trap: Trap) -> None:
+        cpu = self._cpu
+        length, period = cpu.cycle + _MRET_CYCLES - trap.cycle, cpu.deadline - trap.deadline
+        stalled = any(trap.cycle <= stall.cycle <= cpu.cycle for stall in self._stalls)
+        if length >= period and not stalled:
+            message = (
+                f"the timer handler takes {length} cycles but moves MTIMECMP on by only {period}, "
+                "so the next interrupt is due before it returns"
+            )
+            fix = "make the period longer, or set a flag here and do the work in the main loop"
+            self._ledger.add("overrun", cpu.pc, cpu.cycle, message, fix)
+
+    def _report_exposure(self, trap: Trap, overwritten: bool) -> None:
+        cpu, handler = self._cpu, name_handler(trap.cause)
+        culprit = op_at(self._board, trap.enabled_at)
+        why = "before mepc is saved"
+        if trap.saved_in_time:
+            why = "and they are still on when mepc is restored"
+            if not trap.mepc_written_at:
+                why = "and does not restore mepc"
+        message, fix = f"{handler} enables interrupts {why}", _HOW_TO_NEST
+        if culprit.csr is None and culprit.format != isa.STORE:
+            message = f"this instruction traps inside {handler}, which does not keep mepc safe"
+            fix = "save mepc and mstatus before it, and restore them after it"
+        verb = "has overwritten" if overwritten else "would overwrite"
+        message += f". A second trap {verb} the way back to {name_address(self._rom, trap.pc)}"
+        others = [(cpu.pc, "this `mret` needs mepc")]
+        harm = "control" if overwritten else "none"
+        self._ledger.add("nested-trap", trap.enabled_at, cpu.cycle, message, fix, others, harm)
+
+    def _check_descent(self, trap: Trap, outer: Trap, previous_pc: int) -> None:
+        """The same trap has struck in its own handler several times over."""
+        cpu, handler = self._cpu, name_handler(trap.cause)
+        if trap.pc != outer.pc:
+            return
+        if trap.is_interrupt:
+            if not outer.served and cpu.csrs[MIE] & trap.bit:
+                message = (
+                    f"{handler} enables interrupts while its own is still pending, so it "
+                    "interrupts itself without end"
+                )
+                fix = f"first end the request, or mask it in mie\n{_HOW_TO_NEST}"
+                at = outer.enabled_at
+                self._ledger.add("nested-trap", at, cpu.cycle, message, fix, harm="control")
+        elif trap.pc == previous_pc + 4 and not op_at(self._board, trap.pc).name:
+            message = "the handler runs on past its last instruction"
+            fix = "end it with `mret`"
+            self._ledger.add("wrong-return", previous_pc, cpu.cycle, message, fix, harm="control")
+        elif outer.interrupted.calls == trap.interrupted.calls == [] or trap.depth == _DEEPEST:
+            self._report_endless(trap)
+
+    def _report_endless(self, trap: Trap) -> None:
+        message = (
+            f"{_EXCEPTIONS[trap.cause]} traps here (mcause {trap.cause}), and after the handler "
+            "it traps again, for ever"
+        )
+        fix = "exceptions go to mtvec too. Mend this instruction, and have the handler test mcause"
+        self._ledger.add("fault", trap.pc, trap.cycle, message, fix, harm="control")

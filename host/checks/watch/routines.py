@@ -1,0 +1,107 @@
+"""calling-convention: a routine returns with sp changed, or spoils what its caller relies on."""
+
+from host.checks.watch.ledger import Ledger
+from host.checks.watch.shadow import SP, Call, Change, Shadow, registers_in, show
+from vm.isa import REGISTER_NAMES, REGISTERS
+from vm.rom import Rom
+
+_SAVED_REGISTERS = [REGISTERS[f"s{n}"] for n in range(12)]
+SAVED = sum(1 << register for register in _SAVED_REGISTERS)
+
+_MOST_CALLS = 4096
+_SEARCHED = 256  # calls that a return may pass over, since `jal` also serves as a goto
+
+
+class Routines:
+    def __init__(self, rom: Rom, cpu: Shadow, ledger: Ledger) -> None:
+        self._rom, self._cpu, self._ledger = rom, cpu, ledger
+        # For each register, the cycle of the innermost call that took its caller's value as input.
+        self._taken_by = [-1] * 32
+        self._global = 0  # registers that some routine updates for its caller, by design
+
+    def call(self, entry: int) -> None:
+        cpu, thread = self._cpu, self._cpu.thread
+        if len(thread.calls) == _MOST_CALLS:
+            del thread.calls[: _MOST_CALLS // 2]
+        thread.calls.append(Call(cpu.pc, entry, cpu.cycle, cpu.x[:], thread.owned, thread.lost))
+        thread.returned_to = 0
+
+    def read(self, registers: int) -> None:
+        cpu, thread = self._cpu, self._cpu.thread
+        for register in _SAVED_REGISTERS:
+            if not registers >> register & 1:
+                continue
+            if thread.calls and cpu.written[register] < thread.calls[-1].cycle:
+                self._taken_by[register] = thread.calls[-1].cycle
+            if register in thread.lost and not self._global >> register & 1:
+                self._report_loss(thread.lost[register])
+                self.write(register)
+
+    def write(self, register: int) -> None:
+        thread = self._cpu.thread
+        thread.owned |= 1 << register
+        if register in thread.lost:
+            thread.lost = {r: change for r, change in thread.lost.items() if r != register}
+
+    def leave(self, target: int, is_ret: bool, excused: int) -> None:
+        """A jump that may be a return. `excused` are the registers that handlers change."""
+        cpu, thread = self._cpu, self._cpu.thread
+        calls = thread.calls
+        reach = range(len(calls) - 1, max(len(calls) - (_SEARCHED if is_ret else 1), 0) - 1, -1)
+        index = next((n for n in reach if calls[n].pc + 4 == target), None)
+        if index is None:
+            if is_ret and calls and target == thread.returned_to:
+                self._report_lost_way(calls[-1], target)
+            return
+        call = calls[index]
+        del calls[index:]
+        thread.returned_to = target
+        if cpu.x[SP] != call.x[SP]:
+            self._report_sp(call)
+        changed = sum(1 << r for r in _SAVED_REGISTERS if cpu.x[r] != call.x[r]) & ~excused
+        lost = dict(call.lost) if changed else call.lost
+        for register in registers_in(changed) if changed else ():
+            lost.pop(register, None)
+            if self._taken_by[register] >= call.cycle:
+                self._global |= 1 << register
+            elif call.owned >> register & 1:
+                inner = thread.lost.get(register)
+                before, after, writer = call.x[register], cpu.x[register], cpu.writers[register]
+                lost[register] = inner or Change(register, before, after, writer, cpu.pc, call.pc)
+        thread.owned, thread.lost = call.owned & ~changed, lost
+
+    def _report_loss(self, change: Change) -> None:
+        cpu, name = self._cpu, REGISTER_NAMES[change.register]
+        message = (
+            f"the routine returns with {name} changed from {show(change.before)} to "
+            f"{show(change.after)}, and its caller goes on to use it"
+        )
+        fix = (
+            f"s0 to s11 belong to the caller: save {name} on the stack and load it before `ret`, "
+            "or use a t register. A result goes in a0"
+        )
+        others = [(change.writer, f"{name} is last written here"), (cpu.pc, "and used here")]
+        at = change.left_at
+        self._ledger.add("calling-convention", at, cpu.cycle, message, fix, others, "values")
+
+    def _report_sp(self, call: Call) -> None:
+        cpu = self._cpu
+        gap = cpu.x[SP] - call.x[SP]
+        message = (
+            f"{self._name(call)} returns with sp {abs(gap)} bytes "
+            f"{'higher' if gap > 0 else 'lower'} than it was called with ({show(call.x[SP])})"
+        )
+        fix = "give back exactly what was taken from sp, on every path to `ret`"
+        others = [(cpu.writers[SP], "sp is last moved here"), (call.pc, "the call is here")]
+        self._ledger.add("calling-convention", cpu.pc, cpu.cycle, message, fix, others, "control")
+
+    def _report_lost_way(self, call: Call, target: int) -> None:
+        cpu = self._cpu
+        message = f"{self._name(call)} returns into itself, because a call in it overwrote ra"
+        fix = "save ra on the stack before the call, and load it before `ret`"
+        others = [(target - 4, "this call overwrites ra")]
+        self._ledger.add("calling-convention", cpu.pc, cpu.cycle, message, fix, others, "control")
+
+    def _name(self, call: Call) -> str:
+        label = self._rom.label_at(call.entry)
+        return f"`{label}`" if label and "+" not in label else "the routine"

@@ -1,0 +1,155 @@
+"""A copy of the CPU that is kept from the notes, since they arrive after the machine moved on."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from vm import isa
+from vm.board import Board
+from vm.core import traps
+from vm.core.basics import NEVER, WORD, sign_extend
+from vm.events import LAST_CYCLE
+from vm.memory_map import KEY_STATUS, MSIP, MTIMECMP
+
+RA, SP, A0, A1, A2, A7 = (isa.REGISTERS[name] for name in ("ra", "sp", "a0", "a1", "a2", "a7"))
+MSTATUS, MIE, MIP, MTVEC, MEPC = (isa.CSRS[n] for n in ("mstatus", "mie", "mip", "mtvec", "mepc"))
+
+_READS_BOTH = (isa.R_TYPE, isa.STORE, isa.BRANCH)
+_READS_NONE = (isa.UPPER, isa.JUMP, isa.CSR_IMMEDIATE, isa.FENCE, isa.BARE)
+_WRITES_NONE = (isa.STORE, isa.BRANCH, isa.FENCE, isa.BARE)
+
+
+class Op(NamedTuple):
+    """An instruction. A register that it does not have is 0."""
+
+    name: str
+    format: int
+    rd: int
+    rs1: int
+    rs2: int
+    imm: int  # of the forms that have it in the top 12 bits
+    reads: int  # a bit for each register
+
+    @property
+    def is_ret(self) -> bool:
+        return self.name == "jalr" and self.rd == 0 and self.rs1 == RA
+
+    @property
+    def csr(self) -> int | None:
+        return self.imm & 0xFFF if self.format in (isa.CSR_REGISTER, isa.CSR_IMMEDIATE) else None
+
+
+def op_at(board: Board, pc: int) -> Op:
+    data = board.memory.read(pc, 4) if board.memory.contains(pc, 4) else b""
+    word = int.from_bytes(data, "little")
+    entry = isa.identify(word)
+    name, form = (entry.mnemonic, entry.format) if entry else ("", isa.BARE)
+    rd = 0 if form in _WRITES_NONE else word >> 7 & 31
+    rs1 = 0 if form in _READS_NONE else word >> 15 & 31
+    rs2 = word >> 20 & 31 if form in _READS_BOTH else 0
+    return Op(name, form, rd, rs1, rs2, sign_extend(word >> 20, 12), (1 << rs1 | 1 << rs2) & ~1)
+
+
+def registers_in(mask: int) -> list[int]:
+    return [number for number in range(1, 32) if mask >> number & 1]
+
+
+def show(value: int) -> str:
+    """A register's value, in the form that people most likely think of it in."""
+    signed = sign_extend(value, 32)
+    return str(signed) if abs(signed) < 100_000 else f"0x{value:08x}"
+
+
+class Change(NamedTuple):
+    """A register that came back from a handler or a routine with another value."""
+
+    register: int
+    before: int
+    after: int
+    writer: int  # the pc that last wrote it
+    left_at: int  # the `mret` or `ret`
+    began_at: int  # where the trap struck, or the call
+    cause: int = 0
+
+
+class Call(NamedTuple):
+    pc: int
+    entry: int
+    cycle: int
+    x: list[int]
+    owned: int
+    lost: dict[int, Change]
+
+
+@dataclass
+class Thread:
+    """What is known of one flow of control: the main code, a task, or one run of a handler."""
+
+    calls: list[Call] = field(default_factory=list)
+    returned_to: int = 0  # from the last call that the present routine made
+    owned: int = 0  # registers in which the present routine or a caller has put something
+    lost: dict[int, Change] = field(default_factory=dict)  # to routines; replaced, never changed
+    clobbered: dict[int, Change] = field(default_factory=dict)  # by handlers
+
+
+@dataclass(eq=False)
+class Trap:
+    cause: int
+    pc: int
+    cycle: int
+    x: list[int]
+    deadline: int
+    interrupted: Thread
+    outer: "Trap | None"
+    depth: int
+    served: int = 0  # the bits of the sources whose devices the handler has dealt with
+    changed_stacks: bool = False
+    mepc_written_at: int = 0
+    enabled_at: int = 0  # the instruction that last let interrupts in
+    exposed: bool = False  # another trap could have overwritten mepc since it was last put right
+    saved_in_time: bool = False
+
+    @property
+    def is_interrupt(self) -> bool:
+        return bool(self.cause & traps.INTERRUPT)
+
+    @property
+    def bit(self) -> int:
+        """Its source's, in mie."""
+        return 1 << (self.cause & 31) if self.is_interrupt else 0
+
+
+class Shadow:
+    """The checks see it as it was before the instruction that they are told of."""
+
+    def __init__(self, board: Board) -> None:
+        self._state = board.state
+        self.writers = [0] * 32  # the pc that last wrote each register
+        self.written = [0] * 32  # and the cycle
+        self.thread = Thread()
+        self.trap: Trap | None = None
+        self.pc = self.cycle = 0
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        state = self._state
+        self.x = [value & WORD for value in state.x[:32]]
+        self.csrs = {MSTATUS: state.mstatus, MIE: state.mie, MTVEC: state.mtvec}
+        self.devices = {
+            MTIMECMP: state.mtimecmp_low,
+            MTIMECMP + 4: state.mtimecmp_high,
+            KEY_STATUS: state.key_interrupts,
+            MSIP: state.msip,
+        }
+        self.update_gates()
+
+    def update_gates(self) -> None:
+        devices = self.devices
+        deadline = devices[MTIMECMP + 4] << 32 | devices[MTIMECMP]
+        self.deadline = NEVER if deadline > LAST_CYCLE else deadline
+        self.armed = (
+            (traps.TIMER_BIT if self.deadline != NEVER else 0)
+            | (traps.KEYBOARD_BIT if devices[KEY_STATUS] & 2 else 0)
+            | (traps.SOFTWARE_BIT if devices[MSIP] & 1 else 0)
+        )
+        # The sources that could interrupt now.
+        self.open = self.armed & self.csrs[MIE] if self.csrs[MSTATUS] & traps.MIE else 0

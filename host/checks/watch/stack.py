@@ -1,0 +1,129 @@
+"""bad-stack: the stack outgrows its room, or data is kept below sp, where handlers write."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from host.checks.report import name_address
+from host.checks.watch.ledger import Ledger
+from host.checks.watch.shadow import SP, Op, Shadow
+from vm import isa
+from vm.board import Board
+from vm.memory_map import RAM
+
+_NEAR = 2048  # how far below sp an offset reaches
+
+
+class _Stray(NamedTuple):
+    """Data that lay below sp while an interrupt could come, and was used afterwards."""
+
+    cycle: int
+    depth: int  # bytes below sp
+    sources: int
+    load: int
+
+
+class Stack:
+    def __init__(self, board: Board, cpu: Shadow, ledger: Ledger) -> None:
+        self._board, self._rom, self._cpu, self._ledger = board, board.rom, cpu, ledger
+        labels = (symbol.value for symbol in self._rom.symbol_table if symbol.kind != "constant")
+        self._starts = sorted({RAM, *labels, *(section.address for section in self._rom.sections)})
+        self.top = 0  # of the stack in use; 0 until something is pushed on it
+        self.floor = 0
+        self.switched = False  # a routine has changed stacks
+        self._below: dict[int, tuple[int, int, int]] = {}  # by address: the store, depth, sources
+        self._strays: dict[int, _Stray] = {}  # by the pc to blame
+        self._pushes: dict[int, dict[int, int]] = {}  # by source: the pc that stores at each depth
+
+    def forget(self) -> None:
+        self._below.clear()
+        if self.switched or not self.floor <= self._cpu.x[SP] <= self.top:
+            self.top = 0
+
+    def move(self, op: Op, value: int) -> None:
+        """An instruction writes `value` to sp."""
+        cpu = self._cpu
+        old = cpu.x[SP]
+        if op.name not in ("addi", "add", "sub", "andi") or op.rs1 != SP:
+            if op.name == "addi" and old <= value <= self.top and not cpu.trap:
+                return  # from a frame pointer
+            self.top = 0
+            self.switched |= op.format != isa.UPPER
+            cpu.thread.calls.clear()
+            if cpu.trap:
+                cpu.trap.changed_stacks = True
+        elif not self.top and value < old and not self._completes_address():
+            self.top, self.floor = old, self._floor_under(old - 1)
+
+    def _completes_address(self) -> bool:
+        """Whether this is the second half of `la sp` or `li sp`."""
+        before = self._cpu.pc - 4
+        if self._cpu.writers[SP] != before:
+            return False
+        entry = isa.identify(int.from_bytes(self._board.memory.read(before, 4), "little"))
+        return entry is not None and entry.format == isa.UPPER
+
+    def _floor_under(self, address: int) -> int:
+        """A stack in the program's own data has the room from the label before it."""
+        heap_end = self._board.services.heap_end
+        if address >= self._rom.end:
+            return heap_end if address >= heap_end else self._rom.end
+        return self._starts[max(bisect_right(self._starts, address) - 1, 0)]
+
+    def store(self, op: Op, address: int) -> None:
+        cpu, trap = self._cpu, self._cpu.trap
+        sp = cpu.x[SP]
+        if self.top and sp <= address < self.floor and (op.rs1 == SP or address - sp < 64):
+            self._report_overflow(address)
+        if trap and trap.bit and op.rs1 == SP and 0 < trap.x[SP] - address <= _NEAR:
+            self._pushes.setdefault(trap.bit, {}).setdefault(trap.x[SP] - address, cpu.pc)
+        if cpu.open and self._is_below(op, address):
+            self._below[address] = (cpu.pc, sp - address, cpu.open)
+        elif self._below:
+            self._below.pop(address, None)
+
+    def load(self, op: Op, address: int) -> None:
+        cpu = self._cpu
+        if stored := self._below.pop(address, None):
+            self._strays.setdefault(stored[0], _Stray(cpu.cycle, *stored[1:], cpu.pc))
+        elif cpu.open and self._is_below(op, address) and not self._is_blamed(cpu.pc):
+            depth = cpu.x[SP] - address
+            self._strays.setdefault(cpu.pc, _Stray(cpu.cycle, depth, cpu.open, cpu.pc))
+
+    def _is_blamed(self, load: int) -> bool:
+        return any(stray.load == load for stray in self._strays.values())
+
+    def _is_below(self, op: Op, address: int) -> bool:
+        if not 0 < self._cpu.x[SP] - address <= _NEAR:
+            return False
+        return op.rs1 == SP or address >= self._board.services.heap_end
+
+    def finish(self) -> None:
+        """Only now is it known how far below sp the handlers write."""
+        for pc, stray in sorted(self._strays.items(), key=lambda item: item[1]):
+            pushes = [
+                (abs(depth - stray.depth), push)
+                for bit, by_depth in self._pushes.items()
+                for depth, push in by_depth.items()
+                if bit & stray.sources and max(by_depth) >= stray.depth
+            ]
+            if not pushes:
+                continue
+            verb = "loaded from" if pc == stray.load else "stored"
+            message = (
+                f"live data is {verb} {stray.depth} bytes below sp with interrupts on. A handler "
+                "pushes its own data there"
+            )
+            fix = "lower sp before storing to the stack, and raise it only after the last load"
+            others = [(min(pushes)[1], "the handler stores below the interrupted sp here")]
+            if pc != stray.load:
+                others.append((stray.load, "the data is loaded here"))
+            self._ledger.add("bad-stack", pc, stray.cycle, message, fix, others, "values")
+
+    def _report_overflow(self, address: int) -> None:
+        cpu = self._cpu
+        message = (
+            f"the stack has outgrown its {self.top - self.floor} bytes: this store goes to "
+            f"{name_address(self._rom, address)}, below its end at 0x{self.floor:08x}"
+        )
+        fix = "does a recursion never end, or a loop push more than it pops? If not, give it more"
+        self._ledger.add("bad-stack", cpu.pc, cpu.cycle, message, f"{fix} room", harm="control")

@@ -1,0 +1,189 @@
+"""Going through a stretch of the run one instruction at a time, and telling each check its part."""
+
+from collections import Counter
+
+from host.checks.scenario import Scenario
+from host.checks.watch.clobbers import Clobbers
+from host.checks.watch.handlers import Handlers
+from host.checks.watch.ledger import Ledger
+from host.checks.watch.routines import SAVED, Routines
+from host.checks.watch.shadow import A0, A1, A2, A7, MIP, MTVEC, RA, SP, Op, Shadow, Thread, op_at
+from host.checks.watch.stack import Stack
+from vm import isa
+from vm.board import Board
+from vm.core import observer, traps
+from vm.memory_map import CYCLES_PER_MS, KEY_DATA, MTIMECMP, RAM
+from vm.observer import Notes
+
+KINDS = (
+    observer.INSTRUCTION
+    | observer.LOAD
+    | observer.STORE
+    | observer.TRAP
+    | observer.TRAP_RETURN
+    | observer.CSR_WRITE
+)
+
+_TIME_SERVICE = 30
+_ARGUMENTS = {  # the registers that each service reads
+    **dict.fromkeys((1, 4, 9, 11, 32, 34, 35, 36, 93), 1 << A0),
+    **dict.fromkeys((40, 42), 1 << A1),
+    **dict.fromkeys((63, 64), 1 << A0 | 1 << A1 | 1 << A2),
+    8: 1 << A0 | 1 << A1,
+}
+
+
+class Tracer:
+    def __init__(self, scenario: Scenario, board: Board, ledger: Ledger) -> None:
+        self._board, self._ledger = board, ledger
+        self.cpu = cpu = Shadow(board)
+        self._clobbers = Clobbers(cpu, ledger)
+        self._handlers = Handlers(scenario, board, cpu, ledger, self._clobbers)
+        self._routines = Routines(scenario.rom, cpu, ledger)
+        self.stack = Stack(board, cpu, ledger)
+        self.ops: dict[int, Op] = {}  # each instruction that has run or trapped, by pc
+        self._retired: set[int] = set()
+        self.steps = 0
+        self.newest_code_at = 0  # a cycle
+        self.traps: Counter[int] = Counter()  # by cause
+        self.polled = 0  # the sources that the program serves or tests without a handler
+        self.had_handler = False
+        self._has_slept = False
+        self._effect: tuple[int, int] | None = None  # the last note's address and value
+
+    def lasting_calls(self) -> list[int]:
+        """The calls under way that can still be checked if the trace has a gap now."""
+        cpu = self.cpu
+        if cpu.trap or self._handlers.switches_tasks or self.stack.switched:
+            return []
+        return [call.pc for call in cpu.thread.calls]
+
+    def skip(self, lasting: set[int]) -> None:
+        """Go on after a gap, in which the `lasting` calls neither ended nor were made again."""
+        cpu = self.cpu
+        calls = [call for call in cpu.thread.calls if call.pc in lasting]
+        cpu.thread, cpu.trap = Thread(calls, owned=cpu.thread.owned), None
+        cpu.catch_up()
+        self._handlers.forget()
+        self.stack.forget()
+
+    def take(self, notes: Notes) -> None:
+        cpu, ledger = self.cpu, self._ledger
+        self.steps += len(notes)
+        for kind, cycle, pc, _, address, value, _, register in notes.tolist():
+            if ledger.derailed:
+                return
+            if kind == observer.INSTRUCTION:
+                cpu.pc, cpu.cycle = pc, cycle
+                self._retire(pc, address, value, register & 31)
+            elif kind == observer.TRAP:
+                previous_pc = cpu.pc
+                if not value & traps.INTERRUPT:
+                    self.attempt(pc, cycle)
+                cpu.pc, cpu.cycle = pc, cycle
+                self.traps[value] += 1
+                self._handlers.enter(value, pc, previous_pc)
+            else:
+                self._effect = (address, value)
+
+    def attempt(self, pc: int, cycle: int) -> None:
+        """An instruction that does not retire has still used its registers."""
+        self.cpu.pc, self.cpu.cycle = pc, cycle
+        op = self.ops[pc] = op_at(self._board, pc)
+        self._read(op)
+
+    def finish(self) -> None:
+        self.stack.finish()
+        self._handlers.finish(self._retired)
+
+    def _retire(self, pc: int, next_pc: int, value: int, rd: int) -> None:
+        cpu, handlers = self.cpu, self._handlers
+        if pc not in self._retired:
+            self._retired.add(pc)
+            self.ops[pc] = op_at(self._board, pc)
+            self.newest_code_at = cpu.cycle
+        op = self.ops[pc]
+        form, effect = op.format, self._effect
+        self._effect = None
+        if op.reads & (SAVED | self._clobbers.suspects) or form == isa.BARE:
+            self._read(op)
+        if cpu.trap or handlers.in_registers:
+            if form == isa.JUMP_REGISTER and not rd:
+                handlers.jump(op, next_pc)
+            handlers.follow(op, effect[0] if effect else 0)
+        elif form == isa.STORE and effect:
+            handlers.in_memory.pop(effect[0], None)
+
+        if form == isa.JUMP or form == isa.JUMP_REGISTER:
+            if rd == RA:
+                self._routines.call(next_pc)
+            elif form == isa.JUMP_REGISTER and not rd:
+                self._routines.leave(next_pc, op.rs1 == RA, self._clobbers.suspects)
+        elif form == isa.LOAD or form == isa.STORE:
+            if effect:
+                self._access(op, *effect)
+        elif form >= isa.CSR_REGISTER:
+            self._system(op, effect)
+        if rd:
+            self._write(op, rd, value)
+
+    def _read(self, op: Op) -> None:
+        reads = op.reads
+        if op.name == "ecall":
+            reads = 1 << A7 | _ARGUMENTS.get(self.cpu.x[A7], 0)
+        elif op.format == isa.STORE and op.rs1 == SP and SAVED >> op.rs2 & 1:
+            reads = 1 << SP  # saving a register for the caller is no use of its value
+        if reads & self._clobbers.suspects:
+            self._clobbers.read(reads)
+        if reads & SAVED:
+            self._routines.read(reads)
+
+    def _write(self, op: Op, register: int, value: int) -> None:
+        cpu = self.cpu
+        if register == SP:
+            self.stack.move(op, value)
+        elif SAVED >> register & 1:
+            self._routines.write(register)
+        if cpu.thread.clobbered:
+            cpu.thread.clobbered.pop(register, None)
+        cpu.x[register], cpu.writers[register], cpu.written[register] = value, cpu.pc, cpu.cycle
+
+    def _access(self, op: Op, address: int, value: int) -> None:
+        cpu = self.cpu
+        if RAM <= address < RAM + self._board.memory.size:
+            if op.format == isa.LOAD:
+                self.stack.load(op, address)
+            else:
+                self.stack.store(op, address)
+                self._retired.discard(address & ~3)  # code that is rewritten is decoded again
+        elif cpu.trap:
+            self._handlers.touch_device(op, address, value)
+        elif address == KEY_DATA:
+            self.polled |= traps.KEYBOARD_BIT
+        elif address & ~4 == MTIMECMP and self._has_slept and 0 < cpu.deadline <= cpu.cycle:
+            self.polled |= traps.TIMER_BIT
+        if op.format == isa.STORE and address in cpu.devices:
+            cpu.devices[address] = value
+            self._update_gates()
+
+    def _system(self, op: Op, effect: tuple[int, int] | None) -> None:
+        cpu = self.cpu
+        if op.csr is not None:
+            if op.csr == MIP and op.rd and not cpu.trap:
+                self.polled = ~0
+            if effect:
+                cpu.csrs[op.csr] = effect[1]
+                self.had_handler |= bool(cpu.csrs[MTVEC])
+                self._update_gates()
+        elif op.name == "mret" and effect:
+            self._handlers.leave(*effect)
+        elif op.name == "wfi":
+            self._has_slept = True
+        elif op.name == "ecall" and cpu.x[A7] == _TIME_SERVICE:  # its note tells only of a0
+            self._write(op, A1, cpu.cycle // CYCLES_PER_MS >> 32)
+
+    def _update_gates(self) -> None:
+        was_open = self.cpu.open
+        self.cpu.update_gates()
+        if self.cpu.open and not was_open:
+            self._handlers.gates_opened()

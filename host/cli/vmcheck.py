@@ -1,0 +1,128 @@
+"""The `vmcheck` command."""
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from host.cli.common import make_parser, option_type, run_command
+from host.cli.machine_options import add_machine_options, prepare_machine
+from host.quantities import parse_time
+from vm.errors import OptionError
+from vm.memory_map import CLOCK_HZ, MIB
+
+if TYPE_CHECKING:
+    from host.checks.check import Verdict
+
+_DESCRIPTION = """\
+Run a program and find its interrupt bugs, even races that this run would not hit.
+Exit with 0 if there is no finding, 1 if there is any, and 2 if it could not run.
+The comment `# vmcheck: ignore KIND` silences one kind of finding on its line."""
+
+_EXAMPLES = """
+    vmcheck timer.s                       check 5 s of machine time
+    vmcheck game.s --keys lost.keys       check a recorded run
+    vmcheck timer.s --for 30s --json      check longer, and answer in JSON
+    vmcheck timer.s --witness-dir bugs    keep the key scripts that show the bugs
+"""
+
+_JSON_KEYS = ("kind", "file", "line", "cycle", "message", "witness")
+_MOST_INPUT = 16 * MIB
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(partial(_check, _make_parser().parse_args(argv)))
+
+
+def _make_parser() -> argparse.ArgumentParser:
+    parser = make_parser("vmcheck", _DESCRIPTION, _EXAMPLES)
+    parser.usage = "vmcheck PROGRAM [options]"
+    parser.add_argument(
+        "program", metavar="PROGRAM", help="a ROM, an ELF executable or an assembly source"
+    )
+    add = parser.add_argument_group("checking").add_argument
+    add(
+        "--for",
+        dest="cycles",
+        metavar="TIME",
+        type=option_type(parse_time),
+        help="how much machine time to check (default: up to the key script's `end`, else 5s)",
+    )
+    add("--json", action="store_true", help="print the findings as JSON")
+    add(
+        "--witness-dir",
+        metavar="DIR",
+        help="where to write the key scripts that show the bugs (default: a temporary folder)",
+    )
+    add_machine_options(parser)
+    return parser
+
+
+def _check(args: argparse.Namespace) -> int:
+    from host.checks.check import check_scenario, program_arguments, scenario_of  # --help is quick
+
+    if args.cycles == 0:
+        raise OptionError("`--for` is 0, so nothing would be checked")
+    _, script, boot = prepare_machine(args)
+    scenario = scenario_of(boot(), script, args.settings, args.cycles)
+    arguments = program_arguments(args.program, args.include, args.defines, args.dialect)
+    progress = _ProgressLine()
+    try:
+        verdict = check_scenario(
+            scenario, args.keys is None, args.witness_dir, arguments, progress.show, _read_input
+        )
+    finally:
+        progress.clear()
+    if args.json:
+        rows = [{key: getattr(found, key) for key in _JSON_KEYS} for found in verdict.findings]
+        print(json.dumps({"findings": rows}, indent=2))
+    else:
+        print(*verdict.findings, _summary(scenario.rom.name, verdict), sep="\n\n")
+    return 1 if verdict.findings else 0
+
+
+def _summary(name: str, verdict: "Verdict") -> str:
+    count = len(verdict.findings)
+    found = f"{count or 'no'} finding{'' if count == 1 else 's'}"
+    seconds = verdict.cycles / CLOCK_HZ
+    length = f"{seconds:.4g} s" if seconds >= 0.01 else f"{verdict.cycles} cycles"
+    keys = ", with trial keys" if verdict.trial_keys else ""
+    ending = f"; then {verdict.ending}" if verdict.ending else ""
+    return f"{name}: {found} in {length} of machine time{keys}{ending}"
+
+
+def _read_input() -> bytes:
+    if sys.stdin.isatty():
+        return b""
+    data: bytes = sys.stdin.buffer.read(_MOST_INPUT + 1)
+    if len(data) > _MOST_INPUT:
+        raise OptionError(f"standard input is over the limit of {_MOST_INPUT // MIB} MiB")
+    return data
+
+
+class _ProgressLine:
+    """One line on a terminal, once the work has taken a second."""
+
+    def __init__(self) -> None:
+        self._next_at = time.monotonic() + 1
+        self._shown = ""
+
+    def show(self, doing: str, share: float) -> None:
+        if time.monotonic() >= self._next_at and sys.stderr.isatty():
+            self._next_at = time.monotonic() + 0.1
+            self._replace(f"{doing}: {share:.0%}")
+
+    def clear(self) -> None:
+        if self._shown:
+            self._replace("")
+
+    def _replace(self, text: str) -> None:
+        print(f"\r{text:{len(self._shown)}}\r", end="", file=sys.stderr, flush=True)
+        self._shown = text
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
