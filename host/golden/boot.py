@@ -2,7 +2,6 @@
 
 import math
 import os
-import time
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -16,7 +15,8 @@ from assembler.source import StrPath
 from host.golden.names import shown
 from host.key_script import load_keys
 from host.programs import Defines, load_rom
-from vm.board import Stop
+from vm.board import Board, Stop
+from vm.core.state import RUNNING
 from vm.errors import OptionError, Tick32Error
 from vm.events import KeyScript
 from vm.faults import describe_place
@@ -25,7 +25,7 @@ from vm.memory_map import CLOCK_HZ, FRAME_CYCLES, MIB
 from vm.rom import Rom
 
 DEFAULT_LIMIT = 60  # machine seconds
-_LONGEST_SLICE = 2  # seconds; a longer one compiled the core, which is not the program's doing
+MOST_SERVICE_CALLS = 1_000_000  # within the default limit
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -45,10 +45,28 @@ def _plain_errors(function: Callable[_P, _R]) -> Callable[_P, _R]:
     return wrapper
 
 
+class CountingBoard(Board):
+    """Services run in Python, so a loop around one needs a limit of its own."""
+
+    service_calls = 0
+
+    def _run_slice(self, bound: int, busy_bound: int) -> Stop | None:
+        stop = super()._run_slice(bound, busy_bound)
+        # The core always stops with a reason, and only a service takes that away.
+        self.service_calls += stop is None and self.state.stop == RUNNING
+        return stop
+
+
 class LimitedMachine(Machine):
     """A machine whose `run()` with no bound gives up after `limit` seconds of machine time."""
 
+    board: CountingBoard
+    _board_class = CountingBoard
     _limit: float = DEFAULT_LIMIT
+
+    def __init__(self, rom: Rom, **options: Any) -> None:
+        super().__init__(rom, **options)
+        self.board.__class__ = self._board_class  # Machine makes its own board
 
     @property
     def limit(self) -> float:
@@ -84,30 +102,32 @@ class LimitedMachine(Machine):
     def _run_within_limit(self) -> Stop:
         board = self.board
         deadline = self.cycles + self.limit * CLOCK_HZ
-        # Services run in Python: a loop around one would take many minutes to reach the deadline.
-        allowance = max(self.limit, DEFAULT_LIMIT)
-        most_output = MIB * allowance / DEFAULT_LIMIT
-        printed, worked = board.output.total, 0.0
+        scale = max(self.limit / DEFAULT_LIMIT, 1)
+        most_output, most_calls = MIB * scale, MOST_SERVICE_CALLS * scale
+        printed, calls = board.output.total, board.service_calls
         while True:
-            started = time.process_time()
             # A bound on the clock would turn an "asleep" stop into a sleep up to the bound.
             stop = board.run(busy_cycles=min(FRAME_CYCLES, int(deadline - self.cycles) + 1))
-            worked += min(time.process_time() - started, _LONGEST_SLICE)
             if self.cycles > deadline:
                 spent = f"{self.limit:g} s of machine time"
             elif stop.reason != "time":
                 return stop
             elif board.output.total - printed > most_output:
                 spent = f"{most_output / MIB:.3g} MiB of output"
-            elif worked > allowance:
-                spent = f"{allowance:g} s of this computer's time"
+            elif board.service_calls - calls > most_calls:
+                spent = f"{most_calls:,.0f} service calls"
             else:
                 continue
             raise TimeoutError(
                 f"the program did not stop within the limit of {spent}\n{describe_place(board)}\n"
-                "help: if it never stops, use `run(seconds=...)`; if it needs longer, "
-                f"`boot(..., limit={self.limit * 10:g})`"
+                f"help: {self._advice()}"
             )
+
+    def _advice(self) -> str:
+        return (
+            "if it never stops, use `run(seconds=...)`; if it needs longer, "
+            f"`boot(..., limit={self.limit * 10:g})`"
+        )
 
 
 class Boot:

@@ -1,5 +1,3 @@
-from itertools import count
-
 import pytest
 
 from tick32 import Machine, assemble
@@ -36,10 +34,10 @@ def test_endless_output_ends_early(boot):
         boot(assemble(source)).run()
 
 
-def test_an_endless_loop_of_services_ends_by_processor_time(boot, monkeypatch):
-    monkeypatch.setattr("host.golden.boot.time.process_time", count(step=2).__next__)
+def test_an_endless_loop_of_services_ends_by_a_count(boot, monkeypatch):
+    monkeypatch.setattr("host.golden.boot.MOST_SERVICE_CALLS", 1000)
     source = "li a7, 30\na: ecall\n.rept 200\ndiv t0, t0, a7\n.endr\nj a"
-    with pytest.raises(TimeoutError, match="60 s of this computer's time"):
+    with pytest.raises(TimeoutError, match="1,000 service calls"):
         boot(assemble(source)).run()
 
 
