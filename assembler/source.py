@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from assembler import limits
 from assembler.decoding import decode_text, normalize_text
@@ -66,7 +66,9 @@ class Files:
         if not skip <= skip + count <= size:
             raise FileError(f"this goes past the end of the file ({size} bytes)")
         if count > limits.IMAGE_BYTES:
-            raise FileError(f"{path} is over the limit of {limits.IMAGE_BYTES // MIB} MiB")
+            raise FileError(
+                f"{self._shown(path)} is over the limit of {limits.IMAGE_BYTES // MIB} MiB"
+            )
         return self._read(path, count, skip)
 
     def _folders(self, includer: SourceFile) -> Iterator[tuple[Path, str]]:
@@ -105,12 +107,16 @@ class Files:
         identity = Path(os.path.realpath(path))
         if identity not in self._by_path:
             data = self._read(path, limits.SOURCE_BYTES + 1)
-            self._count(len(data), str(path))
+            self._count(len(data), self._shown(path))
             text = decode_text(data)
             if data.startswith(b"\x7fELF"):
-                raise FileError(f"{path} is a ROM or another ELF file, not assembly source")
+                raise FileError(
+                    f"{self._shown(path)} is a ROM or another ELF file, not assembly source"
+                )
             if "\0" in text:
-                raise FileError(f"{path} is not a text file", "save the source as plain text")
+                raise FileError(
+                    f"{self._shown(path)} is not a text file", "save the source as plain text"
+                )
             self._by_path[identity] = self._add(name, text, path)
         return self._by_path[identity]
 
@@ -121,9 +127,12 @@ class Files:
             copies += 1
             unique = f"{copies}/{name}"
         in_library = path and self.library and path.is_relative_to(self.library)
-        shown = str(path) if path and not in_library else unique
+        shown = self._shown(path) if path and not in_library else unique
         self.sources[unique] = SourceFile(unique, text, path, shown)
         return self.sources[unique]
+
+    def _shown(self, path: Path) -> str:
+        return str(path)
 
     def _count(self, size: int, name: str) -> None:
         self._source_bytes += size
@@ -141,7 +150,87 @@ class Files:
                 return stream.read(most)
         except OSError as error:
             reason = "it is a folder" if os.path.isdir(path) else error.strerror
-            raise FileError(f"cannot read {path}: {reason}") from None
+            raise FileError(f"cannot read {self._shown(path)}: {reason}") from None
+
+
+class ConfinedFiles(Files):
+    """The files of a source that is not trusted: only those in `root`, and the library's.
+
+    Without a root there is only the library. No message tells what lies elsewhere.
+    """
+
+    MOST_BYTES = MIB  # of all the files together
+
+    def __init__(self, root: Path | None, library: Path) -> None:
+        super().__init__((), library)
+        self._root = root
+        self._bytes_read = 0
+
+    def open_as(self, path: Path, name: str) -> SourceFile:
+        """The main source, which lies at `name` from the root if there is one."""
+        if path.is_symlink() if self._root is None else not _is_within(path, self._root):
+            raise FileError(f"{name} is a link to another place", "hand in the file itself")
+        if not os.path.isfile(path):
+            raise FileError(f"{name} is not an ordinary file")
+        return self._load(path, name)
+
+    def _find(self, request: str, includer: SourceFile) -> tuple[Path, str]:
+        places = list(self._places(request, includer))
+        for top, inner, prefix in places:
+            if _is_within(top / inner, top) and os.path.isfile(top / inner):
+                return top / inner, posixpath.join(prefix, inner)
+        if not places or not all(_is_within(top / inner, top) for top, inner, _ in places):
+            raise FileError(
+                f"`{request}` is outside the submission",
+                "a submission can use only its own files and the library's",
+            )
+        from assembler.hints import did_you_mean
+
+        names = [
+            posixpath.join(posixpath.dirname(request), name)
+            for top, inner, _ in places
+            if _is_within((top / inner).parent, top)
+            for name in sorted(_file_names((top / inner).parent))
+            if _is_within((top / inner).parent / name, top)
+        ]
+        raise FileError(
+            f"cannot find the file `{request}`",
+            did_you_mean(request, names) or "hand it in together with this file",
+        )
+
+    def _places(self, request: str, includer: SourceFile) -> Iterator[tuple[Path, str, str]]:
+        """Where to look: a folder, a path that stays in it, and what the ROM calls the folder."""
+        assert self.library and includer.path
+        folders = [(self.library, "", "lib")]
+        if self._root and not self.is_library(includer):
+            beside = includer.path.parent.relative_to(self._root).as_posix()
+            folders = [(self._root, beside, ""), *folders, (self._root, "", "")]
+        for top, folder, prefix in folders:
+            inner = posixpath.normpath(posixpath.join(folder, request.replace("\\", "/")))
+            if not PureWindowsPath(inner).anchor and inner.split("/")[0] != "..":
+                yield top, inner, prefix
+
+    def _shown(self, path: Path) -> str:
+        inside = self._root and path.is_relative_to(self._root)
+        return path.relative_to(self._root).as_posix() if self._root and inside else path.name
+
+    def _read(self, path: Path, most: int, skip: int = 0) -> bytes:
+        data = super()._read(path, min(most, self.MOST_BYTES + 1), skip)
+        self._bytes_read += len(data)
+        if self._bytes_read > self.MOST_BYTES:
+            raise FileError(
+                f"{self._shown(path)} takes the submission over the limit of "
+                f"{self.MOST_BYTES // MIB} MiB"
+            )
+        return data
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """Whether it is, once links are followed."""
+    try:
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+    except (OSError, ValueError):
+        return False
 
 
 def _file_names(folder: Path) -> list[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import roms
 from assembler.diagnostics import AssemblyError, Diagnostic
-from assembler.source import FileError, Files, StrPath
+from assembler.source import ConfinedFiles, FileError, Files, StrPath
 from vm.errors import RomError
 from vm.rom import Rom
 
@@ -65,6 +65,19 @@ def assemble(
     except FileError as error:
         raise _refusal(error) from None
     return _finish(assemble_files([source], files, defines or {}, dialect), "program", on_warning)
+
+
+def assemble_confined(path: Path, root: Path | None, on_warning: OnWarning = None) -> Rom:
+    """Assemble a source that is not trusted. It can include only from `root` and the library."""
+    from assembler.driver import assemble_files
+
+    files = ConfinedFiles(root, roms.LIBRARY)
+    name = path.relative_to(root).as_posix() if root else path.name
+    try:
+        source = files.open_as(path, name)
+    except FileError as error:
+        raise _refusal(error) from None
+    return _finish(assemble_files([source], files, {}), name, on_warning)
 
 
 def source_files(include: Iterable[StrPath] = ()) -> Files:

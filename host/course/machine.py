@@ -1,0 +1,123 @@
+"""The machine that a check gets. It has budgets, and can tell how to repeat its run.
+
+Every budget is a count, so a submission gets the same grade however busy the computer is.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from host.golden.boot import DEFAULT_LIMIT, CountingBoard, LimitedMachine
+from host.run.recording import Recording
+from vm.board import Snapshot, Stop
+from vm.errors import Tick32Error
+from vm.events import Action, Event, KeyScript, key_code
+from vm.faults import describe_place
+from vm.memory_map import CLOCK_HZ, MIB
+from vm.rom import Rom
+
+# For the whole life of a machine with the default limit.
+MOST_SERVICE_CALLS = 50_000
+MOST_OUTPUT = MIB
+
+_MOST_VERIFIED = 10 * CLOCK_HZ  # busy cycles; trying out a longer replay would slow grading
+
+
+class BudgetedBoard(CountingBoard):
+    scale = 1.0
+    is_spent = False
+
+    def _run_slice(self, bound: int, busy_bound: int) -> Stop | None:
+        stop = None if self.is_spent else super()._run_slice(bound, busy_bound)
+        if self.service_calls > MOST_SERVICE_CALLS * self.scale:
+            excess = f"used `ecall` more than {MOST_SERVICE_CALLS * self.scale:,.0f} times"
+        elif self.output.total > MOST_OUTPUT * self.scale:
+            excess = f"printed more than {MOST_OUTPUT * self.scale / MIB:.3g} MiB"
+        else:
+            return stop
+        self.is_spent = True
+        return Stop(
+            "fault",
+            message=f"the program was stopped because it {excess}\n{describe_place(self)}\n"
+            "help: look for a loop that never ends",
+        )
+
+
+class CheckedMachine(LimitedMachine):
+    board: BudgetedBoard
+    _board_class = BudgetedBoard
+
+    def __init__(self, rom: Rom, *, limit: float = DEFAULT_LIMIT, **options: Any) -> None:
+        super().__init__(rom, **options)
+        self.limit = limit
+        self.board.scale = max(limit / DEFAULT_LIMIT, 1)
+        script = options.get("keys") or KeyScript()
+        self._script = replace(
+            script,
+            end=None,
+            settings={**script.settings, **(options.get("settings") or {})},
+            input=self.board.input.data if self.board.input.closed else None,
+        )
+        self._scripts_saved: list[tuple[Snapshot, KeyScript]] = []
+        self.last_call = ""
+
+    def feed(self, data: bytes | str) -> None:
+        super().feed(data)
+        more = data.encode() if isinstance(data, str) else bytes(data)
+        self._script = replace(self._script, input=(self._script.input or b"") + more)
+
+    def close_input(self) -> None:
+        super().close_input()
+        self._script = replace(self._script, input=self._script.input or b"")
+
+    def call(self, routine: str | int, *arguments: int | str, seconds: float = 10) -> int:
+        __tracebackhide__ = True
+        self.last_call = f"{routine}({', '.join(map(str, arguments))})"
+        return super().call(routine, *arguments, seconds=seconds)
+
+    def snapshot(self) -> Snapshot:
+        saved = super().snapshot()
+        self._scripts_saved.append((saved, self._script))
+        return saved
+
+    def restore(self, saved: Snapshot) -> None:
+        super().restore(saved)
+        self.board.is_spent = False
+        scripts = (script for known, script in self._scripts_saved if known is saved)
+        self._script = next(scripts, self._script)
+
+    def replay(self) -> str | None:
+        """A key script for the run so far, unless the check did what no script can."""
+        if self.last_call or not self._repeats():
+            return None
+        recording = Recording(self, self._script)
+        if self._state.exited:
+            recording.note_end()
+        return recording.text({})
+
+    def _repeats(self) -> bool:
+        if self.board.is_spent or self.cycles - self.idle_cycles > _MOST_VERIFIED:
+            return True
+        try:
+            again = CheckedMachine(
+                self.rom,
+                limit=self.limit,
+                keys=self._script,
+                seed=self.seed,
+                ram=self.board.asked_ram_size,
+                misaligned="allow" if self._state.allow_misaligned else None,
+            )
+            again.run(until=self.cycles, check=False)
+        except Tick32Error:
+            return False
+        return again._appearance() == self._appearance()
+
+    def _appearance(self) -> tuple[object, ...]:
+        return self.pc, self._state.x[:32], self.screen, self.console
+
+    def _schedule(self, action: Action, key: str | int, at: int | None) -> None:
+        super()._schedule(action, key, at)
+        event = Event(max(int(at or 0), self.cycles), action, key_code(key))
+        self._script = replace(self._script, events=(*self._script.events, event))
+
+    def _advice(self) -> str:
+        return "look for a loop that never ends, or a missing exit"

@@ -1,0 +1,68 @@
+"""What a submission has earned."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from host.course.lab import Choice
+
+
+@dataclass
+class Result:
+    """One check, with all its cases. The details are those of the first case that failed."""
+
+    name: str
+    title: str
+    points: float
+    choice: str | None = None
+    hidden: bool = False
+    passed: bool = False
+    earned: float = 0
+    is_extra: bool = False  # whether `earned` is extra credit
+    message: str = ""
+    case: str = ""
+    screen: str = ""
+    last_call: str = ""
+    replay: str = ""  # the one in `scripts` that repeats the run
+    scripts: dict[str, str] = field(default_factory=dict)  # key scripts, by file name
+
+
+@dataclass
+class Grade:
+    results: list[Result]
+    maximum: float
+    source: str = ""  # the file that was graded, from the submission's folder
+    problem: str = ""  # why no check could run
+    warnings: Sequence[str] = ()
+
+    @property
+    def score(self) -> float:
+        return _total([result.earned for result in self.results])
+
+    @property
+    def extra(self) -> float:
+        return _total([result.earned for result in self.results if result.is_extra])
+
+    @property
+    def has_full_marks(self) -> bool:
+        """Extra credit does not make up for a check that is required."""
+        required = [result.earned for result in self.results if not result.is_extra]
+        return _total(required) >= self.maximum
+
+
+def award_points(results: list[Result], choices: Mapping[str, Choice]) -> float:
+    """Fill in what each check has earned, and give the full marks."""
+    plain = [result for result in results if result.choice is None]
+    for result in plain:
+        result.earned = result.points if result.passed else 0
+    counted = [result.points for result in plain]
+    for name, (required, extra) in choices.items():
+        options = sorted((r for r in results if r.choice == name), key=lambda r: -r.points)
+        counted += [result.points for result in options[:required]]
+        for rank, result in enumerate(result for result in options if result.passed):
+            result.is_extra = rank >= required
+            result.earned = extra if result.is_extra else result.points
+    return _total(counted)
+
+
+def _total(points: list[float]) -> float:
+    return round(sum(points), 6)

@@ -1,0 +1,85 @@
+"""A student's folder for one lab."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from host.course.lab import Lab, LabError, bundled_labs, find_bundled
+
+_MARKER = ".vmlab"  # holds the name of the lab that the folder was started from
+_OWN_LAB = "own"
+_PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".gif")
+
+
+def start(lab: Lab, folder: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the starter and the handout. Gives the files that are new, and those that were kept."""
+    if not (lab.starter / lab.source).is_file():
+        raise LabError(f"the lab has no starter: {lab.starter / lab.source} is missing")
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise LabError(f"{folder} is a file; name a folder for the lab")
+    if folder.resolve() == lab.folder:
+        raise LabError(f"{folder} is the lab itself; name another folder to work in")
+    name = lab.folder.name if lab.is_bundled else _OWN_LAB
+    if _marked(folder) not in ("", name):
+        raise LabError(f"{folder} holds another lab; give each lab a folder of its own")
+    new: list[Path] = []
+    kept: list[Path] = []
+    for inner, original in _handed_out(lab):
+        (new if _create(folder / inner, original.read_bytes()) else kept).append(inner)
+    _create(folder / _MARKER, f"{name}\n".encode())
+    return new, kept
+
+
+def lab_of(work: Path) -> Lab:
+    """The lab that a folder or a source is for.
+
+    Only ever a bundled one: checks are Python, and a submission must not choose any to be run.
+    """
+    folder = work if work.is_dir() else work.parent
+    marked = _marked(folder)
+    if marked == _OWN_LAB:
+        raise LabError(
+            "this work is for one of your course's own labs\n"
+            "help: name the lab's folder, as in `vmlab check --lab FOLDER`"
+        )
+    if lab := find_bundled(marked):
+        return lab
+    names = os.listdir(work) if work.is_dir() else [work.name]
+    labs = [lab for lab in bundled_labs() if lab.source in names]
+    if len(labs) != 1:
+        raise LabError(
+            f"cannot tell which lab {'this folder' if work == Path() else work} is for\n"
+            "help: go to the folder that `vmlab start` made, or name the lab, as in `--lab timer`"
+        )
+    return labs[0]
+
+
+def _marked(folder: Path) -> str:
+    if not os.path.isfile(folder / _MARKER):
+        return ""
+    with (folder / _MARKER).open("rb") as stream:
+        return stream.read(100).decode("utf-8-sig", errors="replace").strip()
+
+
+def _handed_out(lab: Lab) -> Iterator[tuple[Path, Path]]:
+    for path in sorted(lab.folder.iterdir()):
+        if path.name == "handout.md" or path.suffix.lower() in _PICTURES:
+            yield Path(path.name), path
+    for path in sorted(lab.starter.rglob("*")):
+        if path.is_file():
+            yield path.relative_to(lab.starter), path
+
+
+def _create(path: Path, data: bytes) -> bool:
+    """Make the file, unless anything has that name."""
+    if os.path.lexists(path):
+        return False
+    os.makedirs(path.parent, exist_ok=True)
+    with path.open("xb") as stream:
+        try:
+            stream.write(data)
+            stream.flush()
+        except BaseException:  # half a file would be kept for ever as the student's work
+            path.unlink()
+            raise
+    return True
