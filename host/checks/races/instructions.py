@@ -20,9 +20,13 @@ _CLOCK_HALVES = {
 class Meaning(NamedTuple):
     role: Role
     inputs: tuple[int, ...] = ()  # registers whose values it uses; addresses do not count
-    on_stack: bool = False  # a load or store by way of sp
+    base: int | None = None  # the register that holds a load's or a store's address
     equality: bool = False  # `beq` or `bne`
     clock_half: int = 0  # for a CSR that shows the clock, the address of the same half of MTIME
+
+    @property
+    def on_stack(self) -> bool:
+        return self.base == SP
 
 
 @lru_cache(maxsize=8192)
@@ -31,9 +35,9 @@ def meaning_of(word: int) -> Meaning:
     rd, rs1, rs2 = word >> 7 & 31, word >> 15 & 31, word >> 20 & 31
     match entry and entry.format:
         case isa.LOAD:
-            return Meaning("load", on_stack=rs1 == SP)
+            return Meaning("load", base=rs1)
         case isa.STORE:
-            return Meaning("store", (rs2,), on_stack=rs1 == SP)
+            return Meaning("store", (rs2,), base=rs1)
         case isa.BRANCH if entry:
             return Meaning("branch", (rs1, rs2), equality=entry.mnemonic in ("beq", "bne"))
         case isa.R_TYPE:

@@ -23,7 +23,9 @@ from vm.observer import Notes
 Column = NDArray[Any]
 
 _MOST_NOTES = 40_000_000  # in one pass; a longer run is surveyed only so far
-_BATCH = 8192  # each console service ends a batch, and numpy is slow on small ones
+_MOST_SLICES = 100_000  # likewise; each console service ends a slice, and is slow to replay
+_SLICES_APART = 128  # between checkpoints, at most
+_BATCH = 8192  # notes; numpy is slow on a few at a time
 _MOST_ROWS = 400_000
 _MOST_PROBES = 24
 
@@ -92,7 +94,7 @@ class _Surveyor:
         self.written = self.read = np.zeros(0, np.int64)
 
     def run(self, on_notes: Callable[[Notes], None], progress: Callable[[float], None]) -> None:
-        replay, seen, handed = self.replay, 0, 0
+        replay, seen, handed, slices = self.replay, 0, 0, 0
         waiting: list[Notes] = []
 
         def hand_over() -> None:
@@ -109,16 +111,21 @@ class _Surveyor:
             if seen - handed >= _BATCH:
                 hand_over()
 
+        def should_pause() -> bool:
+            nonlocal slices
+            slices += 1
+            return slices % _SLICES_APART == 0
+
         replay.go_to(0)
         replay.observe(log=LOAD | STORE | TRAP | TRAP_RETURN | CSR_WRITE | IDLE)
         replay.observation.on_notes = counted
         self.context = _Context()
         awaited = self._clock_csr_reads() - self.survey.clock_reads.keys()
         end, state = replay.scenario.end, replay.state
-        while state.clock < end and seen < _MOST_NOTES:
+        while state.clock < end and seen < _MOST_NOTES and slices < _MOST_SLICES:
             replay.observation.set_breakpoints(awaited)
             bound = min(end, state.clock + replay.stride)
-            stop = replay.board.run(bound, should_pause=lambda: seen >= _MOST_NOTES)
+            stop = replay.board.run(bound, should_pause=should_pause)
             if stop.reason == "breakpoint":
                 awaited.discard(state.pc)
                 half = meaning_of(replay.word_at(state.pc)).clock_half

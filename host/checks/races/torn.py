@@ -1,5 +1,7 @@
 """Two words that belong together, of which somebody sees one old and one new."""
 
+from itertools import pairwise
+
 from host.checks.finding import Bug, Place
 from host.checks.races.trace import Change, Step, Trace, value_in
 from host.checks.races.trial import Trial, name_of, shown
@@ -27,7 +29,7 @@ def find_torn_clock(trial: Trial) -> Bug | None:
     second = next(halves, None)
     if not second or second.address == first.address or first.cycle >> 32 == second.cycle >> 32:
         return None
-    if not _is_believed(trace, first, second):
+    if not _in_one_go(trace, first, second) or not _is_believed(trace, first, second):
         return None
     low, high = sorted((first, second), key=lambda step: step.address)
     seen = high.value << 32 | low.value
@@ -54,7 +56,7 @@ def find_torn_read(trial: Trial) -> Bug | None:
             continue
         if not _is_pair(trace, first, second, stale, fresh):
             continue
-        if not _is_believed(trace, first, second):
+        if not _in_one_go(trace, first, second) or not _is_believed(trace, first, second):
             continue
         message = (
             f"{name_of(rom, first.address)} and {name_of(rom, second.address)} were read as "
@@ -76,7 +78,7 @@ def find_torn_write(trial: Trial) -> Bug | None:
     replay = trace.replay
     stores = (s for s in trace.after(first, _APART) if s.writes and not s.meaning.on_stack)
     second = next(stores, None)
-    if not second or not _are_neighbours(first, second):
+    if not second or not _are_neighbours(first, second) or not _in_one_go(trace, first, second):
         return None
     for intrusion in trace.between(first, second):
         new = intrusion.touching(LOAD, first.address, first.size)
@@ -103,6 +105,26 @@ def find_torn_write(trial: Trial) -> Bug | None:
         )
         return Bug("torn-access", second.pc, second.cycle, message, _WRITE_FIX, others, witness)
     return None
+
+
+def _in_one_go(trace: Trace, first: Step, second: Step) -> bool:
+    """Whether the two are one use of the pair, and not the end of one and the start of the next."""
+    if _loops_back(trace.steps[first.number : second.number + 1]):
+        return False
+    start = max(0, 2 * first.number - second.number + 1)
+    return not any(
+        step.address == second.address
+        and step.writes == second.writes
+        and not _loops_back(trace.steps[step.number : first.number + 1])
+        for step in trace.steps[start : first.number]
+    )
+
+
+def _loops_back(path: list[Step]) -> bool:
+    return any(
+        later.pc <= step.pc and step.meaning.role not in ("call", "return")
+        for step, later in pairwise(path)
+    )
 
 
 def _is_pair(trace: Trace, first: Step, second: Step, stale: Change, fresh: Change) -> bool:
@@ -137,6 +159,7 @@ def _is_believed(trace: Trace, first: Step, second: Step) -> bool:
             return False
         if step.pc == first.pc and step.address == first.address:
             return used
+        used |= step.writes and first.number in step.aimed_by
         if first.number in step.origins:
             used |= _keeps(step) or (step.meaning.role == "branch" and step.number > second.number)
     return True

@@ -46,6 +46,7 @@ class Step:
     address: int = 0
     value: int = 0
     size: int = 0
+    aimed_by: Origins = _NONE  # the origins of its address
     slept: bool = False
 
     @property
@@ -185,6 +186,8 @@ class Trace:
         origins = _NONE.union(*(self._registers[register] for register in meaning.inputs))
         caller = self._callers[-1] if self._callers else 0
         step = Step(len(self.steps), pc, cycle, meaning, origins, self._depth, caller, *access)
+        if meaning.base is not None:
+            step.aimed_by = self._registers[meaning.base]
         self.steps.append(step)
         if step.reads:
             origins = self._memory.get(step.address, _NONE) | {step.number}

@@ -117,9 +117,22 @@ FAULTY = {
         MOVE,
         {"data": PAIR},
     ),
+    "x and y as a place on the screen": (
+        "torn-access",
+        "1: lw s0, x\nlw s1, y # here\nslli s1, s1, 1; add s0, s0, s1; li t0, SCREEN\n"
+        "add t0, t0, s0; sb t0, 0(t0); j 1b",
+        MOVE,
+        {"data": PAIR},
+    ),
+    "the clock in a tight loop": (
+        "torn-access",
+        "li s2, 5000\n1: rdtime s0\nrdtimeh s1 # here\nbltu s0, s2, 1b",
+        "",
+        {"mie": 0},
+    ),
     "x and y stored": (
         "torn-access",
-        "li t0, 5; sw t0, x, t1\nsw t0, y, t1 # here",
+        "1: addi t0, t0, 5; sw t0, x, t1\nsw t0, y, t1 # here\nj 1b",
         "lw s9, x; lw s10, y; sub s7, s9, s10",
         {"data": PAIR},
     ),

@@ -1,0 +1,194 @@
+"""Running a program once for each place in a stretch of code at which an interrupt could come."""
+
+import math
+import os
+import tempfile
+from collections.abc import Callable, Mapping
+from numbers import Real
+from pathlib import Path
+
+from assembler.source import StrPath
+from host.checks.check import DEFAULT_SECONDS, scenario_of
+from host.checks.races.replay import Delivery, with_events
+from host.checks.report import name_address
+from host.checks.scenario import Scenario
+from host.key_script import load_keys
+from host.programs import load_rom
+from host.run.recording import script_text
+from vm.board import Stop
+from vm.core.observer import TRAP
+from vm.errors import OptionError
+from vm.events import LAST_CYCLE, Event, KeyScript, key_code, key_name
+from vm.files import write_whole
+from vm.gates import KEYBOARD, TIMER, Source
+from vm.machine import Machine
+from vm.memory_map import CLOCK_HZ
+from vm.observer import Notes, Observation
+from vm.registers import to_word
+from vm.rom import Rom
+
+MOST_BOUNDARIES = 10_000
+
+
+def sweep(
+    program: StrPath | Rom,
+    start: str | int,
+    end: str | int,
+    assertion: Callable[[Machine], object],
+    *,
+    key: str | int | None = None,
+    seconds: float | None = None,
+    keys: StrPath | KeyScript | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, int] | None = None,
+    stdin: bytes | str | None = None,
+    witness_dir: StrPath | None = None,
+) -> int:
+    """Interrupt a program at each boundary from `start` to `end`, and return how many there were.
+
+    The timer interrupts, or else `key` is pressed. Each run goes on until it exits or `seconds`
+    are over, and is then given to `assertion`. If that fails or returns something false other
+    than None, or the program faults, an AssertionError says where the interrupt came.
+    """
+    __tracebackhide__ = True  # pytest shows the caller's line instead
+    if not callable(assertion):
+        raise TypeError("`assertion` is a function that takes the Machine after each run")
+    if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds < math.inf):
+        raise OptionError(f"`seconds` is a finite number above 0, not {seconds!r}")
+    rom = program if isinstance(program, Rom) else load_rom(program)
+    script = load_keys(keys) if isinstance(keys, str | os.PathLike) else keys
+    machine = Machine(rom, seed=seed, settings=settings, stdin=stdin, keys=script)
+    cycles = None if seconds is None else min(math.ceil(seconds * CLOCK_HZ), LAST_CYCLE)
+    scenario = scenario_of(machine, script, settings or {}, cycles)
+    delivery = Delivery(None if key is None else key_code(key))
+    source = TIMER if key is None else KEYBOARD
+
+    scout = scenario.boot()
+    boundaries = _boundaries(
+        scout, _code_address(rom, start), _code_address(rom, end), scenario.end
+    )
+    ever_taken = False
+    for cycle in boundaries:
+        machine.run(until=cycle)
+        before, pc = machine.snapshot(), machine.pc
+        if event := delivery.event(machine.board.state):
+            bound = min(scenario.end + (event.value if key is None else 0), LAST_CYCLE)
+            stop, taken_at = _run_with(machine, event, source, bound)
+            ever_taken |= taken_at is not None
+            try:
+                _judge(machine, stop, assertion)
+            except AssertionError as failure:
+                path = _write_witness(scenario, event, bound, pc, witness_dir)
+                raise AssertionError(_explain(rom, event, pc, taken_at, failure, path)) from failure
+            machine.restore(before)
+    if not ever_taken:
+        raise OptionError(
+            f"the sweep tested nothing: the {source.name} interrupt was not taken in any run, so "
+            "it is not set up and enabled by then"
+            + ("; for the keyboard, give `key`" if key is None else "")
+        )
+    return len(boundaries)
+
+
+def _code_address(rom: Rom, place: str | int) -> int:
+    if not isinstance(place, str):
+        return to_word(place, "an address")
+    symbol = rom.find_symbol(place)
+    if symbol.kind == "data":
+        raise OptionError(f"`{place}` is data; a sweep goes from one place in the code to another")
+    return symbol.value
+
+
+def _boundaries(machine: Machine, start: int, end: int, bound: int) -> list[int]:
+    """The cycles from the first arrival at `start` to the next at `end`, calls included."""
+    board, rom = machine.board, machine.rom
+    board.observation = Observation(board.memory.size)
+    board.observation.set_breakpoints([start])
+    stop = board.run(bound)
+    if stop.reason != "breakpoint":
+        raise OptionError(f"the program never came to {name_address(rom, start)}: {_why(stop)}")
+    board.observation = None
+    cycles = [machine.cycles]
+    while machine.pc != end or len(cycles) == 1:
+        stop = board.run(bound, busy_cycles=1)
+        if machine.pc != end and (stop.reason != "time" or machine.cycles >= bound):
+            raise OptionError(
+                f"after {name_address(rom, start)} the program never came to "
+                f"{name_address(rom, end)}: {_why(stop)}"
+            )
+        cycles.append(machine.cycles)
+        if len(cycles) > MOST_BOUNDARIES:
+            raise OptionError(
+                f"there are over {MOST_BOUNDARIES:,} instructions from {name_address(rom, start)} "
+                f"to {name_address(rom, end)}: sweep a shorter stretch"
+            )
+    return cycles
+
+
+def _why(stop: Stop) -> str:
+    if stop.reason == "exit":
+        return f"it exited with {stop.exit_code}"
+    return stop.message or f"its time was up (`seconds` is {DEFAULT_SECONDS} unless given)"
+
+
+def _run_with(
+    machine: Machine, event: Event, source: Source, bound: int
+) -> tuple[Stop, int | None]:
+    """How the run ended, and before which instruction the interrupt was taken, if it was."""
+    board, places = machine.board, list[int]()
+
+    def look(notes: Notes) -> None:
+        places.extend(notes["pc"][notes["value"] == source.cause][:1].tolist())
+
+    board.schedule.add(event)
+    board.observation = Observation(board.memory.size, log=TRAP, on_notes=look)
+    stop = board.run(bound)
+    board.observation = None
+    return stop, places[0] if places else None
+
+
+def _judge(machine: Machine, stop: Stop, assertion: Callable[[Machine], object]) -> None:
+    __tracebackhide__ = True
+    if stop.reason in ("fault", "input"):
+        raise AssertionError(stop.message)
+    verdict = assertion(machine)
+    if verdict is not None and not verdict:
+        raise AssertionError(f"the assertion returned {verdict!r}")
+
+
+def _write_witness(
+    scenario: Scenario, event: Event, end: int, pc: int, folder: StrPath | None
+) -> str:
+    rom, script = scenario.rom, with_events(scenario.script, [event], end)
+    folder = folder or tempfile.mkdtemp(prefix="sweep-")
+    os.makedirs(folder, exist_ok=True)
+    path = os.path.join(folder, f"{Path(rom.name).stem}-sweep-{event.cycle}.keys")
+    title = f"Brings an interrupt before {name_address(rom, pc)!a}. Written by a sweep."
+    write_whole(path, script_text(scenario.boot(script), script, title, end).encode())
+    return path
+
+
+def _explain(
+    rom: Rom, event: Event, pc: int, taken_at: int | None, failure: AssertionError, path: str
+) -> str:
+    what = (
+        "the timer falls due"
+        if event.action == "stall"
+        else f"`{key_name(event.value)}` is pressed"
+    )
+    rows = [f"it goes wrong when {what} just before {_quote(rom, pc)}"]
+    if taken_at is None:
+        rows.append("the interrupt was never taken")
+    elif taken_at != pc:
+        rows.append(f"the interrupt was taken before {_quote(rom, taken_at)}")
+    rows += [str(failure) or "the assertion failed", f"this key script repeats it: {path}"]
+    return "\n".join(rows)
+
+
+def _quote(rom: Rom, pc: int) -> str:
+    line = rom.line_at(pc)
+    if line is None:
+        return name_address(rom, pc)
+    text = rom.text_of(line)
+    shown = f"\n{line.line:5} | {text.expandtabs().rstrip()}" if text else ""
+    return f"{line.file}:{line.line}, at {name_address(rom, pc)}{shown}"
