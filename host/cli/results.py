@@ -1,4 +1,4 @@
-"""What `vmrun` leaves behind: screenshot, report, recording, animation, and a verdict."""
+"""What `vmrun` leaves behind: screenshot, report, recording, animation, timing and a verdict."""
 
 import argparse
 import os
@@ -13,6 +13,7 @@ from vm.machine import Machine
 
 if TYPE_CHECKING:
     from host.run.animation import Animation
+    from host.timeline.outputs import TimeOutputs
 
 _SCREEN_DIFFERS = 1
 
@@ -22,7 +23,7 @@ class Results:
         """Refuses at once what could not be written or compared after the run."""
         self._args, self._console = args, console
         self._scale = args.scale or 1
-        outputs = ("screenshot", "report", "record", "gif")
+        outputs = ("screenshot", "report", "record", "gif", "timeline", "trace")
         check_outputs(
             {f"--{option}": getattr(args, option) for option in outputs},
             {
@@ -40,6 +41,11 @@ class Results:
             from host.run import animation
 
             self.animation = animation.Animation(self._scale)
+        self.time_outputs: TimeOutputs | None = None
+        if args.timeline or args.profile or args.trace:
+            from host.timeline import outputs as timing
+
+            self.time_outputs = timing.TimeOutputs(args.timeline, args.profile, args.trace, console)
 
     def save_recording(self, recording: Recording) -> None:
         if self._args.record:
@@ -64,6 +70,8 @@ class Results:
     def finish(self, machine: Machine, outcome: Outcome) -> int:
         """Write what was asked for, and give the command's exit status."""
         args = self._args
+        if self.time_outputs:
+            self.time_outputs.finish()
         if args.screenshot:
             write_output(args.screenshot, self._screenshot(machine))
         if args.report:

@@ -29,6 +29,8 @@ _EXAMPLES = """
     vmrun sum.s --headless --limit 5s     fail if it does not finish
     vmrun snake.rom --headless --for 1s --screenshot -
                                           print the screen as text
+    vmrun snake.rom --headless --for 1s --timeline snake.svg --profile
+                                          see where the time goes
 """
 
 
@@ -87,6 +89,9 @@ def _make_parser() -> argparse.ArgumentParser:
     add("--report", metavar="FILE", help="save how the run ended, as JSON")
     add("--record", metavar="FILE", help="save a key script that repeats this run exactly")
     add("--gif", metavar="FILE", help="save the run as an animation")
+    add("--timeline", metavar="FILE", help="draw code, handlers and sleep as lanes: .svg or .json")
+    add("--profile", action="store_true", help="say where the cycles went, on standard error")
+    add("--trace", metavar="FILE", help="log each instruction and trap, with its cycle and line")
     add("--expect", metavar="FILE", help="compare the last screen with a golden file (status 1)")
     add_machine_options(parser)
     return parser
@@ -166,6 +171,7 @@ def _run(args: argparse.Namespace) -> int:
         screenshot_scale=args.scale or 1,
         on_frame=results.animation.add if results.animation else None,
         on_fault=results.offer_replay,
+        listeners=results.time_outputs.listeners if results.time_outputs else (),
     )
     loop = RunLoop(boot, plan, console)
     try:

@@ -26,6 +26,7 @@ class Command(Enum):
     SLOWER = auto()
     FASTER = auto()
     RESET = auto()
+    TIMELINE = auto()
     SCREENSHOT = auto()
     ESCAPE = auto()  # leave the help if it is up, else close
     CLOSE = auto()
@@ -34,11 +35,19 @@ class Command(Enum):
 Input = Key | Command
 
 
+class Bitmap(NamedTuple):
+    width: int
+    height: int
+    colours: bytes  # each pixel's place in the palette, top row first
+    elastic: range  # the columns that may be repeated to make it wider
+
+
 class Status(NamedTuple):
     """What the host has to say beside the program's screen."""
 
     help: bool = False
     banner: str = ""
+    strip: Bitmap | None = None  # the live timeline, which only the window shows
 
 
 class Display(Protocol):

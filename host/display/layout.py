@@ -8,7 +8,7 @@ from vm.screen import Screen
 Size = tuple[int, int]
 
 SMALLEST_WINDOW = (320, 192)  # room for the help
-_SHARE_OF_MONITOR = 0.8
+_SHARE_OF_MONITOR = 0.92
 
 
 class Box(NamedTuple):
@@ -41,6 +41,11 @@ def window_size(picture: Size, monitor: Size, scale: int | None) -> Size:
         scale = largest_scale(picture, room)
     scale = min(scale, largest_scale(picture, monitor))
     return _at_least((picture[0] * scale, picture[1] * scale), SMALLEST_WINDOW)
+
+
+def strip_scale(strip: Size, width: int) -> int:
+    """About half of what would fit the width, so that the timeline takes little height."""
+    return max(1, (width + strip[0]) // (2 * strip[0]))
 
 
 def _at_least(size: Size, least: Size) -> Size:

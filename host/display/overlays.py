@@ -15,6 +15,7 @@ _HELP = (
     ("F3", "slower"),
     ("F4", "faster"),
     ("F5", "reset the machine"),
+    ("F6", "show or hide timeline"),
     ("F11", "full screen"),
     ("F12", "save a screenshot"),
     ("Esc", "close"),
@@ -30,7 +31,7 @@ def help_panel() -> Screen:
 
 @cache
 def terminal_help_panel() -> Screen:
-    keys = [entry for entry in _HELP if entry[0] != "F11"]
+    keys = [entry for entry in _HELP if entry[0] not in ("F6", "F11")]
     return _panel([*keys, ("^L", "draw everything again"), ("^Z", "suspend")], spaced=False)
 
 

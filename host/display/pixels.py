@@ -5,6 +5,7 @@ import io
 import numpy as np
 from numpy.typing import NDArray
 
+from host.display.interface import Bitmap
 from vm.screen import Screen
 
 CELL = 8  # pixels across and down a character
@@ -30,6 +31,16 @@ def colour_numbers(screen: Screen) -> NDArray[np.uint8]:
     ink, paper = attrs & np.uint64(15), attrs >> np.uint64(4)
     words = np.ascontiguousarray(inked * (ink ^ paper) ^ paper * _EVERY_BYTE)
     return words.view(np.uint8).reshape(screen.rows * CELL, screen.columns * CELL)
+
+
+def widened(bitmap: Bitmap, most: int) -> Bitmap:
+    """With its elastic columns repeated as often as fits in `most` pixels."""
+    elastic = bitmap.elastic
+    repeats = np.ones(bitmap.width, int)
+    repeats[elastic] = times = 1 + max(most - bitmap.width, 0) // len(elastic)
+    pixels = np.frombuffer(bitmap.colours, np.uint8).reshape(bitmap.height, -1).repeat(repeats, 1)
+    elastic = range(elastic.start, elastic.start + times * len(elastic))
+    return Bitmap(pixels.shape[1], bitmap.height, pixels.tobytes(), elastic)
 
 
 def to_rgb(screen: Screen) -> NDArray[np.uint8]:

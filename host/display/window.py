@@ -9,8 +9,8 @@ from pyglet import gl
 from pyglet.window import key
 
 from host.display import layout, overlays
-from host.display.interface import Command, Input, Status
-from host.display.pixels import PALETTE, colour_numbers
+from host.display.interface import Bitmap, Command, Input, Status
+from host.display.pixels import PALETTE, colour_numbers, widened
 from host.display.window_keys import KeyTranslator, makes_text
 from vm.screen import Screen
 
@@ -21,36 +21,39 @@ _USUAL_DPI = 96
 
 
 class _Layer:
-    """A screen's pixels on the graphics card, which does the scaling."""
+    """A picture's pixels on the graphics card, which does the scaling."""
 
     def __init__(self) -> None:
-        self._screen: Screen | None = None
+        self._picture: Screen | Bitmap | None = None
         self._texture, self._framebuffer = gl.GLuint(), gl.GLuint()
         gl.glGenTextures(1, ctypes.byref(self._texture))
         gl.glGenFramebuffers(1, ctypes.byref(self._framebuffer))
 
-    def draw(self, screen: Screen, box: layout.Box) -> None:
-        width, height = layout.size_of(screen)
+    def draw(self, picture: Screen | Bitmap, box: layout.Box) -> None:
+        width, height = _size_of(picture)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer)
-        if screen != self._screen:
-            self._upload(screen)
+        if picture != self._picture:
+            self._upload(picture)
         # The texture has its top row first, so the copy goes from the top of the box down.
         target = box.left, box.bottom + box.height, box.left + box.width, box.bottom
         gl.glBlitFramebuffer(0, 0, width, height, *target, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
 
-    def _upload(self, screen: Screen) -> None:
-        pixels = _RGBA.take(colour_numbers(screen))
-        size, kind = layout.size_of(screen), gl.GL_TEXTURE_2D
+    def _upload(self, picture: Screen | Bitmap) -> None:
+        if isinstance(picture, Bitmap):
+            pixels = _RGBA.take(np.frombuffer(picture.colours, np.uint8))
+        else:
+            pixels = _RGBA.take(colour_numbers(picture))
+        size, kind = _size_of(picture), gl.GL_TEXTURE_2D
         source = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data
         gl.glBindTexture(kind, self._texture)
-        if self._screen is not None and layout.size_of(self._screen) == size:
+        if self._picture is not None and _size_of(self._picture) == size:
             gl.glTexSubImage2D(kind, 0, 0, 0, *size, *source)
         else:
             gl.glTexImage2D(kind, 0, gl.GL_RGBA8, *size, 0, *source)
             gl.glFramebufferTexture2D(
                 gl.GL_READ_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, kind, self._texture, 0
             )
-        self._screen = screen
+        self._picture = picture
 
 
 class Window:
@@ -62,6 +65,7 @@ class Window:
         self._drawn: tuple[Screen, Status, layout.Size] | None = None
         self._room: layout.Size | None = None
         self._picture_size: layout.Size | None = None
+        self._strip_size: layout.Size | None = None
         self._chosen_size: layout.Size | None = None
         self._toggle_full_screen = False
         self._window = pyglet.window.Window(
@@ -75,14 +79,16 @@ class Window:
         self._window.set_minimum_size(*layout.SMALLEST_WINDOW)
         self._window.push_handlers(self)
         self._screen_layer, self._help_layer, self._banner_layer = _Layer(), _Layer(), _Layer()
+        self._strip_layer = _Layer()
         # As `pyglet.app.run` does: handle events when they come, rather than queue them.
         self._window._enable_event_queue = False
         self._events = pyglet.app.platform_event_loop
         self._events.start()
 
     def show(self, screen: Screen, status: Status) -> None:
-        if layout.size_of(screen) != self._picture_size:
-            self._fit_to(layout.size_of(screen))
+        sizes = layout.size_of(screen), _size_of(status.strip) if status.strip else None
+        if sizes != (self._picture_size, self._strip_size):
+            self._fit_to(*sizes)
         room = self._window.get_framebuffer_size()
         if (screen, status, room) != self._drawn:
             self._draw(screen, status, room)
@@ -105,16 +111,20 @@ class Window:
         self._window.close()
         self._events.stop()
 
-    def _fit_to(self, picture: layout.Size) -> None:
+    def _fit_to(self, picture: layout.Size, strip: layout.Size | None) -> None:
         """Size the window for the program's screen, unless the user has chosen a size."""
         window, first = self._window, self._picture_size is None
-        self._picture_size = picture
+        self._picture_size, self._strip_size = picture, strip
         if first or (window.get_size() == self._chosen_size and not window.fullscreen):
             monitor = window.screen
             # macOS measures windows in points; elsewhere a dense monitor needs more pixels.
             density = 1 if sys.platform == "darwin" else max(1, round(window.dpi / _USUAL_DPI))
             scale = self._scale and self._scale * density
-            window.set_size(*layout.window_size(picture, (monitor.width, monitor.height), scale))
+            width, height = layout.window_size(picture, (monitor.width, monitor.height), scale)
+            if strip:
+                taller = height + strip[1] * layout.strip_scale(strip, width)
+                height = max(height, min(taller, monitor.height))
+            window.set_size(width, height)
             self._chosen_size = window.get_size()
         if first:
             window.set_visible()
@@ -125,7 +135,9 @@ class Window:
         self._window.switch_to()
         gl.glClearColor(*(part / 255 for part in BORDER), 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        self._screen_layer.draw(screen, _place(screen, room))
+        floor = self._draw_strip(status.strip, room) if status.strip else 0
+        box = _place(screen, (room[0], room[1] - floor))
+        self._screen_layer.draw(screen, box._replace(bottom=box.bottom + floor))
         # The host's own text keeps its size, whatever the size of the program's screen.
         text_scale = layout.largest_scale(layout.SMALLEST_WINDOW, room)
         if status.help:
@@ -134,8 +146,16 @@ class Window:
         elif status.banner:
             banner = overlays.banner(status.banner)
             box = _place(banner, room, (text_scale + 1) // 2)
-            self._banner_layer.draw(banner, box._replace(bottom=0))
+            self._banner_layer.draw(banner, box._replace(bottom=floor))
         self._window.flip()
+
+    def _draw_strip(self, strip: Bitmap, room: layout.Size) -> int:
+        """Gives the height that it took."""
+        scale = layout.strip_scale(_size_of(strip), room[0])
+        strip = widened(strip, room[0] // scale)
+        box = layout.centred(_size_of(strip), room, scale)
+        self._strip_layer.draw(strip, box._replace(bottom=0))
+        return box.height
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.F11:
@@ -169,6 +189,12 @@ class Window:
     def _keys_down(self) -> set[int]:
         """On X11 pyglet drops a press of any key in this set, so it must not go stale."""
         return getattr(self._window, "pressed_keys", set())
+
+
+def _size_of(picture: Screen | Bitmap) -> layout.Size:
+    if isinstance(picture, Bitmap):
+        return picture.width, picture.height
+    return layout.size_of(picture)
 
 
 def _place(screen: Screen, room: layout.Size, largest: int | None = None) -> layout.Box:

@@ -19,6 +19,7 @@ COMMANDS = {
     key.F3: Command.SLOWER,
     key.F4: Command.FASTER,
     key.F5: Command.RESET,
+    key.F6: Command.TIMELINE,
     key.F12: Command.SCREENSHOT,
     key.ESCAPE: Command.ESCAPE,
 }

@@ -24,6 +24,7 @@ class Pane(Protocol):
 
 class Console:
     def __init__(self) -> None:
+        self.output_mid_line = False  # whether standard output's last line lacks its end
         self._unread = bytearray()
         self._arrivals: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._reading = False
@@ -62,6 +63,8 @@ class Console:
 
     def write(self, descriptor: int, data: bytes) -> None:
         stream = sys.stderr if descriptor == _STDERR else sys.stdout
+        if data and descriptor != _STDERR:
+            self.output_mid_line = not data.endswith(b"\n")
         if stream in self._on_terminal:
             self._hold(stream, data)
         else:

@@ -19,6 +19,7 @@ class Controls:
     def __init__(self, pacer: Pacer, screenshot_scale: int = 1) -> None:
         self.wants_reset = False
         self.wants_close = False
+        self.wants_strip = False
         self._pacer = pacer
         self._screenshot_scale = screenshot_scale
         self._speeds = sorted({*_SPEEDS, pacer.speed})
@@ -60,6 +61,8 @@ class Controls:
                 self.wants_reset = True
                 self._paused = self._help = False
                 self._announce("Reset")
+            case Command.TIMELINE:
+                self.wants_strip = not self.wants_strip
             case Command.SCREENSHOT:
                 self._save_screenshot(machine)
 

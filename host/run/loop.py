@@ -6,9 +6,12 @@ both are the same run.
 """
 
 import math
+import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from host.display.interface import Command, Display, Input, Key
 from host.quantities import format_time
@@ -17,11 +20,15 @@ from host.run.controls import Controls
 from host.run.outcome import Outcome
 from host.run.pacer import Pacer
 from host.run.recording import Recording
+from host.timeline.probe import Listener, Probe
 from vm import engine, faults
 from vm.events import Event, KeyScript
 from vm.gates import KEYBOARD, gates_of
 from vm.machine import Machine
 from vm.memory_map import CLOCK_HZ, FRAME_CYCLES
+
+if TYPE_CHECKING:
+    from host.timeline.strip import Strip
 
 _QUIT_SECONDS = 0.5  # an exit this soon after a key press was asked for
 _POLL_SECONDS = 0.02
@@ -39,6 +46,7 @@ class Plan:
     screenshot_scale: int = 1
     on_frame: Callable[[Machine], None] | None = None  # at each frame's end, headless too
     on_fault: Callable[[Recording], None] | None = None  # after its report
+    listeners: tuple[Listener, ...] = ()  # each starts again at a reset
 
 
 class RunLoop:
@@ -50,6 +58,7 @@ class RunLoop:
         self._pacer = Pacer(plan.speed)
         self._controls = Controls(self._pacer, plan.screenshot_scale)
         self._display: Display | None = None
+        self._observed_core_loaded = False
         self._power_on()
 
     def run(self) -> Outcome:
@@ -70,6 +79,7 @@ class RunLoop:
             return outcome
         finally:
             self._close_display()
+            self._probe.hand_over()  # what Ctrl-C has left in the log
 
     def _close_display(self) -> None:
         if not self._display:
@@ -83,16 +93,28 @@ class RunLoop:
     def _power_on(self) -> None:
         self.machine = self._boot()
         self.recording = Recording(self.machine, self._plan.script)
-        self.machine.board.on_output = self._console.write
+        self.machine.board.on_output = self._print
+        self._probe = Probe(self.machine.board, self._plan.script.events)
+        for listener in self._plan.listeners:
+            self._probe.attach(listener)
+        self._strip: Strip | None = None
+        self._update_strip()
         self._controls.wants_reset = False
         self._last_press: int | None = None
         self._sleep_explained = False
         self._pacer.restart()
 
+    def _print(self, descriptor: int, data: bytes) -> None:
+        try:
+            self._probe.hand_over()  # a trace shows the instruction first, then what it printed
+        finally:
+            self._console.write(descriptor, data)
+
     def _run_machine(self) -> Outcome:
         machine, live = self.machine, self._plan.open_display is not None
         on_frame = self._plan.on_frame
         while not self._controls.leaving:
+            self._load_observed_core_if_needed()
             cycles, idle_cycles = machine.cycles, machine.idle_cycles
             bound = self._frame_end() if live or on_frame else self._bound
             stop = machine.run(until=bound, check=False)
@@ -142,8 +164,35 @@ class RunLoop:
     def _open_display_if_needed(self) -> None:
         if self._plan.open_display and not self._display and self.machine.board.touched:
             self._display = self._plan.open_display()  # first, so that a failure comes at once
-            engine.prepare()
+            engine.prepare(bool(self._plan.listeners))
             self._pacer.restart()
+
+    def _load_observed_core_if_needed(self) -> None:
+        """The strip's first use may have to compile a core, and the window must live meanwhile."""
+        if not self._controls.wants_strip or self._observed_core_loaded:
+            return
+
+        def load() -> None:
+            with suppress(Exception):  # it is raised again below, where it can be reported
+                engine.prepare(True)
+
+        loader = threading.Thread(target=load, daemon=True)
+        loader.start()
+        loader.join(_POLL_SECONDS)
+        self._stand_by(lambda: not loader.is_alive(), "Preparing the timeline...")
+        engine.prepare(True)
+        self._observed_core_loaded = True
+
+    def _update_strip(self) -> None:
+        """The machine is watched only while the strip is up."""
+        if self._controls.wants_strip and not self._strip:
+            from host.timeline.strip import Strip
+
+            self._strip = Strip()
+            self._probe.attach(self._strip)
+        elif self._strip and not self._controls.wants_strip:
+            self._probe.detach(self._strip)
+            self._strip = None
 
     def _keep_pace(self, cycles: int, idle_cycles: int) -> None:
         """Wait for the wall clock. With nothing to show, only sleep takes real time."""
@@ -172,7 +221,10 @@ class RunLoop:
 
     def _show(self, banner: str = "") -> None:
         assert self._display
-        self._display.show(self.machine.screen, self._controls.status(banner))
+        status = self._controls.status(banner)
+        if self._strip:
+            status = status._replace(strip=self._strip.picture())
+        self._display.show(self.machine.screen, status)
 
     def _take_input(self, timeout: float) -> None:
         assert self._display
@@ -184,8 +236,11 @@ class RunLoop:
         match item:
             case Command():
                 self._controls.obey(item, self.machine)
+                self._update_strip()
             case Key(action, code) if action == "release" or not self._controls.halted:
-                self.recording.add_key(Event(self.machine.cycles, action, code))
+                event = Event(self.machine.cycles, action, code)
+                self.recording.add_key(event)
+                self._probe.add_event(event)
                 getattr(self.machine, action)(code)
                 if action != "release":
                     self._last_press = self.machine.cycles

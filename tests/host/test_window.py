@@ -179,3 +179,20 @@ def test_no_opengl_names_the_ways_out(launch):
     assert process.returncode == 2
     assert message.startswith("error: cannot open a window: OpenGL")
     assert "--headless" in message
+
+
+def test_f6_shows_the_timeline_under_the_screen_and_hides_it_again(desktop, show):
+    process, window = show("--scale", "2", source="li t0, 0xB8000\nsb t0, 0(t0)\nx: j x")
+
+    def has_height(height):
+        return f"640x{height}" in desktop.xdotool(f"getwindowgeometry {window}")
+
+    def busy_pixels():
+        return (desktop.pixels(640, 450)[400:] == (0x55, 0x55, 0xFF)).all(axis=2).sum()
+
+    desktop.xdotool("key F6")
+    wait_for(lambda: has_height(450) and busy_pixels() >= 400 * 6, "a second of main code")
+    desktop.xdotool("key F6")
+    wait_for(lambda: has_height(400), "the window to shrink")
+    desktop.xdotool("key Escape")
+    assert process.wait(PATIENCE) == 0

@@ -1,0 +1,83 @@
+"""Watching a machine for several listeners at once, and only while there is one."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+from vm.board import Board
+from vm.events import Event
+from vm.observer import Notes, Observation
+
+
+class Listener(Protocol):
+    kinds: int  # the notes that it needs; it may be given others too
+
+    def start(self, board: Board, events: list[Event]) -> None:
+        """Watch this machine from now on, and forget any other. `events` are yet to come."""
+
+    def add_event(self, event: Event) -> None:
+        """A key that was typed just now."""
+
+    def add_notes(self, notes: Notes, now: int) -> None:
+        """All that happened since the last call, up to `now`. The notes are only lent."""
+
+
+class Probe(Observation):
+    def __init__(self, board: Board, events: tuple[Event, ...]) -> None:
+        """`events` are those of the script that the machine plays."""
+        super().__init__(board.memory.size)
+        self._board, self._events = board, events
+        self._listeners: list[Listener] = []
+
+    def attach(self, listener: Listener) -> None:
+        first_due = self._board.schedule.next_cycle
+        listener.start(self._board, [event for event in self._events if event.cycle >= first_due])
+        self._listen([*self._listeners, listener])
+
+    def detach(self, listener: Listener) -> None:
+        self._listen([other for other in self._listeners if other is not listener])
+
+    def add_event(self, event: Event) -> None:
+        for listener in self._listeners:
+            listener.add_event(event)
+
+    def hand_over(self) -> None:
+        """Time passes for the listeners even if there are no notes."""
+        if self._listeners:
+            with _first_ctrl_c_waits():
+                count, self.plan.note_count = self.plan.note_count, 0
+                for listener in self._listeners:
+                    listener.add_notes(self._log[:count], self._board.state.clock)
+
+    def _listen(self, listeners: list[Listener]) -> None:
+        self._listeners = listeners
+        self.plan.log_kinds = 0
+        for listener in listeners:
+            self.plan.log_kinds |= listener.kinds
+        self._board.observation = self if listeners else None
+
+
+@contextmanager
+def _first_ctrl_c_waits() -> Iterator[None]:
+    """Half a batch would spoil the figures. A second Ctrl-C breaks in, as a pipe may be full."""
+    usual: Any = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield
+        return
+    pressed = False
+
+    def note_press(*details: object) -> None:
+        nonlocal pressed
+        if pressed:
+            raise KeyboardInterrupt
+        pressed = True
+
+    signal.signal(signal.SIGINT, note_press)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        usual(signal.SIGINT, None)
