@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from host.checks.fixture import Vmcheck
     from host.golden.boot import Boot
     from host.golden.checker import Golden
     from host.golden.ledger import Ledger
@@ -45,6 +46,18 @@ def golden(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFact
     from host.golden.checker import Golden
 
     return Golden(request.node, _ledger(request.config), tmp_path_factory)
+
+
+@pytest.fixture
+def vmcheck(request: pytest.FixtureRequest, tmp_path: Path) -> "Vmcheck":
+    """`vmcheck("timer.s", seconds=1)` fails the test if Tick32's checker finds a bug.
+
+    It takes what `boot` takes. Witnesses go in the test's temporary folder.
+    """
+    _require_packages()
+    from host.checks.fixture import Vmcheck
+
+    return Vmcheck(request.path.parent, tmp_path)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

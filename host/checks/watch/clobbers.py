@@ -4,14 +4,34 @@ A change is a bug once code reads the register, either with the changed value st
 a point where the same interrupt could have come just before.
 """
 
+from collections import defaultdict
+from typing import NamedTuple
+
 from host.checks.watch.ledger import Harm, Ledger
-from host.checks.watch.shadow import A0, A1, SP, Change, Op, Shadow, Trap, registers_in, show
+from host.checks.watch.shadow import (
+    A0,
+    A1,
+    SP,
+    Change,
+    Op,
+    Shadow,
+    Trap,
+    Window,
+    registers_in,
+    show,
+)
 from vm.core import traps
-from vm.events import Event
 from vm.gates import SOURCES
 from vm.isa import REGISTER_NAMES
 
 _TEMPORARIES = sum(1 << n for n, name in enumerate(REGISTER_NAMES) if name[0] == "t")
+_UNFORESEEN = (traps.TIMER_BIT, traps.KEYBOARD_BIT)  # a software interrupt comes when asked for
+
+
+class _Use(NamedTuple):
+    pc: int
+    value: int
+    window: Window
 
 
 def name_handler(cause: int) -> str:
@@ -25,6 +45,9 @@ class Clobbers:
         self._cpu, self._ledger = cpu, ledger
         self.suspects = 0  # the registers that some handler has changed
         self._habits: dict[tuple[int, int], Change] = {}  # by register and source's bit
+        self._uses: dict[tuple[int, int], _Use] = {}  # likewise
+        # For each set of open sources, the registers whose reading could tell something new.
+        self.watched: defaultdict[int, int] = defaultdict(lambda: ~0)
 
     def resume(self, trap: Trap, trapped: Op, by: Trap) -> None:
         """The handler of `by` goes back to the code that `trap` interrupted."""
@@ -42,33 +65,40 @@ class Clobbers:
                 self._report(change, f"{_changes(change)} and returns", [], "control")
             trap.interrupted.clobbered.setdefault(register, change)
             self.suspects |= 1 << register
-            if by is trap and trap.bit & (traps.TIMER_BIT | traps.KEYBOARD_BIT):
+            for sources in self.watched:
+                self.watched[sources] |= 1 << register
+            if by is trap and trap.bit in _UNFORESEEN:
                 self._habits.setdefault((register, trap.bit), change)
+                self._check_window(register, trap.bit)
 
     def read(self, registers: int) -> None:
         cpu = self._cpu
-        for register in registers_in(registers & self.suspects):
+        for register in registers_in(registers & self.watched[cpu.open]):
             if change := cpu.thread.clobbered.pop(register, None):
                 message = f"{_changes(change)}, and the interrupted code goes on to use it"
                 others = [(cpu.pc, f"{REGISTER_NAMES[register]} is used here")]
                 self._report(change, message, others, "control" if register == SP else "values")
-            for bit in (traps.TIMER_BIT, traps.KEYBOARD_BIT):
-                habit = self._habits.get((register, cpu.open & bit))
-                if habit and habit.after != cpu.x[register]:
-                    del self._habits[register, bit]
-                    self._report_window(habit, bit)
+            for bit in _UNFORESEEN:
+                if cpu.open & bit:
+                    self._uses.setdefault(
+                        (register, bit), _Use(cpu.pc, cpu.x[register], cpu.window())
+                    )
+                    self._check_window(register, bit)
+        self.watched[cpu.open] &= ~registers | self.suspects
 
-    def _report_window(self, habit: Change, bit: int) -> None:
-        cpu, name = self._cpu, REGISTER_NAMES[habit.register]
+    def _check_window(self, register: int, bit: int) -> None:
+        key = (register, bit)
+        if key not in self._habits or key not in self._uses:
+            return
+        habit, use, name = self._habits[key], self._uses.pop(key), REGISTER_NAMES[register]
+        if habit.after == use.value:
+            return
         message = (
             f"{name_handler(habit.cause)} leaves {show(habit.after)} in {name}, and can interrupt "
-            f"code that still needs the {show(cpu.x[habit.register])} it has there"
+            f"code that still needs the {show(use.value)} it has there"
         )
-        event = Event(cpu.cycle, "press", ord(" "))
-        if bit == traps.TIMER_BIT:
-            event = Event(cpu.cycle, "stall", max(cpu.deadline - cpu.cycle, 1))
-        others = [(cpu.pc, f"an interrupt just before this changes the {name} that it uses")]
-        self._report(habit, message, others, "none", event)
+        others = [(use.pc, f"an interrupt just before this changes the {name} that it uses")]
+        self._report(habit, message, others, "none", use.window, bit)
 
     def _report(
         self,
@@ -76,7 +106,8 @@ class Clobbers:
         message: str,
         others: list[tuple[int, str]],
         harm: Harm,
-        event: Event | None = None,
+        window: Window | None = None,
+        source: int = 0,
     ) -> None:
         name = REGISTER_NAMES[change.register]
         fix = (
@@ -85,7 +116,7 @@ class Clobbers:
         )
         if change.register == SP:
             fix = "before `mret`, give back exactly what the handler took from sp, on every path"
-        cycle = self._cpu.cycle
+        cycle, event = (window.cycle, window.event(source)) if window else (self._cpu.cycle, None)
         self._ledger.add(
             "clobbered-register", change.writer, cycle, message, fix, others, harm, event
         )

@@ -10,7 +10,7 @@ from host.checks.report import name_address
 from host.checks.scenario import Scenario
 from host.checks.watch.clobbers import Clobbers, name_handler
 from host.checks.watch.ledger import Ledger
-from host.checks.watch.shadow import MEPC, MIE, MSTATUS, RA, Op, Shadow, Thread, Trap, op_at
+from host.checks.watch.shadow import MEPC, MIE, MSTATUS, RA, Op, Shadow, Thread, Trap, Window, op_at
 from vm import isa
 from vm.board import Board
 from vm.core import traps
@@ -129,6 +129,7 @@ class Handlers:
     def gates_opened(self) -> None:
         if trap := self._cpu.trap:
             trap.exposed, trap.enabled_at = True, self._cpu.pc
+            trap.window = self._cpu.window(after=True)
 
     def jump(self, op: Op, target: int) -> None:
         """A `jalr` that links nothing, in a handler."""
@@ -149,11 +150,12 @@ class Handlers:
 
     def leave(self, target: int, mstatus: int) -> None:
         cpu, trap, resumed = self._cpu, self._cpu.trap, self._in_mepc
+        last = cpu.window()
         cpu.csrs[MSTATUS] = mstatus
         cpu.update_gates()
         if trap:
             if trap.exposed:
-                self._report_exposure(trap, overwritten=resumed is not trap)
+                self._report_exposure(trap, last, overwritten=resumed is not trap)
             if trap.is_interrupt:
                 self._check_source(trap)
             self.switches_tasks |= resumed is not trap
@@ -238,7 +240,7 @@ class Handlers:
             fix = "make the period longer, or set a flag here and do the work in the main loop"
             self._ledger.add("overrun", cpu.pc, cpu.cycle, message, fix)
 
-    def _report_exposure(self, trap: Trap, overwritten: bool) -> None:
+    def _report_exposure(self, trap: Trap, last: Window, overwritten: bool) -> None:
         cpu, handler = self._cpu, name_handler(trap.cause)
         culprit = op_at(self._board, trap.enabled_at)
         why = "before mepc is saved"
@@ -253,8 +255,14 @@ class Handlers:
         verb = "has overwritten" if overwritten else "would overwrite"
         message += f". A second trap {verb} the way back to {name_address(self._rom, trap.pc)}"
         others = [(cpu.pc, "this `mret` needs mepc")]
-        harm = "control" if overwritten else "none"
-        self._ledger.add("nested-trap", trap.enabled_at, cpu.cycle, message, fix, others, harm)
+        at = trap.enabled_at
+        if overwritten or not trap.window:
+            self._ledger.add("nested-trap", at, cpu.cycle, message, fix, others, "control")
+            return
+        # If mepc was saved in time, it is lost only to a trap that comes after it is restored.
+        window = last if trap.saved_in_time and trap.mepc_written_at else trap.window
+        event = window.event()
+        self._ledger.add("nested-trap", at, window.cycle, message, fix, others, event=event)
 
     def _check_descent(self, trap: Trap, outer: Trap, previous_pc: int) -> None:
         """The same trap has struck in its own handler several times over."""

@@ -7,6 +7,7 @@ from typing import Literal
 from host.checks.finding import Bug, Kind, Place
 from host.checks.report import is_silenced
 from host.checks.scenario import Scenario
+from vm.core.basics import NEVER
 from vm.events import Event
 
 # After "values", the program computes with wrong data. After "control", it is off its rails.
@@ -17,12 +18,25 @@ class Ledger:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._bugs: dict[tuple[Kind, int], Bug] = {}
-        self.harmed_at: int | None = None
+        self._first_harm: tuple[int, Kind | None] = (NEVER, None)  # its cycle and kind
+        self._derailed_at = NEVER
         self.derailed = False
 
     @property
+    def harmed_at(self) -> int | None:
+        return self._first_harm[0] if self._first_harm[1] else None
+
+    @property
     def bugs(self) -> list[Bug]:
-        return list(self._bugs.values())
+        """Some causes come to light only at the end, so consequences are taken out last."""
+        return [
+            bug
+            for bug in self._bugs.values()
+            if bug.cycle < self._first_harm[0]
+            or bug.kind in _STAND_ALONE
+            or (bug.cycle, bug.kind) == self._first_harm
+            or bug.witness is not self._scenario.script
+        ]
 
     def add(
         self,
@@ -37,19 +51,19 @@ class Ledger:
     ) -> None:
         """`event` is what must happen, besides the scenario, for the bug to show."""
         rom, script = self._scenario.rom, self._scenario.script
-        if self.derailed or is_silenced(rom, kind, pc):
+        if cycle >= self._derailed_at or is_silenced(rom, kind, pc):
             return
-        follows = self.harmed_at is not None and self.harmed_at <= cycle
-        if (kind, pc) not in self._bugs and not (follows and kind not in _STAND_ALONE):
+        if (kind, pc) not in self._bugs:
             if event:
                 events = sorted((*script.events, event), key=lambda event: event.cycle)
                 end = self._scenario.end + (event.value if event.action == "stall" else 0)
                 script = replace(script, events=tuple(events), end=end)
             places = tuple(Place(*other) for other in others)
             self._bugs[kind, pc] = Bug(kind, pc, cycle, message, fix, places, script)
-        if harm != "none" and not follows:
-            self.harmed_at = cycle
-        self.derailed = harm == "control"
+        if harm != "none" and cycle < self._first_harm[0]:
+            self._first_harm = (cycle, kind)
+        if harm == "control":
+            self.derailed, self._derailed_at = True, cycle
 
     def has(self, kind: Kind) -> bool:
         return any(found == kind for found, _ in self._bugs)

@@ -7,7 +7,7 @@ from vm import isa
 from vm.board import Board
 from vm.core import traps
 from vm.core.basics import NEVER, WORD, sign_extend
-from vm.events import LAST_CYCLE
+from vm.events import LAST_CYCLE, Event
 from vm.memory_map import KEY_STATUS, MSIP, MTIMECMP
 
 RA, SP, A0, A1, A2, A7 = (isa.REGISTERS[name] for name in ("ra", "sp", "a0", "a1", "a2", "a7"))
@@ -71,6 +71,22 @@ class Change(NamedTuple):
     cause: int = 0
 
 
+class Window(NamedTuple):
+    """A moment at which an interrupt could have come."""
+
+    cycle: int
+    sources: int
+    deadline: int
+
+    def event(self, sources: int = ~0) -> Event | None:
+        """What would bring one of these sources' interrupts about, there and then."""
+        if sources & self.sources & traps.KEYBOARD_BIT:
+            return Event(self.cycle, "press", ord(" "))
+        if sources & self.sources & traps.TIMER_BIT and self.deadline > self.cycle:
+            return Event(self.cycle, "stall", self.deadline - self.cycle)
+        return None
+
+
 class Call(NamedTuple):
     pc: int
     entry: int
@@ -106,6 +122,7 @@ class Trap:
     mepc_written_at: int = 0
     enabled_at: int = 0  # the instruction that last let interrupts in
     exposed: bool = False  # another trap could have overwritten mepc since it was last put right
+    window: Window | None = None  # where that began
     saved_in_time: bool = False
 
     @property
@@ -128,6 +145,7 @@ class Shadow:
         self.thread = Thread()
         self.trap: Trap | None = None
         self.pc = self.cycle = 0
+        self.ever_open = 0
         self.catch_up()
 
     def catch_up(self) -> None:
@@ -153,3 +171,8 @@ class Shadow:
         )
         # The sources that could interrupt now.
         self.open = self.armed & self.csrs[MIE] if self.csrs[MSTATUS] & traps.MIE else 0
+        self.ever_open |= self.open
+
+    def window(self, after: bool = False) -> Window:
+        """The boundary before the present instruction, or after it."""
+        return Window(self.cycle + after, self.open, self.deadline)

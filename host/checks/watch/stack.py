@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from host.checks.report import name_address
 from host.checks.watch.ledger import Ledger
-from host.checks.watch.shadow import SP, Op, Shadow
+from host.checks.watch.shadow import SP, Op, Shadow, Window, op_at
 from vm import isa
 from vm.board import Board
 from vm.memory_map import RAM
@@ -16,9 +16,8 @@ _NEAR = 2048  # how far below sp an offset reaches
 class _Stray(NamedTuple):
     """Data that lay below sp while an interrupt could come, and was used afterwards."""
 
-    cycle: int
+    window: Window
     depth: int  # bytes below sp
-    sources: int
     load: int
 
 
@@ -30,7 +29,7 @@ class Stack:
         self.top = 0  # of the stack in use; 0 until something is pushed on it
         self.floor = 0
         self.switched = False  # a routine has changed stacks
-        self._below: dict[int, tuple[int, int, int]] = {}  # by address: the store, depth, sources
+        self._below: dict[int, tuple[int, Window, int]] = {}  # by address: store, window, depth
         self._strays: dict[int, _Stray] = {}  # by the pc to blame
         self._pushes: dict[int, dict[int, int]] = {}  # by source: the pc that stores at each depth
 
@@ -57,17 +56,21 @@ class Stack:
     def _completes_address(self) -> bool:
         """Whether this is the second half of `la sp` or `li sp`."""
         before = self._cpu.pc - 4
-        if self._cpu.writers[SP] != before:
-            return False
-        entry = isa.identify(int.from_bytes(self._board.memory.read(before, 4), "little"))
-        return entry is not None and entry.format == isa.UPPER
+        return self._cpu.writers[SP] == before and op_at(self._board, before).format == isa.UPPER
 
     def _floor_under(self, address: int) -> int:
         """A stack in the program's own data has the room from the label before it."""
         heap_end = self._board.services.heap_end
         if address >= self._rom.end:
             return heap_end if address >= heap_end else self._rom.end
-        return self._starts[max(bisect_right(self._starts, address) - 1, 0)]
+        index = max(bisect_right(self._starts, address) - 1, 0)
+        # A task's first frame may have a label of its own, at the top of the task's stack.
+        if index and self._is_called_stack(index - 1) and not self._is_called_stack(index):
+            index -= 1
+        return self._starts[index]
+
+    def _is_called_stack(self, index: int) -> bool:
+        return "stack" in (self._rom.label_at(self._starts[index]) or "").lower()
 
     def store(self, op: Op, address: int) -> None:
         cpu, trap = self._cpu, self._cpu.trap
@@ -77,17 +80,17 @@ class Stack:
         if trap and trap.bit and op.rs1 == SP and 0 < trap.x[SP] - address <= _NEAR:
             self._pushes.setdefault(trap.bit, {}).setdefault(trap.x[SP] - address, cpu.pc)
         if cpu.open and self._is_below(op, address):
-            self._below[address] = (cpu.pc, sp - address, cpu.open)
+            self._below[address] = (cpu.pc, cpu.window(after=True), sp - address)
         elif self._below:
             self._below.pop(address, None)
 
     def load(self, op: Op, address: int) -> None:
         cpu = self._cpu
         if stored := self._below.pop(address, None):
-            self._strays.setdefault(stored[0], _Stray(cpu.cycle, *stored[1:], cpu.pc))
+            self._strays.setdefault(stored[0], _Stray(*stored[1:], cpu.pc))
         elif cpu.open and self._is_below(op, address) and not self._is_blamed(cpu.pc):
             depth = cpu.x[SP] - address
-            self._strays.setdefault(cpu.pc, _Stray(cpu.cycle, depth, cpu.open, cpu.pc))
+            self._strays.setdefault(cpu.pc, _Stray(cpu.window(), depth, cpu.pc))
 
     def _is_blamed(self, load: int) -> bool:
         return any(stray.load == load for stray in self._strays.values())
@@ -101,10 +104,10 @@ class Stack:
         """Only now is it known how far below sp the handlers write."""
         for pc, stray in sorted(self._strays.items(), key=lambda item: item[1]):
             pushes = [
-                (abs(depth - stray.depth), push)
+                (abs(depth - stray.depth), push, bit)
                 for bit, by_depth in self._pushes.items()
                 for depth, push in by_depth.items()
-                if bit & stray.sources and max(by_depth) >= stray.depth
+                if bit & stray.window.sources and max(by_depth) >= stray.depth
             ]
             if not pushes:
                 continue
@@ -114,10 +117,12 @@ class Stack:
                 "pushes its own data there"
             )
             fix = "lower sp before storing to the stack, and raise it only after the last load"
-            others = [(min(pushes)[1], "the handler stores below the interrupted sp here")]
+            _, push, source = min(pushes)
+            others = [(push, "the handler stores below the interrupted sp here")]
             if pc != stray.load:
                 others.append((stray.load, "the data is loaded here"))
-            self._ledger.add("bad-stack", pc, stray.cycle, message, fix, others, "values")
+            cycle, event = stray.window.cycle, stray.window.event(source)
+            self._ledger.add("bad-stack", pc, cycle, message, fix, others, "values", event)
 
     def _report_overflow(self, address: int) -> None:
         cpu = self._cpu

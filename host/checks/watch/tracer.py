@@ -105,7 +105,7 @@ class Tracer:
         op = self.ops[pc]
         form, effect = op.format, self._effect
         self._effect = None
-        if op.reads & (SAVED | self._clobbers.suspects) or form == isa.BARE:
+        if op.reads & (SAVED | self._clobbers.watched[cpu.open]) or form == isa.BARE:
             self._read(op)
         if cpu.trap or handlers.in_registers:
             if form == isa.JUMP_REGISTER and not rd:
@@ -133,7 +133,7 @@ class Tracer:
             reads = 1 << A7 | _ARGUMENTS.get(self.cpu.x[A7], 0)
         elif op.format == isa.STORE and op.rs1 == SP and SAVED >> op.rs2 & 1:
             reads = 1 << SP  # saving a register for the caller is no use of its value
-        if reads & self._clobbers.suspects:
+        if reads & self._clobbers.watched[self.cpu.open]:
             self._clobbers.read(reads)
         if reads & SAVED:
             self._routines.read(reads)

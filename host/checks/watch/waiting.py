@@ -37,13 +37,13 @@ def check_waiting(board: Board, tracer: Tracer, ledger: Ledger) -> None:
         for source, gate in gates.items()
     )
     stuck = wait.is_stuck and not alive
-    if not (_has_mret(board) or (stuck and state.asleep)):
+    if not (tracer.had_handler or _has_mret(board) or (stuck and state.asleep)):
         return
     meant = [source for source in gates if _is_meant(board, source, alive)]
     # A source with its device ready is a surer sign than a bit in mie, which may be a mistake.
     for source in sorted(meant, key=lambda source: not _is_set_up(board, source)):
         closed = gates[source].closed
-        if tracer.traps[source.cause] or tracer.polled & source.bit:
+        if (tracer.cpu.ever_open | tracer.polled) & source.bit:
             closed = [gate for gate in closed if gate != "device"] if stuck else []
             if tracer.polled & source.bit and gates[source].can_wake:
                 continue
