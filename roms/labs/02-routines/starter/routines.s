@@ -1,0 +1,110 @@
+# Lab 2: four routines that call each other. handout.md sets the task.
+#
+#     vmrun routines.s
+
+.include "machine.inc"
+.include "timer.inc"
+
+.equ COUNT,     4
+.equ PERIOD,    500                     # cycles between interrupts
+
+.data
+interrupts:     .word 0                 # part 5: `--set interrupts=1` turns them on
+numbers:        .space COUNT * 4        # COUNT words
+gcd_text:       .asciz "gcd: "
+lcm_text:       .asciz "lcm: "
+lcm_of_text:    .asciz "lcm_of: "
+paths_text:     .asciz "paths: "
+
+.text
+# The greatest common divisor of two numbers.
+# In:       a0, a1 = the numbers, each 1 or more
+# Out:      a0
+gcd:
+    # TODO
+    li      a0, 0
+    ret
+
+# The least common multiple of two numbers. It calls gcd.
+# In:       a0, a1 = the numbers, each 1 or more
+# Out:      a0
+lcm:
+    # TODO
+    li      a0, 0
+    ret
+
+# The least common multiple of an array of words, or 1 if it is empty. It calls lcm.
+# In:       a0 = the address of the first word, a1 = how many there are
+# Out:      a0
+lcm_of:
+    # TODO
+    li      a0, 0
+    ret
+
+# The number of shortest ways across a grid of streets. It calls itself.
+# In:       a0 = blocks to go down, a1 = blocks to go right, each 0 or more
+# Out:      a0
+paths:
+    # TODO
+    li      a0, 0
+    ret
+
+# The rest is given: leave it as it is. It reads four numbers and tries each routine on them.
+_start:
+    lw      t0, interrupts
+    beqz    t0, read_numbers
+    li      a0, PERIOD
+    call    timer_start
+    call    trap_wait
+
+read_numbers:
+    la      s0, numbers
+    addi    s1, s0, COUNT * 4
+read_number:
+    li      a7, ECALL_READ_INT
+    ecall
+    sw      a0, 0(s0)
+    addi    s0, s0, 4
+    bne     s0, s1, read_number
+
+    lw      a0, numbers
+    lw      a1, numbers + 4
+    call    gcd
+    la      a1, gcd_text
+    call    print_result
+
+    lw      a0, numbers
+    lw      a1, numbers + 4
+    call    lcm
+    la      a1, lcm_text
+    call    print_result
+
+    la      a0, numbers
+    li      a1, COUNT
+    call    lcm_of
+    la      a1, lcm_of_text
+    call    print_result
+
+    lw      a0, numbers
+    lw      a1, numbers + 4
+    call    paths
+    la      a1, paths_text
+    call    print_result
+
+    li      a7, ECALL_EXIT
+    ecall
+
+# Print a line with a name and a number.
+# In:       a0 = the number, a1 = the address of the name
+print_result:
+    mv      t0, a0
+    mv      a0, a1
+    li      a7, ECALL_PRINT_STRING
+    ecall
+    mv      a0, t0
+    li      a7, ECALL_PRINT_INT
+    ecall
+    li      a0, '\n'
+    li      a7, ECALL_PRINT_CHAR
+    ecall
+    ret
