@@ -1,18 +1,15 @@
 """The checks of lab 5. Periods are short, so that even a program that spins is quick to check."""
 
-from pathlib import Path
 from random import Random
 
 import pytest
-
-from tick32 import load_keys
 
 MTIMECMP = 0x02004000
 MIE_TIMER = 1 << 7
 MRET = 0x30200073
 SLACK = 300  # cycles allowed for setting up, and for a handler
-LATE = Path(__file__).parent / "starter" / "late.keys"
 LATE_START = 2**32 - 20_000
+HANDLER_BUGS = ("wrong-return", "unacknowledged", "clobbered-register")
 REGISTERS = ["ra", "gp", "tp"] + [
     f"{kind}{n}" for kind, count in (("t", 7), ("s", 12), ("a", 8)) for n in range(count)
 ]
@@ -56,8 +53,8 @@ def expect_ticks(m, period, count, start=0):
     )
     assert taken >= count, f"{problem}: {why_no_tick(m)}"
     assert taken == count, (
-        f"{problem}. The timer interrupts again and again while MTIMECMP is not ahead of the "
-        f"clock; it is now {deadline(m)}"
+        f"{problem}. The deadline comes too soon: MTIMECMP is now {deadline(m)}, and the timer "
+        "interrupts again and again while that is not ahead of the clock"
     )
 
 
@@ -96,7 +93,13 @@ def test_first_interrupt(submission, seed):
 def test_counts_beats(submission, seed):
     """Each period brings one interrupt, one tick and one number"""
     period, beats = some_period(seed), 3 + seed % 4
-    expect_beats(boot(submission, period, beats), period, beats)
+    m = boot(submission, period, beats)
+    try:
+        expect_beats(m, period, beats)
+    except AssertionError as problem:
+        findings = submission.check(seconds=0.001, settings={"period": period, "beats": beats})
+        causes = [str(finding) for finding in findings if finding.kind in HANDLER_BUGS]
+        raise AssertionError("\n".join([str(problem), *causes[:1]])) from None
 
 
 @pytest.mark.points(2)
@@ -120,6 +123,7 @@ def test_keeps_registers(submission, seed):
         assert m.cycles < bound and m.step().reason == "time", (
             f"the handler should reach `mret` within {SLACK} cycles, but it did not"
         )
+        assert m.pc != before["ra"] & ~1, "the handler ends with `ret`, where it needs `mret`"
     for name, value in before.items():
         assert m.regs[name] == value, (
             f"{name} was {value:#x} when the interrupt came, but {m.regs[name]:#x} at `mret`: "
@@ -148,7 +152,7 @@ def test_carry(submission):
     """It keeps time when the clock's low word overflows"""
     # The carry falls first to the handler, and then to the very first deadline.
     for period, beats in ((6007, 5), (20_011, 2)):
-        m = boot(submission, period, beats, keys=load_keys(LATE))
+        m = boot(submission, period, beats, keys="starter/late.keys")
         try:
             expect_beats(m, period, beats, LATE_START)
         except AssertionError as problem:
@@ -165,6 +169,6 @@ def test_sleeps(submission):
     expect_beats(m, period, beats)
     share = m.idle_cycles / m.cycles
     assert share >= 0.8, f"it should be asleep in `wfi` at least 80% of the time, not {share:.0%}"
-    findings = submission.check(seconds=0.002, settings={"period": period, "beats": beats})
-    for finding in findings:
-        assert finding.kind != "lost-wakeup", f"line {finding.line}: {finding.message}"
+    # It sleeps, so a long period costs nothing; and vmcheck's stalls pile up fewer ticks.
+    for finding in submission.check(seconds=25, settings={"period": 100_000_000, "beats": 2}):
+        assert finding.kind != "lost-wakeup", str(finding)

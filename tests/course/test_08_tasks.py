@@ -1,0 +1,86 @@
+import pytest
+
+from tests.course.first_labs import LabFiles
+
+LAB = LabFiles("tasks")
+
+ALL = "second_task_starts own_stack take_turns keeps_registers tasks_end"
+RESTORE = "30,31\n    lw "
+ENDED = "task_ended:\n    csrci   mstatus, MSTATUS_MIE\n"
+HAND_OVER = "    sw      zero, waiting_sp, t1\n"
+
+WRONG = {
+    "never writes mepc": ([("    csrw    mepc, t0\n", "")], ALL, "`task_b` should start"),
+    "starts at the bottom of the stack": (
+        [("stack_b_top - FRAME_BYTES", "stack_b + 2 * FRAME_BYTES")],
+        "own_stack",
+        "grows downwards",
+    ),
+    "never switches back": (
+        [("    sw      sp, waiting_sp, t1\n", "    sw zero, waiting_sp, t1\n")],
+        "take_turns keeps_registers tasks_end",
+        "turn 3 belongs to task A",
+    ),
+    "forgets the deadline": (
+        [("    call    next_deadline\n", "")],
+        "take_turns keeps_registers tasks_end",
+        "next_deadline",
+    ),
+    "forgets a register": ([(RESTORE, "30\n    lw ")], "keeps_registers", "differ: t6."),
+    "skips an instruction": (
+        [("    csrr    t0, mepc\n", "    csrr t0, mepc\n    addi t0, t0, 4\n")],
+        "keeps_registers",
+        "differ: pc.",
+    ),
+    "gives task B no ra": ([("    sw      t1, FRAME_RA(t0)\n", "")], "tasks_end", "0x00000000"),
+    "exits with the first task": ([(ENDED, ENDED + "j all_ended\n")], "tasks_end", "exited when"),
+    "gives turns to a task that has ended": (
+        [
+            (".bss\n", "ended: .word 0\n.bss\n"),
+            (ENDED, ENDED + "lw t0, ended; bnez t0, all_ended; sw sp, ended, t0\n"),
+            (HAND_OVER, "csrsi mstatus, MSTATUS_MIE; j .\n"),
+        ],
+        "tasks_end",
+        "still get turns",
+    ),
+}
+
+HONEST = {
+    "waits for the tick when it has ended": [
+        (".bss\n", "ended: .word 0\n.bss\n"),
+        (HAND_OVER, "sw sp, ended, t1; csrsi mstatus, MSTATUS_MIE; 1: wfi; j 1b\n"),
+        (
+            "    sw      sp, waiting_sp, t1\n",
+            "lw t1, ended; beqz t1, 1f; li sp, 0\n1: sw sp, waiting_sp, t1\n",
+        ),
+    ],
+    "calls task B from a stub": [
+        ("la      t1, task_b", "la t1, launch"),
+        ("all_ended:\n", "launch: call task_b; j task_ended\nall_ended:\n"),
+    ],
+}
+
+
+def test_example_is_rescued():
+    m = LAB.example()
+    assert m.run(seconds=1.01).reason == "exit"
+    assert m.console == "rescued\n"
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_wrong_solution_loses_its_points(name, tmp_path):
+    changes, checks, feedback = WRONG[name]
+    LAB.assert_loses(LAB.changed(tmp_path, *changes), checks, feedback)
+
+
+@pytest.mark.parametrize("name", HONEST)
+def test_other_honest_solution_loses_nothing(name, tmp_path):
+    LAB.assert_loses(LAB.changed(tmp_path, *HONEST[name]), "")
+
+
+def test_reference_earns_the_handouts_points():
+    LAB.assert_points_as_in_handout()
+
+
+def test_starter_earns_nothing():
+    LAB.assert_loses(LAB.starter, ALL, "`task_b` should start")
