@@ -53,7 +53,9 @@ class Ledger:
         rom, script = self._scenario.rom, self._scenario.script
         if cycle >= self._derailed_at or is_silenced(rom, kind, pc):
             return
-        if (kind, pc) not in self._bugs:
+        known = self._bugs.get((kind, pc))
+        # What did happen tells more than what could have.
+        if known is None or (known.witness is not script and harm != "none" and not event):
             if event:
                 events = sorted((*script.events, event), key=lambda event: event.cycle)
                 end = self._scenario.end + (event.value if event.action == "stall" else 0)
