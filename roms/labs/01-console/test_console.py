@@ -8,7 +8,7 @@ import pytest
 
 CYCLES = 10_000_000
 SLICE = 2_000  # cycles; short, so that a program that prints for ever is soon stopped
-MOST_OUTPUT = 4_000  # characters
+MOST_OUTPUT = 1_500  # characters; the longest right answer has about 500
 
 
 def hailstone(number):

@@ -89,7 +89,7 @@ def with_other_gcd(submission):
 def expect_no_finding(submission, kind, seed, interrupts):
     """An empty routine breaks no rule, so these points wait until there is work to judge."""
     expect_lcm_of(submission.boot(), [4, 6, 10], "\nhelp: these points need a working lcm_of")
-    numbers = [4, 6, *Random(seed).sample(range(2, 17), 2)]
+    numbers = [4, 2, *Random(seed).sample(range(2, 17), 2)]
     options = {
         "stdin": "".join(f"{number}\n" for number in numbers),
         "settings": {"interrupts": interrupts},

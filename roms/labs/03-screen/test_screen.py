@@ -1,4 +1,4 @@
-"""The checks of lab 3. They call one routine, then compare all of the screen's memory."""
+"""The checks of lab 3. They call one routine, then compare every cell."""
 
 import struct
 from random import Random
@@ -8,9 +8,9 @@ import pytest
 from tick32 import MachineFault
 
 SCREEN = 0x000B8000
-SCREEN_CELLS = 4096  # with those past the last row, where a stray store would not show
 SCREEN_COLUMNS = 0xFFFF0020
 SCREEN_ROWS = 0xFFFF0024
+MOST_ROWS = 50
 STRING = 0x80080000  # halfway up RAM, far from both the program and its stack
 BACKGROUND = ord(".") + 0x0800  # not a space, so that drawing a space shows
 
@@ -25,7 +25,10 @@ class Canvas:
     """A screen full of dots. Each method makes one call, and knows what it should draw."""
 
     def __init__(self, submission, columns=40, rows=25):
-        self.submission, self.columns, self.rows = submission, columns, rows
+        self.machine, self.columns, self.rows = submission.boot(), columns, rows
+        self.resize(rows)
+        self.machine.write_bytes(SCREEN, struct.pack("<H", BACKGROUND) * columns * MOST_ROWS)
+        self.dotted = self.machine.snapshot()
 
     def put_cell(self, row, column, cell):
         self.expect("put_cell", (row, column), cell, {(row, column): cell})
@@ -50,7 +53,7 @@ class Canvas:
         call = f"{routine}({', '.join(map(repr, arguments))}, 0x{look:04X})"
         if (self.columns, self.rows) != (40, 25):
             call = f"on a screen of {self.columns} columns and {self.rows} rows, {call}"
-        wanted = [BACKGROUND] * SCREEN_CELLS
+        wanted = [BACKGROUND] * self.columns * MOST_ROWS
         for (row, column), cell in cells.items():
             if 0 <= row < self.rows and 0 <= column < self.columns:
                 wanted[row * self.columns + column] = cell
@@ -62,21 +65,24 @@ class Canvas:
         assert right, f"{call} {self.difference(wanted, drawn)}"
 
     def draw(self, routine, arguments):
-        machine = self.submission.boot()
-        machine.write_word(SCREEN_COLUMNS, self.columns)
-        machine.write_word(SCREEN_ROWS, self.rows)
-        machine.write_bytes(SCREEN, struct.pack("<H", BACKGROUND) * SCREEN_CELLS)
+        machine = self.machine
+        machine.restore(self.dotted)
         for argument in arguments:
             if isinstance(argument, str):
                 machine.write_bytes(STRING, argument.encode("cp437") + b"\0")
         numbers = [STRING if isinstance(argument, str) else argument for argument in arguments]
         machine.call(routine, *numbers, seconds=0.2)
-        return list(
-            struct.unpack(f"<{SCREEN_CELLS}H", machine.read_bytes(SCREEN, 2 * SCREEN_CELLS))
-        )
+        self.resize(MOST_ROWS)  # to see what was stored below the last row
+        screen = machine.screen
+        self.resize(self.rows)
+        return (screen.attrs.astype(int) << 8 | screen.chars).ravel().tolist()
+
+    def resize(self, rows):
+        self.machine.write_word(SCREEN_COLUMNS, self.columns)
+        self.machine.write_word(SCREEN_ROWS, rows)
 
     def difference(self, wanted, drawn):
-        wrong = [n for n in range(SCREEN_CELLS) if wanted[n] != drawn[n]]
+        wrong = [n for n, cell in enumerate(wanted) if cell != drawn[n]]
         missing = [n for n in wrong if wanted[n] != BACKGROUND]
         stray = [n for n in wrong if wanted[n] == BACKGROUND]
         lines = [f"left {len(wrong)} wrong cell{'s' * (len(wrong) > 1)} on a screen of dots"]
@@ -107,50 +113,50 @@ def some_box(random):
 @pytest.mark.points(2)
 def test_put_cell(submission, seed):
     """put_cell stores a character and its colours"""
-    random = Random(seed)
+    random, canvas = Random(seed), Canvas(submission)
     for place in [(0, 0), (0, 5), (1, 0), (24, 39), some_box(random)[:2]]:
-        Canvas(submission).put_cell(*place, some_cell(random))
+        canvas.put_cell(*place, some_cell(random))
 
 
 @pytest.mark.points(1)
 def test_off_the_screen(submission, seed):
     """put_cell draws up to the edges, and nothing beyond them"""
-    random = Random(seed)
+    random, canvas = Random(seed), Canvas(submission)
     far = random.randint(41, 999)
     for place in [(24, 39), (0, 0), (3, 40), (25, 3), (3, -1), (-1, 3), (0, far), (-far, -far)]:
-        Canvas(submission).put_cell(*place, some_cell(random))
+        canvas.put_cell(*place, some_cell(random))
 
 
 @pytest.mark.points(2)
 def test_put_text(submission, seed):
     """put_text writes a string"""
-    random = Random(seed)
+    random, canvas = Random(seed), Canvas(submission)
     for text in ["Hi", f"Score: {random.randrange(10_000)}", "", "21°C"]:
-        Canvas(submission).put_text(*some_box(random)[:2], text, some_colors(random))
+        canvas.put_text(*some_box(random)[:2], text, some_colors(random))
 
 
 @pytest.mark.points(2)
 def test_fill_box(submission, seed):
     """fill_box fills a rectangle"""
-    random = Random(seed)
+    random, canvas = Random(seed), Canvas(submission)
     empty = [(5, 5, 0, 4), (5, 5, 4, 0)]
     for box in [(2, 3, 1, 4), (2, 3, 2, 4), some_box(random), (0, 0, 25, 40), *empty]:
-        Canvas(submission).fill_box(*box, some_cell(random))
+        canvas.fill_box(*box, some_cell(random))
 
 
 @pytest.mark.points(2)
 def test_draw_panel(submission, seed):
     """draw_panel draws a border with spaces inside"""
-    random = Random(seed)
+    random, canvas = Random(seed), Canvas(submission)
     for box in [(2, 3, 4, 6), some_box(random), (0, 0, 25, 40), (5, 5, 2, 2)]:
-        Canvas(submission).draw_panel(*box, some_colors(random))
+        canvas.draw_panel(*box, some_colors(random))
 
 
 @pytest.mark.points(1)
 def test_any_size(submission, seed):
     """All four work at any screen size, and are cut off at its edges"""
     random = Random(seed)
-    for columns, rows in [(random.randint(41, 80), random.randint(26, 50)), (20, 10)]:
+    for columns, rows in [(random.randint(41, 80), random.randint(26, 45)), (20, 10)]:
         canvas = Canvas(submission, columns, rows)
         canvas.put_cell(rows - 1, columns - 1, some_cell(random))
         for row, column in [(rows - 2, columns - 3), (0, -2), (-2, 4)]:

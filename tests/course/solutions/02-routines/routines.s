@@ -4,6 +4,7 @@
 .include "timer.inc"
 
 .equ COUNT,     4
+.equ MARK,      700
 .equ PERIOD,    500                     # cycles between interrupts
 
 .data
@@ -13,6 +14,7 @@ gcd_text:       .asciz "gcd: "
 lcm_text:       .asciz "lcm: "
 lcm_of_text:    .asciz "lcm_of: "
 paths_text:     .asciz "paths: "
+changed_text:   .asciz "s registers changed: "
 
 .text
 # The greatest common divisor of two numbers.
@@ -111,6 +113,10 @@ read_number:
     addi    s0, s0, 4
     bne     s0, s1, read_number
 
+.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
+    li      s\n, MARK + \n              # a mark in each s register, to see if it is kept
+.endr
+
     lw      a0, numbers
     lw      a1, numbers + 4
     call    gcd
@@ -133,6 +139,15 @@ read_number:
     lw      a1, numbers + 4
     call    paths
     la      a1, paths_text
+    call    print_result
+
+    li      a0, 0
+.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
+    addi    t0, s\n, -(MARK + \n)
+    snez    t0, t0
+    add     a0, a0, t0
+.endr
+    la      a1, changed_text
     call    print_result
 
     li      a7, ECALL_EXIT

@@ -1,0 +1,52 @@
+"""What the tests of labs 1 to 4 share: the reference, changed versions of it, and the handout."""
+
+import re
+from pathlib import Path
+
+from host.course.grading import grade_submission
+from host.course.lab import find_lab
+from tick32 import Machine, assemble
+
+SOLUTIONS = Path(__file__).parent / "solutions"
+
+
+class LabFiles:
+    def __init__(self, name):
+        self.lab = find_lab(name)
+        self.reference = SOLUTIONS / self.lab.folder.name / self.lab.source
+        self.starter = self.lab.starter / self.lab.source
+        self.handout = (self.lab.folder / "handout.md").read_text(encoding="utf-8")
+
+    def grade(self, path):
+        return grade_submission(self.lab, path)
+
+    def changed(self, folder, *changes):
+        """The reference with each (old, new) replaced, as a file."""
+        text = self.reference.read_text(encoding="utf-8")
+        for old, new in changes:
+            assert text.count(old) == 1, f"{old!r} is in the reference {text.count(old)} times"
+            text = text.replace(old, new)
+        path = folder / self.lab.source
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def assert_loses(self, path, checks, feedback=""):
+        """`checks` names all that fail, without `test_`; the first one's message has `feedback`."""
+        results = self.grade(path).results
+        lost = {r.name.removeprefix("test_"): r.message for r in results if not r.passed}
+        assert list(lost) == checks.split(), "\n\n".join(lost.values())
+        assert feedback in next(iter(lost.values()), "")
+
+    def assert_points_as_in_handout(self):
+        grade = self.grade(self.reference)
+        stated = re.findall(r"^\| \d\. .* \| (\d+) \|$", self.handout, re.MULTILINE)
+        assert [result.earned for result in grade.results] == [int(points) for points in stated]
+        assert (grade.score, grade.maximum) == (10, 10)
+
+    def blocks(self, language):
+        return re.findall(rf"^```{language}\n(.*?)^```", self.handout, re.MULTILINE | re.DOTALL)
+
+    def example(self, **options):
+        """A machine with the handout's one program."""
+        (source,) = self.blocks("asm")
+        return Machine(assemble(source), **options)
