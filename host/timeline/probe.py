@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
+from vm import engine
 from vm.board import Board
 from vm.events import Event
 from vm.observer import Notes, Observation
+
+# Uncompiled, a noted instruction is several times as slow as a plain one, so compiling pays sooner.
+_COMPILE_AFTER = 60_000  # notes
 
 
 class Listener(Protocol):
@@ -30,6 +34,7 @@ class Probe(Observation):
         super().__init__(board.memory.size)
         self._board, self._events = board, events
         self._listeners: list[Listener] = []
+        self._notes_seen = 0
 
     def attach(self, listener: Listener) -> None:
         first_due = self._board.schedule.next_cycle
@@ -50,6 +55,9 @@ class Probe(Observation):
                 count, self.plan.note_count = self.plan.note_count, 0
                 for listener in self._listeners:
                     listener.add_notes(self._log[:count], self._board.state.clock)
+            self._notes_seen += count
+            if count and self._notes_seen >= _COMPILE_AFTER:
+                engine.prepare(observed=True)
 
     def _listen(self, listeners: list[Listener]) -> None:
         self._listeners = listeners

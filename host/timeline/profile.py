@@ -48,12 +48,13 @@ class Profile:
             slots = self._slots(pcs)
             np.add.at(self._words[_CYCLES], slots, cycles)
             np.add.at(self._words[_RUNS], slots, 1)
-            self._add_jumps(notes, np.flatnonzero(kinds == JUMP))
+            self._add_jumps(notes.compress(kinds == JUMP))
 
     def report(self, history: History) -> str:
         total, asleep = history.end, history.cycles_in(SLEEP)
+        seconds = f"{total / CLOCK_HZ:.7f}".rstrip("0").rstrip(".")
         sections = [
-            f"Profile of {self._rom.name}: {total:,} cycles ({total / CLOCK_HZ:.7g} s), "
+            f"Profile of {self._rom.name}: {total:,} cycles ({seconds} s), "
             f"{int(self._words[_RUNS].sum()):,} instructions, {percent(asleep, total)} idle",
             _table(">>><", list(self._by_routine(history))),
             _table(">>><<", list(self._by_line(total - asleep))),
@@ -62,12 +63,13 @@ class Profile:
             sections.append(_table("<>>>>>>>", list(_by_trap(history))))
         return "\n\n".join(sections)
 
-    def _add_jumps(self, notes: Notes, jumps: NDArray[np.intp]) -> None:
-        targets = notes["address"][jumps]
-        jumps = jumps[(targets >= RAM) & (targets < RAM + self._board.memory.size)]
+    def _add_jumps(self, jumps: Notes) -> None:
+        jumps = jumps.compress(
+            (jumps["address"] >= RAM) & (jumps["address"] < RAM + self._board.memory.size)
+        )
         if len(jumps):
-            targets, sources = self._slots(notes["address"][jumps]), notes["pc"][jumps]
-            links = notes["register"][jumps] != SINK
+            targets, sources = self._slots(jumps["address"]), jumps["pc"]
+            links = jumps["register"] != SINK
             np.add.at(self._words[_CALLS], targets[links], 1)
             self._words[_IS_CALL, (sources[links] - RAM) >> 2] = 1
             self._words[_JUMPED_FROM, targets[~links]] = sources[~links]

@@ -3,6 +3,7 @@
 import json
 import re
 import signal
+import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -282,3 +283,24 @@ def test_the_machine_is_watched_only_while_the_strip_is_up(stage, presses):
     assert strips[0] is None
     assert (strips[-1] is None) == (machine.board.observation is None) == (presses == 2)
     assert [strip for strip in strips if strip][-1].colours.count(15) == 1  # the key's white dot
+
+
+def test_the_window_says_why_it_waits_for_the_observed_core(stage, monkeypatch):
+    explained, loaders, show = threading.Event(), [], stage.show
+
+    def prepare(observed):
+        if observed:
+            loaders.append(threading.current_thread())
+            assert explained.wait(30)
+
+    def show_and_let_load(screen, status):
+        show(screen, status)
+        if "Preparing" in status.banner and loaders:
+            explained.set()
+            loaders[0].join()
+
+    monkeypatch.setattr("vm.engine.prepare", prepare)
+    stage.show = show_and_let_load
+    stage.run(NESTED.replace("0x880", "0x800"), (0.1, Command.TIMELINE), (5, Command.CLOSE))
+    assert explained.is_set()
+    assert not stage.shown[-1][1].banner
