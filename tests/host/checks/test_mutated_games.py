@@ -25,7 +25,7 @@ MSTATUS_MIE = 8
 STRIDE = 23  # instructions; a prime, so that it does not keep pace with a loop
 
 NOP = 0x00000013
-IDLE_LOAD = 0x00012003  # lw zero, 0(sp): as slow as the load or store that it replaces
+SLOW_NOP = 0x0040006F  # a jump to the next word: as slow as the load or store that it replaces
 RET = 0x00008067
 
 game_rom = cache(load_rom)
@@ -118,7 +118,7 @@ def outcome(rom, script, until):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_register_that_is_not_saved(game, register):
     slot = f"{register}, {4 * SAVED.index(register)}(sp)"
-    removed = {f"sw {slot}": IDLE_LOAD, f"lw {slot}": IDLE_LOAD}
+    removed = {f"sw {slot}": SLOW_NOP, f"lw {slot}": SLOW_NOP}
     mutant = mutate(game, "trap_handler", removed)
     matters = register in changed_by_the_handler(game)
     if matters:
@@ -149,7 +149,7 @@ def test_a_safeguard_that_matters(game, routine, instruction, word, kind):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_deadline_s_guard_is_spare_while_the_timer_cannot_interrupt(game):
-    kinds, messages = check(mutate(game, "timer_take", {"sw t1, TIME_LOW(t0)": IDLE_LOAD}))
+    kinds, messages = check(mutate(game, "timer_take", {"sw t1, TIME_LOW(t0)": SLOW_NOP}))
     assert kinds == [], messages
 
 
