@@ -106,7 +106,7 @@ def check_scenario(
         fed = _with_input(scenario, read_input())
         return check_scenario(fed, try_keys, witness_dir, arguments, progress)
     sound = _with_input(replace(played, end=run.sound_until), played.script.input or b"")
-    bugs = [*run.bugs, *find_races(sound, progress)]
+    bugs = [*run.bugs, *(find_races(sound, progress) if sound.end else ())]
     findings = publish(played, bugs, witness_dir, arguments)
     return Verdict(findings, run.cycles, run.ending, has_trial_keys)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from host.checks.finding import Bug
+from host.checks.finding import Bug, Kind
 from host.checks.scenario import Progress, Scenario
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.sampler import Sampler
@@ -14,6 +14,8 @@ from vm.core.state import FAULTED, KEY_QUEUE_SIZE
 from vm.events import key_name
 from vm.faults import diagnose_fault
 from vm.gates import KEYBOARD, gates_of
+
+_SET_OFF_BY_INTERRUPTS: tuple[Kind, ...] = ("clobbered-register", "nested-trap", "bad-stack")
 
 
 class Run(NamedTuple):
@@ -55,6 +57,8 @@ def watch(scenario: Scenario, progress: Progress, trial_keys: bool) -> Run:
         sound_until = ledger.harmed_at
         if ledger.derailed and stop.reason == "time":
             cycles, ending = sound_until, "a bug put it off its course"
+    if any(map(ledger.has, _SET_OFF_BY_INTERRUPTS)):
+        sound_until = 0  # an interrupt that is added to find a race would find this bug again
     return Run(ledger.bugs, cycles, sound_until, ending, needs_input=False)
 
 

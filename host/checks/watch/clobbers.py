@@ -117,8 +117,17 @@ class Clobbers:
         if change.register == SP:
             fix = "before `mret`, give back exactly what the handler took from sp, on every path"
         cycle, event = (window.cycle, window.event(source)) if window else (self._cpu.cycle, None)
+        missing_save = (change.register, change.left_at)  # however many instructions write it
         self._ledger.add(
-            "clobbered-register", change.writer, cycle, message, fix, others, harm, event
+            "clobbered-register",
+            change.writer,
+            cycle,
+            message,
+            fix,
+            others,
+            harm,
+            event,
+            missing_save,
         )
 
 

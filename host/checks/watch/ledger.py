@@ -1,6 +1,6 @@
 """The bugs of one run. A bug that has done harm hides what follows from it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Literal
 
@@ -17,7 +17,7 @@ Harm = Literal["none", "values", "control"]
 class Ledger:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
-        self._bugs: dict[tuple[Kind, int], Bug] = {}
+        self._bugs: dict[tuple[Kind, Hashable], Bug] = {}
         self._first_harm: tuple[int, Kind | None] = (NEVER, None)  # its cycle and kind
         self._derailed_at = NEVER
         self.derailed = False
@@ -48,12 +48,17 @@ class Ledger:
         others: Iterable[tuple[int, str]] = (),
         harm: Harm = "none",
         event: Event | None = None,
+        identity: Hashable = None,
     ) -> None:
-        """`event` is what must happen, besides the scenario, for the bug to show."""
+        """`event` is what must happen, besides the scenario, for the bug to show.
+
+        Bugs of one kind are the same bug if they have the same `identity`, or else `pc`.
+        """
         rom, script = self._scenario.rom, self._scenario.script
         if cycle >= self._derailed_at or is_silenced(rom, kind, pc):
             return
-        known = self._bugs.get((kind, pc))
+        key = (kind, identity or pc)
+        known = self._bugs.get(key)
         # What did happen tells more than what could have.
         if known is None or (known.witness is not script and harm != "none" and not event):
             if event:
@@ -61,7 +66,7 @@ class Ledger:
                 end = self._scenario.end + (event.value if event.action == "stall" else 0)
                 script = replace(script, events=tuple(events), end=end)
             places = tuple(Place(*other) for other in others)
-            self._bugs[kind, pc] = Bug(kind, pc, cycle, message, fix, places, script)
+            self._bugs[key] = Bug(kind, pc, cycle, message, fix, places, script)
         if harm != "none" and cycle < self._first_harm[0]:
             self._first_harm = (cycle, kind)
         if harm == "control":
