@@ -12,7 +12,7 @@ OPEN = "    csrs    mie, t0\n"
 
 WRONG = {
     "leaves mie shut": ([(OPEN, "")], ALL, "MIE_TIMER of `mie` is not set"),
-    "sets no first deadline": ([("    sw      a0, TIME_LOW(t0)\n", "")], ALL, "MTIMECMP is 0 at"),
+    "sets no first deadline": ([("    sw      a0, TIME_LOW(t0)\n", "")], ALL, "at reset it is 0"),
     "has one period built in": (
         [("lw      t0, period", "li t0, 2275"), ("lw      t2, period", "li t2, 2275")],
         ALL,
@@ -23,7 +23,11 @@ WRONG = {
         LATER,
         "again and again",
     ),
-    "returns with ret": ([("    mret", "    ret")], LATER, "wrong-return"),
+    "returns with ret": (
+        [("    mret", "    ret")],
+        "counts_beats keeps_registers carry sleeps",
+        "wrong-return",
+    ),
     "forgets a register": ([("    lw      t2, 8(sp)\n", "")], "keeps_registers", "t2 was 0x"),
     "adds the period to the clock": (
         [(OLD_DEADLINE, "    csrr t1, time\n")],

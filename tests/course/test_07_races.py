@@ -68,7 +68,7 @@ def test_starter_works_on_an_ordinary_day():
 
 
 def test_vmcheck_finds_the_three_races_and_no_more(tmp_path):
-    findings = check(LAB.starter, keys=COINS, witness_dir=tmp_path)
+    findings = check(LAB.starter, keys=COINS, settings={"motor_cycles": 1000}, witness_dir=tmp_path)
     assert sorted(f.kind for f in findings) == ["lost-update", "lost-wakeup", "torn-access"]
 
 

@@ -32,7 +32,11 @@ WRONG = {
         "keeps_registers",
         "differ: pc.",
     ),
-    "gives task B no ra": ([("    sw      t1, FRAME_RA(t0)\n", "")], "tasks_end", "0x00000000"),
+    "gives task B no ra": (
+        [("    sw      t1, FRAME_RA(t0)\n", "")],
+        "tasks_end",
+        "mcause is 1 and mtval is 0x0",
+    ),
     "exits with the first task": ([(ENDED, ENDED + "j all_ended\n")], "tasks_end", "exited when"),
     "gives turns to a task that has ended": (
         [

@@ -9,7 +9,7 @@ MIE_TIMER = 1 << 7
 MRET = 0x30200073
 SLACK = 300  # cycles allowed for setting up, and for a handler
 LATE_START = 2**32 - 20_000
-HANDLER_BUGS = ("wrong-return", "unacknowledged", "clobbered-register")
+HANDLER_BUGS = ("wrong-return", "clobbered-register")
 REGISTERS = ["ra", "gp", "tp"] + [
     f"{kind}{n}" for kind, count in (("t", 7), ("s", 12), ("a", 8)) for n in range(count)
 ]
@@ -32,6 +32,8 @@ def deadline(m):
 def why_no_tick(m):
     if m.run(cycles=0).reason == "exit":
         return "the program has exited"
+    if 0 < m.csrs["mcause"] < 2**31:
+        return "a bad instruction or address has caused an exception, which `vmcheck` explains"
     if not m.csrs["mtvec"]:
         return "`mtvec` is still 0, so the CPU does not know where the handler is"
     if not m.csrs["mie"] & MIE_TIMER:
@@ -80,8 +82,8 @@ def test_first_interrupt(submission, seed):
     m = boot(submission, period, 3)
     m.run(until=period)
     assert not m.interrupts["timer"], (
-        f"with period={period}, an interrupt came before cycle {period}. "
-        "MTIMECMP is 0 at reset: set it to the clock plus `period` before you open the gates"
+        f"with period={period}, an interrupt came before cycle {period}. Set MTIMECMP to the "
+        "clock plus the word `period` before you open the gates: at reset it is 0, and so due"
     )
     m.run(cycles=SLACK)
     assert m.interrupts["timer"], (
@@ -97,6 +99,8 @@ def test_counts_beats(submission, seed):
     try:
         expect_beats(m, period, beats)
     except AssertionError as problem:
+        if not 0 < m.interrupts["timer"] <= beats:  # none, or a flood: the message says why
+            raise
         findings = submission.check(seconds=0.001, settings={"period": period, "beats": beats})
         causes = [str(finding) for finding in findings if finding.kind in HANDLER_BUGS]
         raise AssertionError("\n".join([str(problem), *causes[:1]])) from None

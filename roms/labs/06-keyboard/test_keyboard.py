@@ -30,6 +30,8 @@ def some_text(random, length):
 def why_no_interrupt(m):
     if m.run(cycles=0).reason == "exit":
         return "the program has exited"
+    if 0 < m.csrs["mcause"] < 2**31:
+        return "a bad instruction or address has caused an exception, which `vmcheck` explains"
     if not m.csrs["mtvec"]:
         return "`mtvec` is still 0, so the CPU does not know where the handler is"
     if not m.read_word(KEY_STATUS) & ENABLE:

@@ -21,6 +21,15 @@ def boot(submission, seed, limit_a=ENDLESS, limit_b=ENDLESS):
     return submission.boot(settings={"slice": turn, "limit_a": limit_a, "limit_b": limit_b}), turn
 
 
+def expect_no_exception(m):
+    """With a handler installed, an exception brings no fault report of its own."""
+    cause = m.csrs["mcause"]
+    assert not 0 < cause < 2**31, (
+        f"an exception entered the handler: mcause is {cause} and mtval is {m.csrs['mtval']:#x}. "
+        "Did a task jump or return to a wrong address, or get a wrong `sp`?"
+    )
+
+
 def enter_handler(m, turn, tick):
     """Run to the handler's first instruction for this tick."""
     m.run(until=tick * turn - 1)
@@ -28,6 +37,7 @@ def enter_handler(m, turn, tick):
         if m.interrupts["timer"] >= tick:
             break
         m.step()
+    expect_no_exception(m)
     taken = m.interrupts["timer"]
     assert taken == tick, (
         f"with slice={turn}, timer interrupt {tick} should come at cycle {tick * turn}, but by "
@@ -58,6 +68,7 @@ def start_task_b(submission, seed):
         if m.pc == submission.rom.symbols["task_b"]:
             break
         m.step()
+    expect_no_exception(m)
     assert m.pc == submission.rom.symbols["task_b"], (
         "after the first timer interrupt, `task_b` should start, but it did not. "
         "`mret` goes to the address in `mepc`"
@@ -93,6 +104,7 @@ def test_take_turns(submission, seed):
         running, waiting = "AB" if number % 2 else "BA"
         before = counts(m)
         m.run(until=number * turn)
+        expect_no_exception(m)
         after = counts(m)
         story = f"with slice={turn}, turn {number} belongs to task {running}"
         assert after[waiting] == before[waiting], (
@@ -153,6 +165,7 @@ def test_tasks_end(submission, seed, short):
     work = (few + many) * COUNT_CYCLES
     in_time = m.run(until=work + work // turn * SLACK + 2 * turn).reason == "exit"
     stop = m.run(cycles=2 * work)
+    expect_no_exception(m)
     reached = f"task A has counted to {counts(m)['A']} and task B to {counts(m)['B']}"
     assert stop.reason == "exit", f"{story}, the program should exit, but it runs on: {reached}"
     assert counts(m) == limits, f"{story}, the program exited when {reached}"
