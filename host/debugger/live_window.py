@@ -20,6 +20,7 @@ _NOTICE_SECONDS = 3.0
 _NOTICES = {
     Command.HELP: "Esc stops, F3 slower, F4 faster, F12 screenshot",
     Command.RESET: "To start again, type run at the prompt",
+    Command.TIMELINE: "The timeline is in vmrun's window",
 }
 
 
@@ -104,7 +105,7 @@ class LiveWindow:
                     self._session.interrupt()
                     if item is Command.CLOSE:
                         self.close()
-                case Command.HELP | Command.RESET:
+                case Command.HELP | Command.RESET | Command.TIMELINE:
                     self._announce(_NOTICES[item])
                 case Command():
                     self._controls.obey(item, self._machine)
