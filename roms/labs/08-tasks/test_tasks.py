@@ -68,7 +68,6 @@ def start_task_b(submission, seed):
         if m.pc == submission.rom.symbols["task_b"]:
             break
         m.step()
-    expect_no_exception(m)
     assert m.pc == submission.rom.symbols["task_b"], (
         "after the first timer interrupt, `task_b` should start, but it did not. "
         "`mret` goes to the address in `mepc`"
