@@ -1,6 +1,7 @@
 """What the tests of labs 1 to 4 share: the reference, changed versions of it, and the handout."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from host.course.grading import grade_submission
@@ -17,9 +18,6 @@ class LabFiles:
         self.starter = self.lab.starter / self.lab.source
         self.handout = (self.lab.folder / "handout.md").read_text(encoding="utf-8")
 
-    def grade(self, path):
-        return grade_submission(self.lab, path)
-
     def changed(self, folder, *changes):
         """The reference with each (old, new) replaced, as a file."""
         text = self.reference.read_text(encoding="utf-8")
@@ -32,13 +30,14 @@ class LabFiles:
 
     def assert_loses(self, path, checks, feedback=""):
         """`checks` names all that fail, without `test_`; the first one's message has `feedback`."""
-        results = self.grade(path).results
+        one_seed = replace(self.lab, seeds=self.lab.seeds[:1])  # for speed
+        results = grade_submission(one_seed, path).results
         lost = {r.name.removeprefix("test_"): r.message for r in results if not r.passed}
         assert list(lost) == checks.split(), "\n\n".join(lost.values())
         assert feedback in next(iter(lost.values()), "")
 
     def assert_points_as_in_handout(self):
-        grade = self.grade(self.reference)
+        grade = grade_submission(self.lab, self.reference)
         stated = re.findall(r"^\| \d\. .* \| (\d+) \|$", self.handout, re.MULTILINE)
         assert [result.earned for result in grade.results] == [int(points) for points in stated]
         assert (grade.score, grade.maximum) == (10, 10)

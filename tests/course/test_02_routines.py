@@ -1,7 +1,7 @@
 import pytest
 
 from tests.course.first_labs import LabFiles
-from tick32 import Machine, load_rom
+from tick32 import Machine, load_keys, load_rom
 
 LAB = LabFiles("routines")
 
@@ -19,7 +19,7 @@ WRONG = {
     "lcm does not restore ra": (
         [(LCM_END, "    div     a0, t1, a0\n    addi    sp, sp, 16\n")],
         "lcm lcm_of convention stack",
-        "lcm(12, 18) should return 36",
+        "saves and restores ra",
     ),
     "lcm does without gcd": (
         [
@@ -67,7 +67,7 @@ WRONG = {
         "below sp",
     ),
     "paths keeps its first result in a t register": (
-        [("sw      a0, 0(sp) ", "mv      t0, a0 "), ("    lw      t0, 0(sp)\n", "")],
+        [("sw      a0, 0(sp) ", "mv      t0, a0 "), ("lw      t0, 0(sp)\n    add ", "add ")],
         "paths",
         "paths(2, 2) should return 6",
     ),
@@ -119,6 +119,7 @@ def test_the_example_adds_squares():
 
 @pytest.mark.parametrize("interrupts", [0, 1])
 def test_the_handout_shows_what_the_reference_prints(interrupts):
-    m = Machine(load_rom(LAB.reference), stdin="4\n6\n10\n7\n", settings={"interrupts": interrupts})
+    keys = load_keys(LAB.lab.starter / "numbers.keys")
+    m = Machine(load_rom(LAB.reference), keys=keys, settings={"interrupts": interrupts})
     m.run()
     assert LAB.blocks("text")[-1] == m.console

@@ -30,7 +30,7 @@ WRONG = {
         "off_the_screen any_size",
         "row 25, column 3, below the screen",
     ),
-    "loads signed characters": ([("lbu ", "lb  ")], "put_text", "21°C"),
+    "loads signed characters": ([("lbu ", "lb  ")], "put_text", "use `lbu`"),
     "fills a row too many": (
         [("bge     s0, s2,", "bgt     s0, s2,")],
         "fill_box draw_panel any_size",

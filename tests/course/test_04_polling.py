@@ -20,7 +20,7 @@ WRONG = {
     "loads the status only once": (
         [(POLL, "    lw      t1, 0(t0)\n1:  beqz    t1, 1b\n")],
         "wait_key echo_line poll_cycles time_key",
-        "wait_key should return, but",
+        "again in each round",
     ),
     "takes the key twice": ([(TAKE, TAKE + TAKE)], ALL.replace("time_key ", ""), "just once"),
     "does not print Enter": (
@@ -118,3 +118,11 @@ def test_the_handout_gives_the_true_costs():
     polling, sleeper = typed_at(LAB.reference), typed_at(LAB.lab.starter / "sleeper.s")
     assert polling.idle_cycles == 0
     assert f"{sleeper.cycles - sleeper.idle_cycles} cycles" in LAB.handout
+
+
+@pytest.mark.parametrize("picture", ["busy.svg", "asleep.svg"])
+def test_the_timelines_are_of_the_runs_that_the_handout_asks_for(picture):
+    program = LAB.reference if picture == "busy.svg" else LAB.lab.starter / "sleeper.s"
+    title = f"{program.name}: 1 s, {typed_at(program).cycles:,} cycles"
+    assert title in (LAB.lab.folder / picture).read_text(encoding="utf-8")
+    assert f"]({picture})" in LAB.handout

@@ -67,8 +67,8 @@ def expect(machine, routine, arguments, wanted, *, shown=None, hint=""):
     try:
         result = machine.call(routine, *arguments, seconds=SECONDS)
     except (TimeoutError, MachineFault) as error:
-        if isinstance(error, TimeoutError) and not hint:
-            hint = "\nhelp: does its loop end? If it calls a routine, does it save and restore ra?"
+        if not hint and routine != "gcd":
+            hint = "\nhelp: also see that each routine that makes a call saves and restores ra"
         raise AssertionError(f"{shown} should return {wanted}, but:\n{error}{hint}") from None
     assert result == wanted, f"{shown} should return {wanted} in a0, but it returned {result}{hint}"
 

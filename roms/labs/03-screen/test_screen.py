@@ -35,7 +35,8 @@ class Canvas:
 
     def put_text(self, row, column, text, colors):
         cells = {(row, column + n): code + colors for n, code in enumerate(text.encode("cp437"))}
-        self.expect("put_text", (row, column, text), colors, cells)
+        hint = "" if text.isascii() else "\nhelp: `lb` makes a byte above 127 negative; use `lbu`"
+        self.expect("put_text", (row, column, text), colors, cells, hint)
 
     def fill_box(self, top, left, height, width, cell):
         cells = {(top + row, left + n): cell for row in range(height) for n in range(width)}
@@ -49,7 +50,7 @@ class Canvas:
                 cells[top + row, left + column] = ord("#" if edge else " ") + colors
         self.expect("draw_panel", (top, left, height, width), colors, cells)
 
-    def expect(self, routine, arguments, look, cells):
+    def expect(self, routine, arguments, look, cells, hint=""):
         call = f"{routine}({', '.join(map(repr, arguments))}, 0x{look:04X})"
         if (self.columns, self.rows) != (40, 25):
             call = f"on a screen of {self.columns} columns and {self.rows} rows, {call}"
@@ -62,7 +63,7 @@ class Canvas:
         except (TimeoutError, MachineFault) as error:
             raise AssertionError(f"{call} should draw and return, but:\n{error}") from None
         right = drawn == wanted
-        assert right, f"{call} {self.difference(wanted, drawn)}"
+        assert right, f"{call} {self.difference(wanted, drawn)}{hint}"
 
     def draw(self, routine, arguments):
         machine = self.machine

@@ -34,7 +34,8 @@ def expect_wait_key(submission, seed):
         delay, start = random.randrange(GAP, 5 * GAP), machine.cycles
         machine.press(key, at=start + delay)
         situation = f"with `{key}` pressed after {delay:,} cycles"
-        result = call(machine, "wait_key", cycles=delay + GAP, situation=situation)
+        hint = "load KEY_STATUS again in each round: a register does not change by itself"
+        result = call(machine, "wait_key", cycles=delay + GAP, situation=situation, hint=hint)
         assert machine.cycles >= start + delay, (
             f"{situation}, wait_key should wait for it, but it returned {result} after "
             f"{machine.cycles - start:,} cycles"

@@ -3,7 +3,6 @@
 #     vmrun routines.s
 
 .include "machine.inc"
-.include "timer.inc"
 
 .equ COUNT,     4
 .equ MARK,      700
@@ -55,9 +54,11 @@ paths:
 _start:
     lw      t0, interrupts
     beqz    t0, read_numbers
-    li      a0, PERIOD
-    call    timer_start
-    call    trap_wait
+    la      t0, on_timer
+    csrw    mtvec, t0
+    li      t0, MIE_TIMER
+    csrs    mie, t0
+    csrsi   mstatus, MSTATUS_MIE
 
 read_numbers:
     la      s0, numbers
@@ -123,3 +124,20 @@ print_result:
     li      a7, ECALL_PRINT_CHAR
     ecall
     ret
+
+# The interrupt: write all over a frame, and ask for the next one. Lab 5 explains how.
+on_timer:
+    addi    sp, sp, -64
+    sw      t0, 0(sp)
+    sw      t1, 4(sp)
+.irp offset, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60
+    sw      zero, \offset(sp)
+.endr
+    rdcycle t1
+    addi    t1, t1, PERIOD
+    li      t0, MTIMECMP
+    sw      t1, TIME_LOW(t0)
+    lw      t1, 4(sp)
+    lw      t0, 0(sp)
+    addi    sp, sp, 64
+    mret
