@@ -14,7 +14,7 @@ WRONG = {
     "leaves mie shut": ([(OPEN, "")], ALL, "MIE_TIMER of `mie` is not set"),
     "sets no first deadline": ([("    sw      a0, TIME_LOW(t0)\n", "")], ALL, "at reset it is 0"),
     "has one period built in": (
-        [("lw      t0, period", "li t0, 2275"), ("lw      t2, period", "li t2, 2275")],
+        [("lw      t0, period", "li t0, 5000000"), ("lw      t2, period", "li t2, 5000000")],
         ALL,
         "with period=",
     ),
