@@ -66,6 +66,24 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="store_true",
         help="write the golden screens that are missing or differ; nothing is deleted",
     )
+    parser.getgroup("tick32").addoption(
+        "--lab-submission",
+        metavar="PATH",
+        help="the source or folder that a lab's checks judge (default: the lab's starter)",
+    )
+
+
+def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> Any:
+    """The checks of a lab, which host/course/ runs. docs/course.md describes them."""
+    folder = (
+        module_path.parent.parent if module_path.parent.name == "hidden" else module_path.parent
+    )
+    if not (os.path.isfile(folder / "lab.toml") and os.path.isdir(folder / "starter")):
+        return None
+    _require_packages()
+    from host.course.plugin import collect
+
+    return collect(folder, module_path, parent)
 
 
 def pytest_ignore_collect(collection_path: Path) -> bool | None:

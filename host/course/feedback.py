@@ -62,8 +62,8 @@ def details(grade: Grade, result: Result) -> str:
     rows = [harmless(result.message)]
     if result.case:
         rows.append(f"This was with {result.case}.")
-    if result.last_call:
-        rows.append(printable(f"The last routine that the check called was {result.last_call}."))
+    if result.no_replay:
+        rows.append(printable(result.no_replay))
     if result.screen:
         rows += ["The screen at that moment:", *_framed(result.screen)]
     if result.replay:

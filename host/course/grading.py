@@ -2,15 +2,16 @@
 
 import inspect
 import os
+import sys
 import traceback
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from assembler.source import StrPath
+from host.course.environment import environment
 from host.course.lab import Lab, LabError, is_points
 from host.course.machine import CheckedMachine
 from host.course.plugin import LabPlugin, forget_modules, lab_module
@@ -20,7 +21,12 @@ from host.golden.names import file_stem
 from vm.errors import Tick32Error
 
 _SETTINGS = Path(__file__).with_name("checks.ini")
-_ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+_ENVIRONMENT = {
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    "PYTEST_ADDOPTS": "",
+    "PYTEST_PLUGINS": "",
+    "PYTEST_CURRENT_TEST": "",  # an outer pytest needs it back
+}
 
 
 def grade_submission(
@@ -47,34 +53,28 @@ def grade_nothing(lab: Lab, problem: str, *, hidden: bool = False) -> Grade:
 
 def _run_checks(lab: Lab, submission: Submission | None, hidden: bool) -> list[Result]:
     files = [str(path) for path in lab.check_files(hidden)]
+    no_checks = LabError(f"{lab.folder} has no checks: they are test_* functions in test_*.py")
     if not files:
-        raise LabError(f"{lab.folder} has no checks: they go in files called test_*.py")
+        raise no_checks
     grader = _Grader(lab, submission, hidden)
     arguments = ["-c", str(_SETTINGS), f"--rootdir={lab.folder}", f"--confcutdir={lab.folder}"]
+    # An outer pytest would rewrite the checks' assertions, and so their messages.
+    finders = sys.meta_path[:]
+    sys.meta_path[:] = [f for f in finders if not type(f).__module__.startswith("_pytest")]
     try:
-        with _environment(_ENVIRONMENT):
+        with environment(_ENVIRONMENT):
             status = pytest.main([*arguments, *files], plugins=[grader])
     finally:
+        sys.meta_path[:] = finders
         forget_modules(lab)
     if grader.interrupted:
         raise KeyboardInterrupt
+    if status == pytest.ExitCode.NO_TESTS_COLLECTED and not grader.lab_errors:
+        raise no_checks
     if grader.lab_errors or status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         problem = "\n".join(grader.lab_errors) or f"pytest ended with {status!r}"
         raise LabError(f"error: the checks in {lab.folder} cannot be run:\n{problem}")
     return list(grader.results.values())
-
-
-@contextmanager
-def _environment(values: dict[str, str]) -> Iterator[None]:
-    before = {name: os.environ.get(name) for name in (*values, "PYTEST_CURRENT_TEST")}
-    os.environ.update(values)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            os.environ.pop(name, None)
-            if value is not None:
-                os.environ[name] = value
 
 
 class _Grader(LabPlugin):
@@ -164,13 +164,16 @@ class _Grader(LabPlugin):
         if machine := self._submission.machine or _machine_in(item.funcargs):
             rows = len(machine.screen.text.rstrip("\n").splitlines())
             result.screen = "\n".join(machine.screen.lines[:rows])
-            result.last_call = machine.last_call
             if script := machine.replay():
                 twins = [other for other in self.results.values() if other.name == result.name]
                 number = [twin is result for twin in twins].index(True)
                 stem = file_stem(result.name.removeprefix("test_"))
                 result.replay = f"{stem}.{number + 1}.keys" if number else f"{stem}.keys"
                 result.scripts[result.replay] = script
+            elif machine.last_call:
+                result.no_replay = f"The check's last call was `{machine.last_call}`."
+            else:
+                result.no_replay = "The check wrote to registers or memory, so there is no replay."
 
     def _explain(self, error: BaseException) -> str:
         told = (AssertionError, Tick32Error, TimeoutError, pytest.fail.Exception)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from host.golden.boot import DEFAULT_LIMIT, CountingBoard, LimitedMachine
-from host.run.recording import Recording
+from host.run.recording import script_text
 from vm.board import Snapshot, Stop
 from vm.errors import Tick32Error
 from vm.events import Action, Event, KeyScript, key_code
@@ -25,6 +25,7 @@ _MOST_VERIFIED = 10 * CLOCK_HZ  # busy cycles; trying out a longer replay would 
 class BudgetedBoard(CountingBoard):
     scale = 1.0
     is_spent = False
+    has_ended = False  # by the program's own exit or fault
 
     def _run_slice(self, bound: int, busy_bound: int) -> Stop | None:
         stop = None if self.is_spent else super()._run_slice(bound, busy_bound)
@@ -33,6 +34,7 @@ class BudgetedBoard(CountingBoard):
         elif self.output.total > MOST_OUTPUT * self.scale:
             excess = f"printed more than {MOST_OUTPUT * self.scale / MIB:.3g} MiB"
         else:
+            self.has_ended |= stop is not None and stop.reason in ("exit", "fault")
             return stop
         self.is_spent = True
         return Stop(
@@ -81,7 +83,7 @@ class CheckedMachine(LimitedMachine):
 
     def restore(self, saved: Snapshot) -> None:
         super().restore(saved)
-        self.board.is_spent = False
+        self.board.is_spent = self.board.has_ended = False
         scripts = (script for known, script in self._scripts_saved if known is saved)
         self._script = next(scripts, self._script)
 
@@ -89,10 +91,9 @@ class CheckedMachine(LimitedMachine):
         """A key script for the run so far, unless the check did what no script can."""
         if self.last_call or not self._repeats():
             return None
-        recording = Recording(self, self._script)
-        if self._state.exited:
-            recording.note_end()
-        return recording.text({})
+        # An `end` at the cycle of a fault would stop the replay just short of it.
+        end = None if self.board.has_ended else self.cycles
+        return script_text(self, self._script, "Repeats the run of a check. Written by vmlab.", end)
 
     def _repeats(self) -> bool:
         if self.board.is_spent or self.cycles - self.idle_cycles > _MOST_VERIFIED:

@@ -59,9 +59,8 @@ class LabPlugin:
         return self.submission_for(request.node.lab, request.config)
 
 
-def collect(path: Path, parent: pytest.Collector) -> LabModule:
-    """For plain pytest, which has met a file of checks beside a lab.toml."""
-    folder = path.parent.parent if path.parent.name == HIDDEN else path.parent
+def collect(folder: Path, path: Path, parent: pytest.Collector) -> LabModule:
+    """For plain pytest, which has met a file of checks in a lab's folder."""
     try:
         lab = load_lab(folder)
     except LabError as error:

@@ -21,7 +21,7 @@ class Result:
     message: str = ""
     case: str = ""
     screen: str = ""
-    last_call: str = ""
+    no_replay: str = ""  # why there is none
     replay: str = ""  # the one in `scripts` that repeats the run
     scripts: dict[str, str] = field(default_factory=dict)  # key scripts, by file name
 

@@ -117,7 +117,7 @@ def is_source(name: str) -> bool:
 
 def find_source(folder: Path, wanted: str) -> Path:
     """The file of that name, or of that name but for its case or suffix, or the only source."""
-    files = _files_in(folder)
+    files = files_in(folder)
     sources = [path for path in files if is_source(path.name)]
     for found in (
         [path for path in files if path.name == wanted],
@@ -137,7 +137,7 @@ def find_source(folder: Path, wanted: str) -> Path:
     raise SubmissionError(f"there is no {wanted} in the submission{others}")
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     """Relative to it, the nearest first. Links to folders are not followed."""
     files = []
     for parent, folders, names in os.walk(folder):
