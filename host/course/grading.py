@@ -171,7 +171,9 @@ class _Grader(LabPlugin):
                 result.replay = f"{stem}.{number + 1}.keys" if number else f"{stem}.keys"
                 result.scripts[result.replay] = script
             elif machine.last_call:
-                result.no_replay = f"The check's last call was `{machine.last_call}`."
+                result.no_replay = (
+                    f"The check called {machine.last_call} itself, so there is no replay."
+                )
             else:
                 result.no_replay = "The check wrote to registers or memory, so there is no replay."
 

@@ -73,7 +73,7 @@ class CheckedMachine(LimitedMachine):
 
     def call(self, routine: str | int, *arguments: int | str, seconds: float = 10) -> int:
         __tracebackhide__ = True
-        self.last_call = f"{routine}({', '.join(map(str, arguments))})"
+        self.last_call = f"`{routine}`" if isinstance(routine, str) else "a routine"
         return super().call(routine, *arguments, seconds=seconds)
 
     def snapshot(self) -> Snapshot:

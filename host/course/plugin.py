@@ -14,7 +14,7 @@ import pytest
 from host.course.lab import HIDDEN, Lab, LabError, load_lab
 from host.course.submission import Submission
 
-_NAME = "tick32-lab"
+_PLUGIN = pytest.StashKey["LabPlugin"]()
 
 
 class LabModule(pytest.Module):
@@ -42,6 +42,8 @@ class LabPlugin:
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "points(n, choice=None): what a lab's check is worth")
+        config.stash[_PLUGIN] = self
+        config.pluginmanager.register(sys.modules[__name__])  # for its fixture
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         module = metafunc.definition.getparent(LabModule)
@@ -51,12 +53,13 @@ class LabPlugin:
             seeds = module.lab.seeds + (module.lab.hidden_seeds if self._hidden else ())
             metafunc.parametrize("seed", seeds, ids="seed{}".format, scope="module")
 
-    @pytest.fixture(scope="module")
-    def submission(self, request: pytest.FixtureRequest) -> Submission:
-        """The program that a lab's checks are judging."""
-        if not isinstance(request.node, LabModule):
-            pytest.fail("`submission` is for the checks in a lab's folder", pytrace=False)
-        return self.submission_for(request.node.lab, request.config)
+
+@pytest.fixture(scope="module")
+def submission(request: pytest.FixtureRequest) -> Submission:
+    """The program that a lab's checks are judging."""
+    if not isinstance(request.node, LabModule):
+        pytest.fail("`submission` is for the checks in a lab's folder", pytrace=False)
+    return request.config.stash[_PLUGIN].submission_for(request.node.lab, request.config)
 
 
 def collect(folder: Path, path: Path, parent: pytest.Collector) -> LabModule:
@@ -65,8 +68,8 @@ def collect(folder: Path, path: Path, parent: pytest.Collector) -> LabModule:
         lab = load_lab(folder)
     except LabError as error:
         raise pytest.UsageError(str(error)) from None
-    if not parent.config.pluginmanager.has_plugin(_NAME):
-        parent.config.pluginmanager.register(LabPlugin(hidden=True), _NAME)
+    if _PLUGIN not in parent.config.stash:
+        parent.config.pluginmanager.register(LabPlugin(hidden=True))
     return lab_module(lab, path, parent)
 
 

@@ -180,6 +180,6 @@ def test_findings_keep_their_witness_and_cannot_be_silenced(tmp_path):
 def test_checks_run_under_plain_pytest(pytester):
     make_lab(pytester.path / "01 lab", {"hidden/lab.toml": "seeds = [7]"})
     write(pytester.path, {"right.s": RIGHT})
-    options = ("01 lab", "--strict-markers", "-p", "no:xdist")
+    options = ("01 lab", "--strict-markers", "-W", "error")
     pytester.runpytest_subprocess(*options).assert_outcomes(passed=1, failed=3)
     pytester.runpytest_subprocess(*options, "--lab-submission=right.s").assert_outcomes(passed=4)
