@@ -102,7 +102,7 @@ def _expect_death(player: Player, step: int, what: str) -> None:
             heads = field.new_heads(before, view)
             if len(heads) == 1:
                 crawled = heads[0] - head in steps or heads[0] in wrapped
-                if not crawled or field.snake(view) == now.origin:
+                if not crawled or (not moves and field.snake(view) == now.origin):
                     return  # a message, or a new game
                 head, moves = heads[0], moves + 1
             went_through = moves and now.view[target] == field.wall and view[target] in body

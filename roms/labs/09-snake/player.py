@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tick32 import Machine, MachineFault
@@ -188,7 +189,10 @@ class Player:
         last, field = self.now, self.now.field
         expected = max(last.interval, _SHORTEST_STEP)
         skip = max(0, last.replay.time + expected // 2 - self._time)
-        for time, grid in self.screens(_LONGEST_STEP, expected // _LOOKS_PER_STEP, skip):
+        screens = self.screens(_LONGEST_STEP, expected // _LOOKS_PER_STEP, skip)
+        if len(self._pressed) > len(last.replay.keys):  # a faulty game moves as soon as a key comes
+            screens = chain(self.screens(MS, MS), screens)
+        for time, grid in screens:
             view = field.view(grid)
             heads = field.new_heads(last.view, view)
             if len(heads) > 1:

@@ -15,7 +15,6 @@ class Routes:
     def __init__(self, field: Field, view: bytes, trail: Sequence[int], heading: int) -> None:
         self._field, self._view = field, view
         self._head, self._heading = trail[-1], heading
-        self._steps = list(field.steps.values())
         snake = field.snake(view)
         self._length = len(snake)
         self._free_after = dict.fromkeys(snake, len(snake) + _SLACK)
@@ -55,7 +54,8 @@ class Routes:
         return steps[0] if steps else self._heading
 
     def _onward(self, heading: int) -> list[int]:
-        return [heading, *(step for step in self._steps if abs(step) != abs(heading))]
+        turn = self._field.width if abs(heading) == 1 else 1
+        return [heading, -turn, turn]
 
     def _open(self, cell: int, time: int) -> bool:
         if cell in self._free_after:

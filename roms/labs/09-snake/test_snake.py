@@ -119,6 +119,7 @@ def test_constant_pace(submission):
     """The snake keeps a constant pace"""
     with playing(submission) as games:
         level = games.level()
+        expect_no_step_from_a_key(games.resume(games.opening.first_step))
         player = games.resume(level.start)
         pace = player.pace(MEASURED_STEPS)
 
@@ -151,6 +152,21 @@ def test_constant_pace(submission):
                 now,
                 f"a step usually takes {pace:.0f} ms, but this one took {now.interval / MS:.0f}",
             )
+
+
+def expect_no_step_from_a_key(player):
+    heading = player.now.heading
+    player.step(heading)
+    plain = player.now.interval / MS
+    player.press(player.keys[player.now.field.side(heading)])
+    player.step(heading)
+    typed = player.now.interval / MS
+    expect(
+        typed > plain / 3,
+        player,
+        f"a step took {plain:.0f} ms, but only {typed:.0f} ms when a key was pressed: "
+        "a key wakes the CPU too, so move only when a tick has come",
+    )
 
 
 @pytest.mark.points(6)
