@@ -1,7 +1,10 @@
-"""Making Ctrl-C wait for the end of a slice, so that it never leaves half an instruction done."""
+"""Making Ctrl-C wait, so that it never leaves half an instruction or half a batch done."""
 
 import signal
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 
 class CtrlC:
@@ -14,10 +17,7 @@ class CtrlC:
 
     def __enter__(self) -> "CtrlC":
         # A program that has set its own handler keeps it.
-        self._installed = (
-            threading.current_thread() is threading.main_thread()
-            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        )
+        self._installed = _present_handler() is signal.default_int_handler
         if self._installed:
             signal.signal(signal.SIGINT, self._on_signal)
         return self
@@ -39,3 +39,44 @@ class CtrlC:
         if not self._deferring:
             raise KeyboardInterrupt
         self._pressed = True
+
+
+@contextmanager
+def ctrl_c_calls(on_press: Callable[[], None]) -> Iterator[None]:
+    """A context in which Ctrl-C does nothing but call `on_press`."""
+    usual = _present_handler()
+    if usual is None:
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *details: on_press())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+@contextmanager
+def first_ctrl_c_waits() -> Iterator[None]:
+    """For work that should be finished but may block, as on a full pipe: a second one breaks in."""
+    usual = _present_handler()
+    if not callable(usual):
+        yield
+        return
+    pressed = False
+
+    def note_press() -> None:
+        nonlocal pressed
+        if pressed:
+            raise KeyboardInterrupt
+        pressed = True
+
+    with ctrl_c_calls(note_press):
+        yield
+    if pressed:
+        usual(signal.SIGINT, None)
+
+
+def _present_handler() -> Any:
+    """None if it cannot be replaced from this thread, or could not be put back."""
+    on_main = threading.current_thread() is threading.main_thread()
+    return signal.getsignal(signal.SIGINT) if on_main else None

@@ -1,6 +1,7 @@
 """A tool's side of watching the machine. vm/core/observer.py is the core's side."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from vm.core.calls import Calls, Frame
 from vm.core.observer import MAX_WATCHES, Note, Observer, Plan
+from vm.ctrl_c import first_ctrl_c_waits
 from vm.errors import OptionError
 from vm.memory import records
 from vm.memory_map import RAM
@@ -75,6 +77,16 @@ class Observation:
             plan.watch_starts[n], plan.watch_ends[n], plan.watch_kinds[n] = watch
 
     def hand_over(self) -> None:
-        count, self.plan.note_count = self.plan.note_count, 0
-        if count and self.on_notes:
-            self.on_notes(self._log[:count].copy())
+        """Called by the board after each slice."""
+        if self.plan.note_count and self.on_notes:
+            with self.batch() as notes:
+                self.on_notes(notes.copy())
+        else:
+            self.plan.note_count = 0
+
+    @contextmanager
+    def batch(self) -> Iterator[Notes]:
+        """Empty the log, and lend what was in it. Ctrl-C waits, or the batch would be lost."""
+        with first_ctrl_c_waits():
+            count, self.plan.note_count = self.plan.note_count, 0
+            yield self._log[:count]

@@ -46,7 +46,8 @@ class LiveWindow:
         self._down: set[int] = set()  # on the real keyboard
         self._holds: list[_Hold] = []
         engine.prepare(True)  # now, and not as a stall in the middle of play
-        session.on_frame, session.on_progress = self._on_frame, self._on_progress
+        session.on_frame = self._on_frame
+        session.on_progress.append(self._on_progress)
         self.refresh()
 
     def refresh(self) -> None:
@@ -62,7 +63,8 @@ class LiveWindow:
     def close(self) -> None:
         """The debugger goes on without the window, at full speed."""
         if display := self._display:
-            self._display = self._session.on_frame = self._session.on_progress = None
+            self._display = self._session.on_frame = None
+            self._session.on_progress.remove(self._on_progress)
             self._down.clear()
             display.close()
 

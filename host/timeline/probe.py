@@ -1,10 +1,6 @@
 """Watching a machine for several listeners at once, and only while there is one."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Protocol
 
 from vm import engine
 from vm.board import Board
@@ -51,12 +47,11 @@ class Probe(Observation):
     def hand_over(self) -> None:
         """Time passes for the listeners even if there are no notes."""
         if self._listeners:
-            with _first_ctrl_c_waits():
-                count, self.plan.note_count = self.plan.note_count, 0
+            with self.batch() as notes:
                 for listener in self._listeners:
-                    listener.add_notes(self._log[:count], self._board.state.clock)
-            self._notes_seen += count
-            if count and self._notes_seen >= _COMPILE_AFTER:
+                    listener.add_notes(notes, self._board.state.clock)
+            self._notes_seen += len(notes)
+            if len(notes) and self._notes_seen >= _COMPILE_AFTER:
                 engine.prepare(observed=True)
 
     def _listen(self, listeners: list[Listener]) -> None:
@@ -65,27 +60,3 @@ class Probe(Observation):
         for listener in listeners:
             self.plan.log_kinds |= listener.kinds
         self._board.observation = self if listeners else None
-
-
-@contextmanager
-def _first_ctrl_c_waits() -> Iterator[None]:
-    """Half a batch would spoil the figures. A second Ctrl-C breaks in, as a pipe may be full."""
-    usual: Any = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(usual):
-        yield
-        return
-    pressed = False
-
-    def note_press(*details: object) -> None:
-        nonlocal pressed
-        if pressed:
-            raise KeyboardInterrupt
-        pressed = True
-
-    signal.signal(signal.SIGINT, note_press)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if pressed:
-        usual(signal.SIGINT, None)

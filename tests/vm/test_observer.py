@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from tests.vm.programs import BUSY, EXIT, start
@@ -81,3 +83,19 @@ def test_under_a_debugger_ebreak_is_a_breakpoint():
     m = start(f"ebreak\n after: {EXIT}")
     m.board.state.ebreak_stops = 1
     assert stops(m) == ["after"]
+
+
+@pytest.mark.parametrize(("presses", "kept"), [(1, True), (2, False)])
+def test_ctrl_c_waits_for_a_batch_but_a_second_one_breaks_in(presses, kept):
+    m, observation, log = watched(LOOP, log=kinds.INSTRUCTION)
+
+    def interrupted(notes):
+        for _ in range(presses):
+            signal.raise_signal(signal.SIGINT)
+        log.extend(notes)
+
+    observation.on_notes = interrupted
+    with pytest.raises(KeyboardInterrupt):
+        m.run()
+    assert bool(log) == kept
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

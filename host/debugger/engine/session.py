@@ -1,7 +1,5 @@
 """A machine under a debugger: every way to move it, forwards and backwards."""
 
-import signal
-import threading
 from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, Literal, NamedTuple, ParamSpec
@@ -10,6 +8,7 @@ from host.debugger.engine.call_stack import Frame
 from host.debugger.engine.history import History
 from host.debugger.engine.stops import Hit, Stoppoint, Stops
 from vm.core.basics import NEVER
+from vm.ctrl_c import ctrl_c_calls
 from vm.errors import OptionError
 from vm.machine import Machine
 from vm.memory_map import FRAME_CYCLES
@@ -58,13 +57,8 @@ def _move(
     @wraps(method)
     def wrapper(session: "Session", /, *args: P.args, **kwargs: P.kwargs) -> Halt:
         session._interrupted = False
-        on_main = threading.current_thread() is threading.main_thread()
-        before = signal.signal(signal.SIGINT, session._on_ctrl_c) if on_main else None
-        try:
+        with ctrl_c_calls(session._on_ctrl_c):
             halt = method(session, *args, **kwargs)
-        finally:
-            if before is not None:
-                signal.signal(signal.SIGINT, before)
         session.stops.count(list(halt.hits))
         return halt
 
@@ -85,18 +79,21 @@ class Session:
         self.history = History(machine, on_output)
         self.calls = self.history.calls
         self.stops = Stops(machine, self.history.observation)
-        # Called often during any move, so it must be quick. It may call `interrupt`.
-        self.on_progress: Callable[[], None] | None = None
+        # Each is called often during any move, so it must be quick. It may call `interrupt`.
+        self.on_progress: list[Callable[[], None]] = []
         # If set, forward moves pause at each frame's end to call it, as a live display needs.
         # It may call `change` and `interrupt`.
         self.on_frame: Callable[[], None] | None = None
+        # These two stay set until a front end clears them: a move may end for another reason first.
+        self.asked_to_stop = False  # by `interrupt`
+        self.signalled = False  # by Ctrl-C
         self._read_input = read_input
         self._script_end = script_end
         self._interrupted = False
         self._reading = False
 
     def interrupt(self) -> None:
-        self._interrupted = True
+        self._interrupted = self.asked_to_stop = True
 
     def change(self, action: Callable[[Machine], object]) -> bool:
         """Every key and every write goes through here. True if it starts a new future.
@@ -375,11 +372,11 @@ class Session:
         return frame
 
     def _is_interrupted(self) -> bool:
-        if self.on_progress:
-            self.on_progress()
+        for attend in tuple(self.on_progress):  # one may remove itself
+            attend()
         return self._interrupted
 
-    def _on_ctrl_c(self, *details: object) -> None:
-        self._interrupted = True
+    def _on_ctrl_c(self) -> None:
+        self._interrupted = self.signalled = True
         if self._reading:
             raise KeyboardInterrupt

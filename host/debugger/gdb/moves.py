@@ -4,23 +4,10 @@ from host.debugger.engine.session import Halt, Session
 from host.debugger.engine.stops import Stoppoint
 
 
-class GdbSession(Session):
-    """Tells a request to stop, from GDB or the window, from a signal that should end vmrun."""
-
-    asked_to_stop = False
-    _signalled = False
-
-    def interrupt(self) -> None:
-        self.asked_to_stop = True
-        super().interrupt()
-
-    def end_if_signalled(self) -> None:
-        if self._signalled:
-            raise KeyboardInterrupt
-
-    def _on_ctrl_c(self, *details: object) -> None:
-        self._signalled = True  # remembered, since the move may end for another reason first
-        super()._on_ctrl_c(*details)
+def end_if_signalled(session: Session) -> None:
+    """Unlike a request to stop from GDB or the window, a signal ends vmrun."""
+    if session.signalled:
+        raise KeyboardInterrupt
 
 
 def move(session: Session, *, step: bool, backwards: bool) -> Halt:

@@ -8,9 +8,10 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from host.cli.common import shell_line as shell_line
+from host.cli.common import shell_line
+from host.debugger.engine.session import Session
 from host.debugger.gdb.files import gdb_command
-from host.debugger.gdb.moves import GdbSession
+from host.debugger.gdb.moves import end_if_signalled
 from host.debugger.gdb.packets import IDLE_SECONDS, Disconnected, Link
 from host.debugger.gdb.stub import Stub
 from host.run.console import Console
@@ -30,7 +31,7 @@ class Server:
     ) -> None:
         self._machine, self._scale = machine, scale
         self._console = Console()
-        self._session = GdbSession(
+        self._session = Session(
             machine,
             on_output=self._console.write,
             read_input=self._read_input,
@@ -39,7 +40,7 @@ class Server:
         self._link: Link | None = None
         self._window: LiveWindow | None = None
         self._may_open_window = not headless
-        self._window_progress = self._session.on_progress
+        self._session.on_progress.append(self._attend)
 
     def run(self, program: str, port: int) -> int:
         """Gives the command's exit status."""
@@ -95,20 +96,11 @@ class Server:
     def _prepare_to_move(self) -> None:
         session = self._session
         session.asked_to_stop = False
-        self._share_progress()
         if self._may_open_window:
             session.on_frame = self._await_window
 
-    def _share_progress(self) -> None:
-        """The window takes this hook when it opens, and clears it when it closes."""
-        if self._session.on_progress != self._attend:
-            self._window_progress = self._session.on_progress
-            self._session.on_progress = self._attend
-
     def _attend(self) -> None:
-        self._session.end_if_signalled()
-        if self._window_progress:
-            self._window_progress()
+        end_if_signalled(self._session)
         if self._link:
             self._link.poll()
             if self._link.break_requested:
@@ -139,12 +131,11 @@ class Server:
         from host.debugger.live_window import LiveWindow
 
         self._may_open_window = False
-        self._session.on_frame = self._session.on_progress = None
+        self._session.on_frame = None
         try:
             self._window = LiveWindow(self._session, self._scale)
         except Tick32Error:
             self._console.tell("note: no window can open here; `monitor screen` shows the screen")
-        self._share_progress()
 
 
 def _listen(port: int) -> socket.socket:

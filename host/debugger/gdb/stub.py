@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from host.debugger.engine.session import Halt
+from host.debugger.engine.session import Halt, Session
 from host.debugger.engine.stops import Kind, Stoppoint
 from host.debugger.gdb import registers
 from host.debugger.gdb.monitor import NEW_FUTURE, run_monitor
-from host.debugger.gdb.moves import GdbSession, move, watchpoint_of
+from host.debugger.gdb.moves import end_if_signalled, move, watchpoint_of
 from host.debugger.gdb.packets import PACKET_SIZE, Link, unescape
 from host.run.outcome import Outcome
 from vm.core import traps
@@ -44,7 +44,7 @@ _RANGE = _NUMBER + b"," + _NUMBER
 
 
 class Stub:
-    def __init__(self, session: GdbSession, link: Link, tell: Callable[[str], None]) -> None:
+    def __init__(self, session: Session, link: Link, tell: Callable[[str], None]) -> None:
         """`tell` gets what the protocol has no way to show in GDB."""
         self._session, self._link, self._tell = session, link, tell
         self._machine = session.machine
@@ -175,7 +175,7 @@ class Stub:
 
     def _move(self, step: bool, backwards: bool = False) -> bytes:
         halt = move(self._session, step=step, backwards=backwards)
-        self._session.end_if_signalled()
+        end_if_signalled(self._session)
         if halt.reason in ("interrupted", "input"):
             self._link.break_requested = False
         self._print(halt.message if halt.reason in ("fault", "asleep") else "")
