@@ -36,6 +36,13 @@ def load_rom(
     `include`, `defines` and `dialect` are `-I`, `-D` and `--dialect`. `on_warning` is called with
     each of the assembler's warnings, whose `str` is the full message.
     """
+    return load_with(program, source_files(include), defines, dialect, on_warning)
+
+
+def load_with(
+    program: StrPath, files: Files, defines: Defines, dialect: str | None, on_warning: OnWarning
+) -> Rom:
+    """`load_rom` for a caller that asks `files` afterwards which sources were read."""
     path = Path(program)
     name = path.name
     if os.fspath(program) in roms.BUNDLED and not os.path.isfile(path):
@@ -44,7 +51,7 @@ def load_rom(
         from vm.elf.reader import read_elf_file
 
         return read_elf_file(path)
-    assembly = assemble_paths([path], source_files(include), defines, dialect)
+    assembly = assemble_paths([path], files, defines, dialect)
     return _finish(assembly, name, on_warning)
 
 

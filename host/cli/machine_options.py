@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +12,8 @@ from host.quantities import parse_ram_size, parse_seed, parse_setting
 from vm.events import KeyScript
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from vm.machine import Machine
     from vm.rom import Rom
 
@@ -55,20 +57,25 @@ def add_machine_options(parser: argparse.ArgumentParser) -> None:
     add_assembly_options(parser)
 
 
-def prepare_machine(args: argparse.Namespace, *, random_seed: bool = False) -> Prepared:
-    """Load `args.program` and the key script. `random_seed` applies if nothing gives a seed."""
+def prepare_machine(
+    args: argparse.Namespace,
+    *,
+    random_seed: bool = False,
+    on_sources: Callable[[Iterable["Path"]], None] | None = None,
+) -> Prepared:
+    """Load `args.program` and the key script. `random_seed` applies if nothing gives a seed.
+
+    `on_sources` is told of every file that the assembler read.
+    """
     from host.key_script import load_keys
-    from host.programs import load_rom, print_warning
+    from host.programs import load_with, print_warning, source_files
     from vm.machine import Machine
 
     script = KeyScript() if args.keys is None else load_keys(args.keys)
-    rom = load_rom(
-        args.program,
-        include=args.include,
-        defines=args.defines,
-        dialect=args.dialect,
-        on_warning=print_warning,
-    )
+    files = source_files(args.include)
+    rom = load_with(args.program, files, args.defines, args.dialect, print_warning)
+    if on_sources:
+        on_sources(files.paths)
     if script.rom not in (None, rom.identity):
         print(
             f"warning: {args.keys} is for the ROM {script.rom}, but {rom.name} is {rom.identity}, "

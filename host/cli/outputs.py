@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from vm.errors import OptionError
 from vm.files import write_whole
@@ -32,6 +33,11 @@ def check_outputs(outputs: Mapping[str, str | None], inputs: Mapping[str, str | 
             role := taken.setdefault(_identity(path), f"the {option} file")
         ) != f"the {option} file":
             raise OptionError(f"{option} {path} would overwrite {role}")
+
+
+def as_inputs(paths: Iterable[Path]) -> dict[str, str]:
+    """The files that the assembler read, as `check_outputs` takes them."""
+    return {f"the input {path}": str(path) for path in paths}
 
 
 def write_output(path: str, data: bytes) -> None:

@@ -2,10 +2,12 @@
 
 import argparse
 import os
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from host.cli.common import shell_line
-from host.cli.outputs import check_outputs, write_output
+from host.cli.outputs import as_inputs, check_outputs, write_output
 from host.run.console import Console
 from host.run.outcome import Outcome
 from host.run.recording import Recording
@@ -24,8 +26,9 @@ class Results:
         self._args, self._console = args, console
         self._scale = args.scale or 1
         outputs = ("screenshot", "report", "record", "gif", "timeline", "trace")
+        self._outputs = {f"--{option}": getattr(args, option) for option in outputs}
         check_outputs(
-            {f"--{option}": getattr(args, option) for option in outputs},
+            self._outputs,
             {
                 "the program": args.program,
                 "the key script": args.keys,
@@ -46,6 +49,10 @@ class Results:
             from host.timeline import outputs as timing
 
             self.time_outputs = timing.TimeOutputs(args.timeline, args.profile, args.trace, console)
+
+    def spare_sources(self, paths: Iterable[Path]) -> None:
+        """Refuse to overwrite what the program includes, which is known only once it is loaded."""
+        check_outputs(self._outputs, as_inputs(paths))
 
     def save_recording(self, recording: Recording) -> None:
         if self._args.record:

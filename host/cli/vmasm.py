@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from host.cli.common import add_assembly_options, make_parser, run_command
-from host.cli.outputs import check_outputs, write_output
+from host.cli.outputs import as_inputs, check_outputs, write_output
 from host.programs import assemble_paths, load_rom, print_warning, source_files
 from vm.errors import OptionError
 
@@ -77,7 +77,7 @@ def _assemble(options: argparse.Namespace) -> int:
 
 
 def _check_outputs(outputs: dict[str, str | None], inputs: Iterable[Path]) -> None:
-    check_outputs(outputs, {f"the input {path}": str(path) for path in inputs})
+    check_outputs(outputs, as_inputs(inputs))
     if set(outputs.values()) == {"-"}:
         raise OptionError("the ROM and the listing cannot both go to standard output")
     for option, path in outputs.items():

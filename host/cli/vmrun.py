@@ -160,7 +160,9 @@ def _run(args: argparse.Namespace) -> int:
 
     console = Console()
     results = Results(args, console)
-    rom, script, boot = prepare_machine(args, random_seed=not args.headless)
+    rom, script, boot = prepare_machine(
+        args, random_seed=not args.headless, on_sources=results.spare_sources
+    )
     display = partial(open_display, rom.name, args.scale, args.terminal, console)
     plan = Plan(
         stop_at=args.stop_at,

@@ -147,6 +147,16 @@ def test_what_cannot_start_says_why_and_changes_no_file(vmrun, options, cause):
     assert Path("p.s").read_text() == PRINT_LIVES + EXIT
 
 
+@pytest.mark.parametrize("directive", [".include", ".incbin"])
+@pytest.mark.parametrize("option", ["screenshot", "report", "record", "gif", "timeline", "trace"])
+def test_no_result_overwrites_a_file_that_the_source_includes(vmrun, option, directive):
+    Path("part.json").write_text("nop\n")
+    Path("p.s").write_text(f'{EXIT}\n{directive} "part.json"\n')
+    status, _, err = vmrun(f"p.s --headless --{option} part.json")
+    assert (status, Path("part.json").read_text()) == (2, "nop\n")
+    assert f"--{option} part.json would overwrite the input" in err
+
+
 def test_an_assembly_error_is_shown_as_the_assembler_words_it(vmrun):
     status, _, err = vmrun("", "addi a0, a0, 5000\n" + EXIT)
     assert status == 2
