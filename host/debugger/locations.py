@@ -1,28 +1,31 @@
 """Places in the code as people type them: label, file:label, line, file:line and *address."""
 
 import re
+from itertools import pairwise
 
 from host.debugger.debugger import Debugger
 from host.quantities import quoted
 from vm.core.basics import WORD
 from vm.errors import OptionError
-from vm.rom import Symbol
+from vm.rom import Rom, SourceLine, Symbol
 
+_C_SUFFIXES = (".c", ".h")
 _NAME = r"[A-Za-z_.][\w.$]*"
 _LINE = re.compile(r"(?:(.+?)\s*:\s*)?([-+]?)([0-9]{1,9})")
 _LABEL = re.compile(rf"(?:(.+?)\s*:\s*)?({_NAME}):?")
 
 
+def code_addresses(debugger: Debugger, text: str) -> list[int]:
+    """Several, for a line that was assembled or inlined more than once."""
+    typed = _typed_line(debugger, text)
+    return _copies(debugger.rom, *typed) if typed else [code_address(debugger, text)]
+
+
 def code_address(debugger: Debugger, text: str) -> int:
-    """A line without code stands for the next one that has some."""
     if not text:
         return debugger.machine.pc
     if typed := _typed_line(debugger, text):
-        file, number = typed
-        later = [line for line in debugger.rom.lines if line.file == file and line.line >= number]
-        if not later:
-            raise OptionError(f"{file} has no code at line {number} or after it")
-        return min(later, key=lambda line: (line.line, line.address)).address
+        return _copies(debugger.rom, *typed)[0]
     if symbol := _typed_label(debugger, text):
         if symbol.kind == "data":
             name = symbol.name
@@ -50,6 +53,25 @@ def data_address(debugger: Debugger, text: str) -> int:
     if re.fullmatch(_NAME, text) and text in debugger.rom.symbols:
         return debugger.rom.symbols[text]
     return debugger.value(text) & WORD
+
+
+def _copies(rom: Rom, file: str, number: int) -> list[int]:
+    """Where each copy of a line begins. A line without code stands for the next that has some."""
+    later = [line for line in rom.lines if line.file == file and line.line >= number]
+    if not later:
+        raise OptionError(f"{file} has no code at line {number} or after it")
+    number = min(line.line for line in later)
+    pieces = [line for line in later if line.line == number]
+    return [pieces[0].address] + [
+        piece.address for before, piece in pairwise(pieces) if _is_new_copy(rom, before, piece)
+    ]
+
+
+def _is_new_copy(rom: Rom, before: SourceLine, piece: SourceLine) -> bool:
+    if piece.file.endswith(_C_SUFFIXES):  # a compiler scatters one copy all over its function
+        first, second = (rom.label_at(line.address) or "" for line in (before, piece))
+        return first.partition("+")[0] != second.partition("+")[0]
+    return piece.address != before.address + before.size
 
 
 def _typed_line(debugger: Debugger, text: str) -> tuple[str, int] | None:
@@ -86,7 +108,7 @@ def _definition(debugger: Debugger, symbol: Symbol) -> tuple[str, int] | None:
     in_assembly = re.compile(rf"\s*({name}\s*[:=]|\.(equ|set|eqv)\s+{name}\b)")
     in_c = re.compile(rf"\w[^=]*\b{name}\s*(\([^;]*$|[=;\[])")
     for file in debugger.sources.files:
-        pattern = in_c if file.endswith((".c", ".h")) else in_assembly
+        pattern = in_c if file.endswith(_C_SUFFIXES) else in_assembly
         if pattern is in_assembly and symbol.kind == "code":
             continue
         for number, row in enumerate(debugger.sources.rows(file), 1):

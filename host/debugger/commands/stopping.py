@@ -13,8 +13,9 @@ from vm.errors import OptionError
 
 def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None:
     where, condition = _split_condition(text)
-    address = locations.code_address(debugger, where)
-    point = _add(debugger, Stoppoint("break", address, temporary=temporary), condition)
+    first, *others = locations.code_addresses(debugger, where)
+    point = Stoppoint("break", first, copies=tuple(others), temporary=temporary)
+    _add(debugger, point, condition)
     debugger.say(f"{views.title(point)} in {_what(debugger, point)}")
 
 
@@ -54,7 +55,7 @@ def delete(debugger: Debugger, text: str) -> None:
 
 def clear(debugger: Debugger, text: str) -> None:
     address, stops = locations.code_address(debugger, text), debugger.session.stops
-    points = [point for point in stops if point.kind == "break" and point.address == address]
+    points = [point for point in stops if address in point.break_addresses]
     if not points:
         raise OptionError(f"there is no breakpoint at {quoted(text) if text else 'this place'}")
     for point in points:
@@ -102,6 +103,7 @@ def _chosen(debugger: Debugger, text: str) -> list[Stoppoint]:
 def _what(debugger: Debugger, point: Stoppoint) -> str:
     if point.kind == "break":
         what = views.place(debugger, point.address)
+        what += f" ({len(point.break_addresses)} copies)" if point.copies else ""
     elif point.kind == "catch":
         what = "any interrupt or exception" if point.event == "trap" else f"{point.event} interrupt"
     else:

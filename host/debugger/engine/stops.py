@@ -36,6 +36,7 @@ class Stoppoint:
     length: int = 4
     register: str | None = None  # a register's or a CSR's name
     event: str = "trap"  # for `catch`: one of CATCHABLE
+    copies: tuple[int, ...] = ()  # for `break`: the further addresses of the same source line
     # Asked with the machine before a breakpoint's instruction, or after a watched one.
     condition: Callable[[], object] | None = None
     temporary: bool = False
@@ -44,6 +45,10 @@ class Stoppoint:
     condition_text: str = ""
     number: int = field(default=0, init=False)
     hit_count: int = field(default=0, init=False)
+
+    @property
+    def break_addresses(self) -> tuple[int, ...]:
+        return (self.address, *self.copies) if self.kind == "break" else ()
 
 
 class Hit(NamedTuple):
@@ -95,7 +100,7 @@ class Stops:
         self._notes.clear()
 
         observation, plan = self._observation, self._observation.plan
-        observation.set_breakpoints(p.address for p in self._armed if p.kind == "break")
+        observation.set_breakpoints(at for point in self._armed for at in point.break_addresses)
         observation.set_watches(
             [
                 Watch(point.address, point.address + point.length, _ACCESSES[point.kind])
@@ -119,7 +124,7 @@ class Stops:
         pc = board.state.pc
         if any(sleeper[0] == pc for sleeper, _ in board.services.naps):
             return []  # the sleep service is only being taken up again
-        here = (point for point in self._armed if point.kind == "break" and point.address == pc)
+        here = (point for point in self._armed if pc in point.break_addresses)
         return _whose_conditions_hold(Hit(point, pc) for point in here)
 
     def after_step(self) -> tuple[list[Hit], int]:

@@ -211,3 +211,38 @@ def test_a_missing_display_names_no_option_of_vmrun(vmdbg, monkeypatch):
     result = vmdbg(CALLS, options=["--window"])
     assert result.status == 2
     assert "use `screen`" in result.err and "--terminal" not in result.err
+
+
+REPEATED = """\
+    li s0, 0
+.rept 3
+    addi s0, s0, 1; nop
+    nop
+.endr
+    li a7, 10; ecall
+"""
+
+
+def test_a_breakpoint_stops_at_each_copy_of_its_line(vmdbg):
+    result = vmdbg(REPEATED, "b 3", "b 6", *["c"] * 4, "rc", "clear", "rc")
+    assert "p.s:3 (3 copies)" in result.out
+    assert lines_stopped_at(result) == [3, 3, 3, 6, 3, 1]
+
+
+INLINED = """\
+volatile int total;
+static inline __attribute__((always_inline)) void add(int n) {
+    for (int i = 0; i < n; i++) total += i;
+}
+void one(void) { add(2); }
+void two(void) { add(3); }
+int main(void) { one(); two(); return 0; }
+"""
+
+
+def test_a_breakpoint_stops_once_in_each_function_that_inlines_its_line(vmdbg, tmp_path):
+    shutil.copytree(FOLDER / "c", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "p.c").write_text(INLINED)
+    flags = f"{GCC_FLAGS} -g -ffreestanding -nostdlib -T tick32.ld start.s p.c -o p"
+    subprocess.run([require("riscv64-unknown-elf-gcc"), *flags.split()], cwd=tmp_path, check=True)
+    assert lines_stopped_at(vmdbg("p", "b p.c:3", "b p.c:6", "c", "c", "c")) == [3, 6, 3]
