@@ -70,10 +70,12 @@ def assemble_instruction(unit: Unit, statement: Statement, mnemonic: str) -> Non
 def _repair(wrong: Statement) -> str:
     """The first guess at what was meant that does assemble, or ""."""
     for repair in repairs(wrong):
+        statements = [Statement(wrong.line._replace(text=text)) for text in repair.lines]
+        if any(line.head or line.name.text not in MNEMONICS for line in statements):
+            continue
         scratch = Unit(Program(Files()))
         try:
-            for text in repair.lines:
-                statement = Statement(wrong.line._replace(text=text))
+            for statement in statements:
                 _assemble(scratch, statement, statement.name.text)
         except StatementError:
             continue

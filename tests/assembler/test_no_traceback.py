@@ -69,3 +69,9 @@ def test_damaged_programs(seed):
     rng = random.Random(seed)
     for _ in range(30):
         check([damaged(rng, text) for text in random_program(rng.random(), statements=12)])
+
+
+def test_a_guess_at_a_repair_that_is_no_instruction_is_dropped():
+    with pytest.raises(AssemblyError) as caught:
+        build("csrr mie, 1")
+    assert "`csr mie" not in str(caught.value)
