@@ -110,8 +110,10 @@ HONEST = {
         ("    li      t0, MOST_POSTS\n", "draw_posts:\n    li      t0, MOST_POSTS\n"),
         *((f"t1, '{key}'", f"t1, '{key.upper()}'") for key in "ijkl"),
         at("die", "j new_level"),
+        *equ(WIDTH=18, STEP_MS=400),
     ],
     "draws its head on what it hit, and waits for space after a level": [
+        *equ(WIDTH=17, STEP_MS=650),
         NOTE_SPACE,
         at("level_won", f"li s11, 0; 4: {nap(1)}; beqz s11, 4b"),
         at("die", f"li t0, 's'; sb t0, 0(s0); add s0, s0, s1; li t0, 'S'; sb t0, 0(s0); {FREEZE}"),
