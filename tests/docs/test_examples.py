@@ -1,0 +1,160 @@
+"""Every fenced block of the manual runs, or is what the product prints."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from roms import FOLDER
+from tests.docs.desk import Desk, commands
+from tests.docs.pages import BLOCKS, block
+from tests.host.samples import ROOT, start_vmrun
+from tick32 import Machine, assemble, load_keys, load_rom
+
+# Blocks that the tests of their own subject run.
+ELSEWHERE = {
+    "tests/roms/test_c.py": [block("c.md", "riscv64")],
+    "tests/host/debugger/test_manual.py": [
+        b for b in BLOCKS if (b.page, b.language) == ("bug-hunt.md", "")
+    ],
+    "tests/host/golden/test_plugin.py": [
+        block("testing.md", "def test_greeting"),
+        *(b for b in BLOCKS if b.page == "testing.md" and b.language in ("text", "colors")),
+    ],
+}
+DIAGRAMS = [b for b in BLOCKS if (b.page, b.language) == ("architecture.md", "")]
+INSTALLING = [b for b in BLOCKS if b.language == "sh" and not commands(b.text)]
+MY_LAB = [block("course.md", "version"), block("course.md", "from random")]
+SWEEP = block("races.md", "from tick32")
+KEY_SCRIPT = block("key-scripts.md", "seed")
+GDB = block("gdb.md", "$ vmrun")
+PICTURED_RUN = "vmrun snake.rom --headless --for 1s --keys pictured.keys"
+PICTURED_KEYS = "300ms press space\n500ms press up\n800ms press left\n"
+
+# For each block of output: the command that prints it, and the files that it needs.
+SHOWN = {
+    block("assembler.md", "update.s:"): (
+        "vmasm update.s",
+        {"update.s": "\n" * 40 + "    addi a0, a0, 5000\n"},
+    ),
+    block("key-scripts.md", "turn.keys:"): (
+        "vmrun snake.rom --keys turn.keys",
+        {"turn.keys": "\n\n1s press a\n100 press b\n250ms press c\n"},
+    ),
+    block("machine.md", "crash.s:"): (
+        "vmrun crash.s",
+        {"crash.s": "start:\n    li a1, 0\n    lw a0, 4(a1)\n"},
+    ),
+    block("races.md", "AssertionError"): ("pytest test_bank.py", {"test_bank.py": SWEEP.text}),
+    block("timeline.md", "Profile"): (
+        f"{PICTURED_RUN} --profile",
+        {"pictured.keys": PICTURED_KEYS},
+    ),
+    block("timeline.md", "16"): ("vmrun snake.rom --headless --for 30ms --trace -", {}),
+    block("vmasm.md", "80000000"): (
+        "vmasm top.s --listing -",
+        {"top.s": "top: li a0, 0x12345\n     j top\n"},
+    ),
+    block("vmasm.md", "main_loop:"): ("vmasm --disassemble snake.rom", {}),
+    block("vmcheck.md", "$ vmcheck"): ("vmcheck squares.s --witness-dir bugs", {}),
+    block("vmlab.md", "FAIL"): (
+        "vmlab check --lab timer",
+        {"timer.s": (FOLDER / "labs/05-timer/starter/timer.s").read_text(encoding="utf-8")},
+    ),
+}
+SPECIAL = {*SHOWN, *DIAGRAMS, *INSTALLING, *MY_LAB, SWEEP, KEY_SCRIPT, GDB}
+SPECIAL.update(*ELSEWHERE.values())
+PLAIN = {
+    language: [b for b in BLOCKS if b.language == language and b not in SPECIAL]
+    for language in ("asm", "python", "sh")
+}
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch, capfd):
+    return Desk(tmp_path, monkeypatch, capfd)
+
+
+def lines(text):
+    """Without blank lines, the widths of columns, pytest's margin or Windows's separators."""
+    text = re.sub(r"(?m)^E ", "", text).replace("\\", "/")
+    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+
+
+def test_every_block_is_covered():
+    uncovered = [str(b) for b in BLOCKS if b not in SPECIAL.union(*PLAIN.values())]
+    assert uncovered == [], "mark each as asm, python or sh, or add it to SHOWN"
+    for test, blocks in ELSEWHERE.items():
+        assert f'"{blocks[0].page}"' in (ROOT / test).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("example", PLAIN["asm"], ids=str)
+def test_assembly_assembles_or_is_quoted_from_a_game(example):
+    if not any(example.text in path.read_text(encoding="utf-8") for path in FOLDER.glob("*/*.s")):
+        assert assemble(example.text).segments
+
+
+@pytest.mark.parametrize("example", PLAIN["python"], ids=str)
+def test_python_runs(example, desk):
+    if "def test_" in example.text:
+        desk.save("test_example.py", example.text)
+        status, output = desk.run(["pytest", "test_example.py"])
+        assert status == 0, output
+    else:
+        exec(example.text, {})
+
+
+@pytest.mark.parametrize("example", PLAIN["sh"], ids=str)
+def test_commands_succeed(example, desk):
+    for words in commands(example.text):
+        status, output = desk.run(words)
+        untouched_starter = words == ["vmlab", "check"]
+        assert status == int(untouched_starter), f"{shlex.join(words)}\n{output}"
+
+
+@pytest.mark.parametrize("example", SHOWN, ids=str)
+def test_output_is_as_shown(example, desk):
+    command, files = SHOWN[example]
+    for name, text in files.items():
+        desk.save(name, text)
+    output = f"$ {command}\n{desk.output(command)}"
+    printed = iter(lines(output))
+    for line in lines(example.text):  # a page may leave lines out, but keeps their order
+        assert line in printed, f"{line}\nis not in:\n{output[:5000]}"
+
+
+def test_the_first_program_greets(desk):
+    assert desk.run(["vmrun", "hello.s"]) == (0, "Hello, Tick32!\n")
+
+
+def test_the_key_script_plays_snake_to_its_end(desk):
+    desk.save("example.keys", KEY_SCRIPT.text)
+    m = Machine(load_rom("snake.rom"), keys=load_keys("example.keys"))
+    m.run()
+    assert (m.seed, m.read_word("level"), m.cycles) == (42, 2, 30_000_000)
+
+
+def test_the_lab_s_settings_are_read(desk):
+    desk.save("my-lab/lab.toml", MY_LAB[0].text)
+    status, output = desk.run(["vmlab", "check", "solution", "--lab", "my-lab"])
+    assert status == 0, output
+
+
+def test_the_timeline_s_picture_is_of_today_s_snake(desk):
+    desk.save("pictured.keys", PICTURED_KEYS)
+    desk.output(f"{PICTURED_RUN} --timeline snake.svg")
+    picture = ROOT / "docs" / "images" / "timeline.svg"
+    assert Path("snake.svg").read_text(encoding="utf-8") == picture.read_text(encoding="utf-8")
+
+
+def test_vmrun_says_how_to_start_gdb(desk):
+    def general(line):
+        line = re.sub(r"\S*tick32-\w+", "FOLDER", line.replace("\\", "/").replace('"', "'"))
+        return re.sub(r"gdb\S*", "gdb", re.sub(r":\d+", ":PORT", line)).strip()
+
+    command, *shown = GDB.text.splitlines()
+    with start_vmrun(*command.replace("1234", "0").split()[2:], cwd=Path.cwd()) as process:
+        printed = [process.stderr.readline().decode() for _ in shown]
+        process.kill()
+    assert list(map(general, printed)) == list(map(general, shown))
