@@ -7,6 +7,7 @@ from host.quantities import quoted
 from vm.core.basics import WORD
 from vm.cp437 import CHARACTERS
 from vm.errors import OptionError
+from vm.faults.report import name_address
 from vm.memory_map import CLOCK_HZ, MAX_RAM_SIZE, MSIP, MTIME, RAM, SCREEN, SCREEN_SIZE, UART
 from vm.rom import Rom
 
@@ -46,11 +47,6 @@ def signed(value: int, size: int = 4) -> int:
     return (value + half) % (2 * half) - half
 
 
-def address(value: int, rom: Rom) -> str:
-    label = rom.label_at(value)
-    return f"0x{value:08x}" + (f" <{label}>" if label else "")
-
-
 def brief(word: int) -> str:
     """A register's value: in decimal if it looks like a number, in hex if like an address."""
     is_number = signed(word) > -_SMALL // 2 and not any(word in device for device in _DEVICES)
@@ -62,7 +58,7 @@ def natural(value: int, rom: Rom) -> str:
     if abs(value) <= _SMALL or not -(2**31) <= value <= WORD:
         return str(value)
     if RAM <= value <= RAM + MAX_RAM_SIZE or rom.label_at(value & WORD):
-        return address(value & WORD, rom)
+        return name_address(rom, value & WORD)
     return f"{value} (0x{value & WORD:08x})"
 
 
@@ -80,7 +76,7 @@ def number(value: int, letter: str, size: int, rom: Rom, *, padded: bool = False
         case "c":
             return f"{value & 0xFF} '{escaped(bytes([value & 0xFF]), quote=chr(39))}'"
         case "a":
-            return address(unsigned, rom)
+            return name_address(rom, unsigned)
     return str(signed(value, size))
 
 

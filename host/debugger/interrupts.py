@@ -60,7 +60,7 @@ def _table(board: Board) -> list[str]:
         )
         offset = 4 * (source.cause - traps.INTERRUPT) if state.mtvec & traps.VECTORED else 0
         entry = ((state.mtvec & ~3) + offset) & WORD
-        handler = name_address(board, entry) if gates.mtvec else "none"
+        handler = name_address(board.rom, entry) if gates.mtvec else "none"
         rows.append((source.name, device, "yes" if gates.pending else "no", mie, mstatus, handler))
     return ["{:10}{:8}{:9}{:5}{:9}{}".format(*row) for row in rows]
 
@@ -73,7 +73,7 @@ def _situation(board: Board, trap: Frame | None) -> list[str]:
     if trap:
         lines.append(
             f"Inside a handler since cycle {trap.cycle} ({describe_cause(trap.cause)} at "
-            f"{name_address(board, trap.pc)})."
+            f"{name_address(board.rom, trap.pc)})."
         )
     if state.asleep:
         lines.append(f"Asleep in `wfi`{_waking(board)}.")

@@ -1,9 +1,9 @@
 """Code, frames and breakpoints as lines of text."""
 
 from assembler.disassembler import disassemble, paired_address
-from host.debugger import formats
 from host.debugger.debugger import Debugger
 from host.debugger.engine.stops import Stoppoint
+from vm.faults.report import name_address
 
 _TITLES = {
     "break": "Breakpoint",
@@ -28,7 +28,7 @@ def place(debugger: Debugger, address: int) -> str:
     """Such as `draw at draw.s:12`."""
     line = debugger.rom.line_at(address)
     if line is None:
-        return debugger.paint("name", formats.address(address, debugger.rom))
+        return debugger.paint("name", name_address(debugger.rom, address))
     name = debugger.paint("name", routine(debugger, address))
     return f"{name} at {debugger.paint('place', f'{line.file}:{line.line}')}"
 
@@ -57,13 +57,13 @@ def instruction_row(debugger: Debugger, address: int, *, raw: bool = False) -> s
         target = paired_address(machine.read_word(address - 4), word, address)
         if target is not None and (label := rom.label_at(target)):
             text = f"{text:24} # {label}"
-    margin = f" {formats.address(address, rom)}:" + (f" {word:08x}" if raw else "")
+    margin = f" {name_address(rom, address)}:" + (f" {word:08x}" if raw else "")
     is_marked = address in _breakpoints(debugger)
     return _row(debugger, f"{margin:30}", text, address == machine.pc, is_marked)
 
 
 def _breakpoints(debugger: Debugger) -> list[int]:
-    return [p.address for p in debugger.session.stops if p.kind == "break" and p.enabled]
+    return [at for point in debugger.session.stops if point.enabled for at in point.break_addresses]
 
 
 def _row(debugger: Debugger, margin: str, text: str, is_current: bool, is_marked: bool) -> str:

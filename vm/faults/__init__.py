@@ -94,8 +94,8 @@ def _at_start_of_handler(board: "Board", diagnosis: Diagnosis) -> Diagnosis:
         loop = "this is the trap handler's first instruction, so the trap would repeat for ever"
         return diagnosis._replace(advice=f"{loop}\n{diagnosis.advice}".strip())
     return Diagnosis(
-        f"a trap (mcause 0x{state.mcause:x}) went to {name_address(board, state.pc)}, the address "
-        "in mtvec, but there is no code there",
+        f"a trap (mcause 0x{state.mcause:x}) went to {name_address(board.rom, state.pc)}, "
+        "the address in mtvec, but there is no code there",
         state.mepc,
         "mtvec takes the handler's address: `la t0, handler`, then `csrw mtvec, t0`",
     )

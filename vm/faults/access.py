@@ -32,7 +32,9 @@ def diagnose_access(board: "Board") -> Diagnosis:
     size = 1 << (word >> 12 & 3)
     base = word >> 15 & 31
     verb = "loads {} from" if instruction.format == isa.LOAD else "stores {} at"
-    action = f"`{instruction.mnemonic}` {verb.format(_UNITS[size])} {name_address(board, address)}"
+    action = (
+        f"`{instruction.mnemonic}` {verb.format(_UNITS[size])} {name_address(board.rom, address)}"
+    )
 
     misaligned = state.fault_cause in (traps.MISALIGNED_LOAD, traps.MISALIGNED_STORE)
     aligned = address & -size

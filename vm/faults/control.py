@@ -58,7 +58,7 @@ def diagnose_instruction(board: "Board") -> Diagnosis:
     if pc == state.jumped_to and state.jumped_from:
         return _diagnose_jump(board, state.jumped_from, pc, there)
     advice = "is a `.text` missing before the code?" if section else ""
-    return Diagnosis(f"the program reached {name_address(board, pc)}, {there}", pc, advice)
+    return Diagnosis(f"the program reached {name_address(board.rom, pc)}, {there}", pc, advice)
 
 
 def advise_on_loop(board: "Board") -> str:
@@ -66,7 +66,7 @@ def advise_on_loop(board: "Board") -> str:
     state = board.state
     ra = state.x[_RA] & WORD
     if traps.has_handler(state) and _trapped_outside_code(board):
-        place = name_address(board, state.mepc)
+        place = name_address(board.rom, state.mepc)
         return f"the last trap was at {place}, outside the code: does the handler end with `mret`?"
     if advice := advise_on_last_trap(board):
         return advice
@@ -89,7 +89,7 @@ def advise_on_last_trap(board: "Board") -> str:
     else:
         return ""
     line = board.rom.line_at(state.mepc)
-    place = f"{line.file}:{line.line}" if line else name_address(board, state.mepc)
+    place = f"{line.file}:{line.line}" if line else name_address(board.rom, state.mepc)
     return f"the last trap was {what}, and mepc is at {place}\n{advice}"
 
 
@@ -117,7 +117,7 @@ def _diagnose_jump(board: "Board", source: int, target: int, problem: str) -> Di
     word = word_at(board, source)
     instruction = isa.identify(word)
     mnemonic = instruction.mnemonic if instruction else "jalr"
-    goes = f"goes to {name_address(board, target)}, {problem}"
+    goes = f"goes to {name_address(board.rom, target)}, {problem}"
     if word == _RET and target == 0:
         return Diagnosis(
             "`ret` has nowhere to return to: ra is 0",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from vm.core.basics import WORD
 from vm.isa import REGISTERS
+from vm.rom import Rom
 
 if TYPE_CHECKING:
     from vm.board import Board
@@ -25,7 +26,7 @@ def render(board: "Board", severity: str, diagnosis: Diagnosis) -> str:
     rows = [f"{place}: {severity}: {diagnosis.headline}"]
     if line and (text := rom.text_of(line)) is not None:
         rows.append(f"{line.line:5} | {text.expandtabs().rstrip()}")
-    rows.append(f"      = pc {name_address(board, diagnosis.pc)}, cycle {board.state.clock}")
+    rows.append(f"      = pc {name_address(board.rom, diagnosis.pc)}, cycle {board.state.clock}")
     if caller := _library_caller(board, diagnosis.pc):
         rows.append(f"      = in the library; the last call was at {caller}")
     for advice in diagnosis.advice.splitlines():
@@ -49,8 +50,8 @@ def _library_caller(board: "Board", pc: int) -> str | None:
     return f"{line.file}:{line.line}"
 
 
-def name_address(board: "Board", address: int) -> str:
-    label = board.rom.label_at(address)
+def name_address(rom: Rom, address: int) -> str:
+    label = rom.label_at(address)
     return f"0x{address:08x}" + (f" <{label}>" if label else "")
 
 

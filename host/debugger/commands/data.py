@@ -12,6 +12,7 @@ from host.debugger.formats import Format, split_format
 from host.debugger.stop_report import show_display
 from vm.core.basics import WORD
 from vm.errors import OptionError
+from vm.faults.report import name_address
 
 _MAX_ITEMS = 65536
 _MAX_STRING = 200
@@ -119,7 +120,7 @@ def _memory(debugger: Debugger, address: int, format: Format) -> Iterator[tuple[
     across = 1 if letter in ("s", "i") else {1: 8, 2: 8, 4: 4, 8: 2}[size]
     across = min(across, max(8 // size, 1)) if letter in ("t", "a") else across
     while left > 0:
-        margin = debugger.paint("faint", f"{formats.address(address, rom)}:")
+        margin = debugger.paint("faint", f"{name_address(rom, address)}:")
         if letter == "i":
             row, length = views.instruction_row(debugger, address), 4
         elif letter == "s":
