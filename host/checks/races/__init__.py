@@ -44,6 +44,9 @@ def find_races(scenario: Scenario, progress: Progress) -> list[Bug]:
 
 
 def _try(replay: Replay, survey: Survey, moment: Moment) -> Iterator[Bug | None]:
+    def torn_read(trial: Trial) -> Bug | None:
+        return find_torn_read(trial, survey.changes)
+
     def lost_update(trial: Trial) -> Bug | None:
         return find_lost_update(trial, trial.first.address & ~3 in survey.stored)
 
@@ -51,7 +54,7 @@ def _try(replay: Replay, survey: Survey, moment: Moment) -> Iterator[Bug | None]
     if trial and trial.first.writes:
         yield find_torn_write(trial)
     elif trial and trial.first.reads:
-        for judge in (find_torn_read, lost_update, find_lost_wakeup):
+        for judge in (torn_read, lost_update, find_lost_wakeup):
             if not replay.added:  # the last judge moved the machine to ask "what if"
                 trial = interrupt_after(replay, moment.cycle, moment.delivery)
             if trial:

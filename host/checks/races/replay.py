@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from host.checks.scenario import Scenario
 from vm.board import Snapshot
-from vm.core.basics import NEVER
+from vm.core.basics import NEVER, WORD
 from vm.core.devices import timer
 from vm.core.state import State
 from vm.events import Event, KeyScript
@@ -29,7 +29,9 @@ class Delivery(NamedTuple):
         if self.key is not None:
             return Event(state.clock, "press", self.key)
         due = max(timer.deadline(state), self.until, state.clock + 1)
-        return None if due == NEVER else Event(state.clock, "stall", due - state.clock)
+        if due == NEVER or due & WORD == WORD:  # a low word of -1 guards a half-written deadline
+            return None
+        return Event(state.clock, "stall", due - state.clock)
 
 
 class Replay:

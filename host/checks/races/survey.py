@@ -3,6 +3,7 @@
 The first pass learns which words the handlers touch. The second finds who else touches them.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,6 +43,7 @@ class Survey:
     deadline_writes: dict[int, list[int]] = field(default_factory=dict)  # pc: its first cycles
     accesses: Column = field(default_factory=lambda: np.zeros(0, ACCESS))  # to shared words
     writes: Column = field(default_factory=lambda: np.zeros(0, WRITE))  # `cycle` is the trap's
+    changes: Counter[int] = field(default_factory=Counter)  # by handlers, at each address
 
 
 class _Context:
@@ -91,6 +93,7 @@ class _Surveyor:
         self.accesses: list[Column] = []
         self.writes: list[Column] = []
         self.rows = 0
+        self.last_stored: dict[int, int] = {}  # by a handler, at each address
         self.written = self.read = np.zeros(0, np.int64)
 
     def run(self, on_notes: Callable[[Notes], None], progress: Callable[[float], None]) -> None:
@@ -188,6 +191,9 @@ class _Surveyor:
         columns = (since[places], kept["pc"], words[places], kept["value"], causes[places])
         self.writes.append(_table(WRITE, *columns))
         self.rows += len(chosen) + len(places)
+        for address, value in zip(kept["address"].tolist(), kept["value"].tolist(), strict=True):
+            self.survey.changes[address] += self.last_stored.get(address) != value
+            self.last_stored[address] = value
 
     def _learn(self, notes: Notes, causes: Column) -> None:
         for cause in np.unique(causes).tolist():

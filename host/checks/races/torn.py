@@ -1,5 +1,6 @@
 """Two words that belong together, of which somebody sees one old and one new."""
 
+from collections import Counter
 from itertools import pairwise
 
 from host.checks.finding import Bug, Place
@@ -31,6 +32,8 @@ def find_torn_clock(trial: Trial) -> Bug | None:
         return None
     if not _in_one_go(trace, first, second) or not _is_believed(trace, first, second):
         return None
+    if _is_idle_reread(trace, first, second):
+        return None
     low, high = sorted((first, second), key=lambda step: step.address)
     seen = high.value << 32 | low.value
     message = (
@@ -43,7 +46,8 @@ def find_torn_clock(trial: Trial) -> Bug | None:
     return Bug("torn-access", second.pc, second.cycle, message, _CLOCK_FIX, others, witness)
 
 
-def find_torn_read(trial: Trial) -> Bug | None:
+def find_torn_read(trial: Trial, changes: Counter[int]) -> Bug | None:
+    """`changes` counts how often handlers change each word in the run as given."""
     trace, first = trial
     rom = trace.replay.rom
     for second in trace.after(first, _APART):
@@ -54,7 +58,9 @@ def find_torn_read(trial: Trial) -> Bug | None:
         stale, fresh = trace.change(first, first, second), trace.change(second, first, second)
         if not stale or not fresh or fresh.new != second.value:
             continue
-        if not _is_pair(trace, first, second, stale, fresh):
+        carries = _carries(first, second, stale, fresh, changes)
+        carries = carries or _carries(second, first, fresh, stale, changes)
+        if not carries and not _is_pair(trace, first, second):
             continue
         if not _in_one_go(trace, first, second) or not _is_believed(trace, first, second):
             continue
@@ -120,6 +126,14 @@ def _in_one_go(trace: Trace, first: Step, second: Step) -> bool:
     )
 
 
+def _is_idle_reread(trace: Trace, first: Step, second: Step) -> bool:
+    """Whether `second` is the unused end of high, low, high. The first two are the pair then."""
+    earlier = trace.steps[max(0, first.number - _APART) : first.number]
+    if not any(step.reads and step.address == second.address for step in earlier):
+        return False
+    return not any(second.number in step.origins for step in trace.after(second, _AFTERMATH))
+
+
 def _loops_back(path: list[Step]) -> bool:
     return any(
         later.pc <= step.pc and step.meaning.role not in ("call", "return")
@@ -127,12 +141,20 @@ def _loops_back(path: list[Step]) -> bool:
     )
 
 
-def _is_pair(trace: Trace, first: Step, second: Step, stale: Change, fresh: Change) -> bool:
+def _carries(low: Step, high: Step, wrap: Change, carry: Change, changes: Counter[int]) -> bool:
+    """Whether `low` rolled over into `high`, up or down, as seconds do into minutes."""
+    jump, step = wrap.new - wrap.old, carry.new - carry.old
+    if not _are_neighbours(low, high) or abs(step) != 1 or jump * step > 0:
+        return False
+    if low.address < high.address and abs(jump) >= 1 << 8 * low.size - 1:
+        return True
+    # Two counters that each move at every tick only happen to go opposite ways.
+    return changes[low.address] > changes[high.address]
+
+
+def _is_pair(trace: Trace, first: Step, second: Step) -> bool:
     """Whether two words that changed together are also one value to the program."""
     neighbours = _are_neighbours(first, second)
-    low, high = (stale, fresh) if first.address < second.address else (fresh, stale)
-    if neighbours and low.new < low.old and high.new == high.old + 1:
-        return True  # a carry
     between = trace.steps[first.number : second.number]
     if any(s.meaning.role == "branch" and first.number in s.origins for s in between):
         return False  # the first only says whether to look at the second

@@ -166,8 +166,6 @@ class Trace:
                 elif kind == INSTRUCTION:
                     self._add(pc, cycle, register, value, access)
                     access = (0, 0, 0)
-                    if meaning_of(replay.word_at(address)).role == "ecall":  # it leaves no note
-                        self._add(address, cycle, SINK, 0, access)
                 elif kind == IDLE:
                     self._fall_asleep()
                 elif value & traps.INTERRUPT:

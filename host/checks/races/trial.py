@@ -47,8 +47,8 @@ def carry_after(replay: Replay, cycle: int) -> Trial | None:
     trace = _approach(replay, cycle)
     state = replay.state
     carry = (state.clock // CARRY + 1) * CARRY
-    # The stall is best put first, where it cannot be blamed; but a tick would spoil the timing.
-    if not (state.mstatus & traps.MIE and traps.next_wake(state) < carry):
+    # The stall is best put first, where it cannot be blamed; but an interrupt spoils the timing.
+    if not (state.mstatus & traps.MIE and state.mie):
         replay.stall_until(carry - 1)
         trace.run_to(carry - 1)
     trial = _take_step(trace)
