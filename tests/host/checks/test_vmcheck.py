@@ -3,6 +3,7 @@
 import io
 import json
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -148,6 +149,17 @@ def test_the_printed_commands_show_the_bug_with_its_input(tmp_path, capsys, monk
     assert "0x00000044" in capsys.readouterr().err
     assert vmdbg.main([*debug, "--batch"]) == 0
     assert "OFFSET(a0)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("program", "headless"),
+    [("torn-access/clock_high_then_low.s", True), ("lost-update/counter.s", False)],
+)
+def test_a_witness_that_stalls_for_minutes_is_shown_at_full_speed(program, headless):
+    (finding,) = tick32.check(Path(__file__).parent / "corpus" / program, seconds=0.01)
+    run = shlex.split(str(finding).partition("see it: vmrun")[2].splitlines()[0])
+    assert ("--headless" in run) == headless
+    assert vmrun.main(run if headless else [*run, "--headless"]) == 1
 
 
 def test_the_fixture_fails_with_the_report(vmcheck):
