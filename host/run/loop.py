@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _QUIT_SECONDS = 0.5  # an exit this soon after a key press was asked for
 _POLL_SECONDS = 0.02
+_LONGEST_PACED_STALL = 2 * CLOCK_HZ  # a witness may stall for minutes, to reach a carry
 
 
 @dataclass(frozen=True)
@@ -116,14 +117,17 @@ class RunLoop:
         while not self._controls.leaving:
             self._load_observed_core_if_needed()
             cycles, idle_cycles = machine.cycles, machine.idle_cycles
-            bound = self._frame_end() if live or on_frame else self._bound
+            stall_end = machine.board.state.stall_until
+            skipping = stall_end - cycles > _LONGEST_PACED_STALL
+            start = stall_end - FRAME_CYCLES if skipping else cycles
+            bound = self._frame_end(start) if live or on_frame else self._bound
             stop = machine.run(until=bound, check=False)
             if stop.reason in ("exit", "fault", "asleep"):
                 self.recording.note_end()
             if on_frame and stop.reason == "time":
                 on_frame(machine)
             self._open_display_if_needed()
-            if live:
+            if live and not skipping:
                 self._keep_pace(machine.cycles - cycles, machine.idle_cycles - idle_cycles)
             if stop.reason == "input":
                 self._feed_console()
@@ -137,8 +141,8 @@ class RunLoop:
                 self._explain_deaf_sleep()
         return Outcome("closed")
 
-    def _frame_end(self) -> int:
-        end = (self.machine.cycles // FRAME_CYCLES + 1) * FRAME_CYCLES
+    def _frame_end(self, cycle: int) -> int:
+        end = (cycle // FRAME_CYCLES + 1) * FRAME_CYCLES
         return end if self._bound is None else min(end, self._bound)
 
     def _at_bound(self, bound: int) -> Outcome:

@@ -123,3 +123,10 @@ def test_a_sleep_that_no_key_can_end_is_explained_once(stage, source, notes):
     stage.tell = told.append
     stage.run(source, (1, Command.CLOSE))
     assert (len(told), stage.outcome.status) == (notes, 0)
+
+
+@pytest.mark.parametrize("draw", ["", DRAW], ids=["console", "window"])
+def test_a_long_stall_is_not_waited_for(stage, draw):
+    machine = stage.run(draw + sleep_ms(100) + ECHO_KEYS, keys="50ms stall 430s\n431s end")
+    assert machine.cycles == 431 * CLOCK_HZ
+    assert stage.now == about(1)
