@@ -24,13 +24,13 @@ class Prepared(NamedTuple):
     boot: Callable[..., "Machine"]  # makes a machine at reset
 
 
-def add_machine_options(parser: argparse.ArgumentParser) -> None:
+def add_machine_options(parser: argparse.ArgumentParser, usual_seed: str = "1") -> None:
     group = parser.add_argument_group("the machine")
     group.add_argument(
         "--seed",
         metavar="N",
         type=option_type(parse_seed),
-        help="the SEED register (default: the key script's, else random in live play, else 1)",
+        help=f"the SEED register (default: the key script's, else {usual_seed})",
     )
     group.add_argument(
         "--set",

@@ -93,7 +93,7 @@ def _make_parser() -> argparse.ArgumentParser:
     add("--profile", action="store_true", help="say where the cycles went, on standard error")
     add("--trace", metavar="FILE", help="log each instruction and trap, with its cycle and line")
     add("--expect", metavar="FILE", help="compare the last screen with a golden file (status 1)")
-    add_machine_options(parser)
+    add_machine_options(parser, usual_seed="random in live play, else 1")
     return parser
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.course.first_labs import LabFiles
+from tests.course.labs import LabFiles
 from tick32 import Machine, load_keys, load_rom
 
 LAB = LabFiles("routines")

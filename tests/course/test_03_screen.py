@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from host.cli import vmrun
-from tests.course.first_labs import LabFiles
+from tests.course.labs import LabFiles
 from tick32 import Machine, load_rom
 
 LAB = LabFiles("screen")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.course.first_labs import LabFiles
+from tests.course.labs import LabFiles
 
 LAB = LabFiles("tasks")
 
