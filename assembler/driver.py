@@ -1,6 +1,8 @@
 """Source files to a Rom: parse each one, link the symbols, lay out, and fill in the bytes."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -112,6 +114,19 @@ def _passes_quickly(sources: list[tuple[SourceFile, str]], files: Files, defines
     return True
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Nearly all that an assembly makes is kept, and searching it gets slower as it grows."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def _assemble(
     sources: list[tuple[SourceFile, str]], program: Program, defines: Defines, budget: Budget
 ) -> Assembly:

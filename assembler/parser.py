@@ -4,8 +4,6 @@ This and the preprocessor are all that know the shape of a file. The stages afte
 the Unit that they fill.
 """
 
-import gc
-
 from assembler import limits
 from assembler.diagnostics import StatementError
 from assembler.directives import DIRECTIVES, SECTION_DIRECTIVES, assign
@@ -23,9 +21,6 @@ def parse_file(
     """Another dialect passes its own `reader`, which hands out GNU statements."""
     preprocessor = reader(unit, budget)
     report = unit.program.report
-    # Nearly all that is made here is kept, and searching it for garbage gets slower as it grows.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
         preprocessor.start(file)
         while statement := preprocessor.next_statement():
@@ -38,9 +33,6 @@ def parse_file(
                 _statement(statement, unit, preprocessor, budget)
     except StatementError as error:
         report.record(error)
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def _fail(error: StatementError, unit: Unit, budget: Budget) -> None:

@@ -13,13 +13,11 @@ from host.checks.finding import Bug, Kind
 from host.checks.scenario import Scenario
 from host.quantities import format_time
 from host.run.recording import script_text
-from vm.events import KeyScript
+from vm.faults.report import name_address
 from vm.files import write_whole
-from vm.memory_map import CLOCK_HZ
 from vm.rom import Rom
 
 _WIDTH = 100
-_LONG_STALL = 10 * CLOCK_HZ
 _SILENCER = re.compile(r"(?:#|//|/\*)\s*vmcheck:\s*ignore\s+([a-z][a-z, \t-]*)", re.IGNORECASE)
 
 
@@ -86,19 +84,8 @@ def _render(rom: Rom, bug: Bug, witness: str | None, arguments: Sequence[str]) -
     if witness:
         run = shlex.join([*arguments, "--keys", witness])
         go_there = shlex.quote(f"goto {format_time(bug.cycle)}")
-        pace = " --headless" if bug.witness and _stalls_for_long(bug.witness) else ""
-        rows += [f"see it: vmrun {run}{pace}", f"        vmdbg {run} -ex {go_there}"]
+        rows += [f"see it: vmrun {run}", f"        vmdbg {run} -ex {go_there}"]
     return "\n".join(rows)
-
-
-def _stalls_for_long(script: KeyScript) -> bool:
-    """Live play sits through a stall in real time."""
-    return sum(event.value for event in script.events if event.action == "stall") > _LONG_STALL
-
-
-def name_address(rom: Rom, address: int) -> str:
-    label = rom.label_at(address)
-    return f"0x{address:08x}" + (f" <{label}>" if label else "")
 
 
 def _place(rom: Rom, pc: int) -> str:

@@ -10,7 +10,6 @@ from pathlib import Path
 from assembler.source import StrPath
 from host.checks.check import DEFAULT_SECONDS, scenario_of
 from host.checks.races.replay import Delivery, with_events
-from host.checks.report import name_address
 from host.checks.scenario import Scenario
 from host.key_script import load_keys
 from host.programs import load_rom
@@ -19,6 +18,7 @@ from vm.board import Stop
 from vm.core.observer import TRAP
 from vm.errors import OptionError
 from vm.events import LAST_CYCLE, Event, KeyScript, key_code, key_name
+from vm.faults.report import name_address
 from vm.files import write_whole
 from vm.gates import KEYBOARD, TIMER, Source
 from vm.machine import Machine

@@ -8,7 +8,6 @@ NAMES = ("compute", "devices", "everyday", "window", "debugging", "assembling", 
 chosen = sys.argv[1:] or NAMES
 if unknown := set(chosen) - set(NAMES):
     sys.exit(f"there is no benchmark {', '.join(unknown)}; choose from {', '.join(NAMES)}")
-del sys.argv[1:]
 for name in chosen:
     import_module(f"tests.benchmarks.{name}").main()
     print()

@@ -1,8 +1,9 @@
-"""How assembly time grows with the source: `python -m tests.benchmarks.assembling`.
+"""How assembly time grows with the source.
 
 Each figure is the least processor time of three runs, and the two sizes alternate.
 """
 
+import gc
 import time
 
 from tick32 import assemble
@@ -26,6 +27,7 @@ def source(pattern, lines):
 
 
 def seconds(text):
+    gc.collect()  # or this run would pay for the last one's garbage
     start = time.process_time()
     assemble(text)
     return time.process_time() - start
@@ -38,7 +40,3 @@ def main():
         runs = [[seconds(text) for text in texts] for _ in range(3)]
         small, large = map(min, zip(*runs, strict=True))
         print(f"{name:10} {small:8.2f}s {large:8.2f}s {large / small:6.1f}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,11 +1,10 @@
-"""How long `vmlab grade` takes on a class: `python -m tests.benchmarks.grading [STUDENTS]`.
+"""How long `vmlab grade` takes on a class: `python -m tests.benchmarks grading`.
 
 The class is seeded. Most hand in a right or a nearly right timer lab; some hand in the starter,
 and one in eight something that does not assemble or never ends.
 """
 
 import csv
-import os
 import random
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from pathlib import Path
 from host.course.lab import find_lab
 from vm import engine
 
+STUDENTS = 200
 SOLUTION = Path(__file__).parents[1] / "course" / "solutions" / "05-timer" / "timer.s"
 SETTINGS = "\n.data\nperiod: .word 0\nbeats: .word 0\nticks: .word 0\n"
 
@@ -46,7 +46,6 @@ def kinds_of_work():
 
 
 def main():
-    students = int(sys.argv[1]) if sys.argv[1:] else 200
     pool = [(kind, text) for kind, (share, text) in kinds_of_work().items() for _ in range(share)]
     random.Random(1).shuffle(pool)
     for observed in (False, True):  # compiling happens once on a computer, and is not timed
@@ -54,7 +53,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder, output = Path(scratch, "class"), Path(scratch, "grades")
         folder.mkdir()
-        for number in range(students):
+        for number in range(STUDENTS):
             name = f"student{number}_{1000 + number}_{90000 + number}_timer.s"
             text = f"# {number}\n{pool[number % len(pool)][1]}"
             (folder / name).write_text(text, encoding="utf-8")
@@ -71,10 +70,4 @@ def main():
     for kind, earned in sorted(scores.items()):
         assert len(set(earned)) == 1, f"equal work got different scores: {kind}"
         print(f"{len(earned):4}  {kind:18} {earned[0]:>2} of {rows[0]['maximum']}")
-    times = os.times()
-    cpu = times.children_user + times.children_system
-    print(f"{len(rows)} submissions in {seconds:.1f} s with two workers ({cpu:.1f} s of CPU time)")
-
-
-if __name__ == "__main__":
-    main()
+    print(f"{len(rows)} submissions in {seconds:.1f} s with two workers")

@@ -1,4 +1,4 @@
-"""What the tests of labs 1 to 4 share: the reference, changed versions of it, and the handout."""
+"""What the labs' tests share: the reference, changed versions of it, and the handout."""
 
 import re
 from dataclasses import replace

@@ -79,8 +79,10 @@ def test_the_manuals_program_counts_seconds_until_a_key():
     ids=lambda p: p.name,
 )
 def test_gnu_as_accepts_the_bundled_sources(source, tmp_path):
+    shim = tmp_path / "cp437.s"  # the one directive that is Tick32's own
+    shim.write_text(".macro .cp437 text:vararg\n.ascii \\text\n.endm\n")
     command = [require("riscv64-unknown-elf-as"), "-march=rv32im_zicsr", "--fatal-warnings"]
-    command += ["-I", LIBRARY, "-I", source.parent, "-o", tmp_path / "out.o", source]
+    command += ["-I", LIBRARY, "-I", source.parent, "-o", tmp_path / "out.o", shim, source]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
 

@@ -6,7 +6,6 @@ one particular trap, or none, however handlers nest or switch tasks.
 
 from collections import Counter
 
-from host.checks.report import name_address
 from host.checks.scenario import Scenario
 from host.checks.watch.clobbers import Clobbers, name_handler
 from host.checks.watch.ledger import Ledger
@@ -14,6 +13,7 @@ from host.checks.watch.shadow import MEPC, MIE, MSTATUS, RA, Op, Shadow, Thread,
 from vm import isa
 from vm.board import Board
 from vm.core import traps
+from vm.faults.report import name_address
 from vm.gates import SOURCES
 from vm.memory_map import KEY_DATA, MSIP, MTIMECMP
 

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from host.checks.report import name_address
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.shadow import SP, Op, Shadow, Window, op_at
 from vm import isa
 from vm.board import Board
+from vm.faults.report import name_address
 from vm.memory_map import RAM
 
 _NEAR = 2048  # how far below sp an offset reaches

@@ -151,15 +151,11 @@ def test_the_printed_commands_show_the_bug_with_its_input(tmp_path, capsys, monk
     assert "OFFSET(a0)" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(
-    ("program", "headless"),
-    [("torn-access/clock_high_then_low.s", True), ("lost-update/counter.s", False)],
-)
-def test_a_witness_that_stalls_for_minutes_is_shown_at_full_speed(program, headless):
+@pytest.mark.parametrize("program", ["torn-access/clock_high_then_low.s", "lost-update/counter.s"])
+def test_the_printed_command_shows_the_wrong_result_even_minutes_on(program):
     (finding,) = tick32.check(Path(__file__).parent / "corpus" / program, seconds=0.01)
     run = shlex.split(str(finding).partition("see it: vmrun")[2].splitlines()[0])
-    assert ("--headless" in run) == headless
-    assert vmrun.main(run if headless else [*run, "--headless"]) == 1
+    assert vmrun.main(run) == 1
 
 
 def test_the_fixture_fails_with_the_report(vmcheck):
