@@ -106,7 +106,7 @@ def run_command(body: Callable[[], int], error_status: int = WRONG_USE) -> int:
             print(describe_error(error), file=sys.stderr)
     _flush_streams()
     engine = sys.modules.get("vm.engine")
-    if status == INTERRUPTED and engine is not None and engine.is_compiling():
+    if engine is not None and engine.is_compiling():
         os._exit(status)  # the compiler's thread cannot be stopped, and may crash a normal exit
     return status
 

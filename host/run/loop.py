@@ -115,7 +115,9 @@ class RunLoop:
         machine, live = self.machine, self._plan.open_display is not None
         on_frame = self._plan.on_frame
         while not self._controls.leaving:
-            self._load_observed_core_if_needed()
+            if self._controls.wants_strip and not self._observed_core_loaded:
+                self._load_observed_core()
+                continue
             cycles, idle_cycles = machine.cycles, machine.idle_cycles
             stall_end = machine.board.state.stall_until
             skipping = stall_end - cycles > _LONGEST_PACED_STALL
@@ -171,10 +173,8 @@ class RunLoop:
             engine.prepare(bool(self._plan.listeners))
             self._pacer.restart()
 
-    def _load_observed_core_if_needed(self) -> None:
+    def _load_observed_core(self) -> None:
         """The strip's first use may have to compile a core, and the window must live meanwhile."""
-        if not self._controls.wants_strip or self._observed_core_loaded:
-            return
 
         def load() -> None:
             with suppress(Exception):  # it is raised again below, where it can be reported
@@ -184,8 +184,9 @@ class RunLoop:
         loader.start()
         loader.join(_POLL_SECONDS)
         self._stand_by(lambda: not loader.is_alive(), "Preparing the timeline...")
-        engine.prepare(True)
-        self._observed_core_loaded = True
+        if not self._controls.leaving:
+            engine.prepare(True)
+            self._observed_core_loaded = True
 
     def _update_strip(self) -> None:
         """The machine is watched only while the strip is up."""

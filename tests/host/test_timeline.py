@@ -304,3 +304,17 @@ def test_the_window_says_why_it_waits_for_the_observed_core(stage, monkeypatch):
     stage.run(NESTED.replace("0x880", "0x800"), (0.1, Command.TIMELINE), (5, Command.CLOSE))
     assert explained.is_set()
     assert not stage.shown[-1][1].banner
+
+
+def test_closing_does_not_wait_for_the_observed_core(stage, monkeypatch):
+    closed, loaded = threading.Event(), threading.Event()
+
+    def prepare(observed):
+        if observed:
+            closed.wait(30)
+            loaded.set()
+
+    monkeypatch.setattr("vm.engine.prepare", prepare)
+    stage.run(NESTED.replace("0x880", "0x800"), (0.1, Command.TIMELINE), (0.3, Command.CLOSE))
+    assert not loaded.is_set()
+    closed.set()
