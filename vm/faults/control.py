@@ -123,7 +123,7 @@ def _diagnose_jump(board: "Board", source: int, target: int, problem: str) -> Di
             "`ret` has nowhere to return to: ra is 0",
             source,
             f"if nothing called this code: {_HOW_TO_EXIT}\n"
-            "if something did: ra is loaded from another place on the stack than it was saved in\n"
+            "if something did: ra was not saved, or is loaded from another place on the stack\n"
             "if this is a trap handler: it ends with `mret`",
         )
     if word == _RET:

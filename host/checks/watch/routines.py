@@ -24,7 +24,7 @@ class Routines:
         if len(thread.calls) == _MOST_CALLS:
             del thread.calls[: _MOST_CALLS // 2]
         thread.calls.append(Call(cpu.pc, entry, cpu.cycle, cpu.x[:], thread.owned, thread.lost))
-        thread.returned_to = 0
+        thread.returned_to = None
 
     def read(self, registers: int) -> None:
         cpu, thread = self._cpu, self._cpu.thread

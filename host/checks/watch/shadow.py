@@ -101,7 +101,7 @@ class Thread:
     """What is known of one flow of control: the main code, a task, or one run of a handler."""
 
     calls: list[Call] = field(default_factory=list)
-    returned_to: int = 0  # from the last call that the present routine made
+    returned_to: int | None = None  # from the last call that the present routine made
     owned: int = 0  # registers in which the present routine or a caller has put something
     lost: dict[int, Change] = field(default_factory=dict)  # to routines; replaced, never changed
     clobbered: dict[int, Change] = field(default_factory=dict)  # by handlers
