@@ -119,7 +119,11 @@ def _read(path: Path, keys: tuple[str, ...]) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise _wrong(path, f"this is not valid TOML: {error}") from None
     version = table.get("version", FORMAT_VERSION)
-    if type(version) is not int or version != FORMAT_VERSION:
+    if type(version) is not int:
+        raise _wrong(
+            path, f"the version is a plain whole number: write `version = {FORMAT_VERSION}`"
+        )
+    if version != FORMAT_VERSION:
         raise _wrong(path, f"this Tick32 reads version {FORMAT_VERSION} of labs, not {version!r}")
     _refuse_others(path, table, keys)
     return table

@@ -43,9 +43,8 @@ def diagnose_instruction(board: "Board") -> Diagnosis:
     section = rom.section_at(pc)
     if section and section.kind == "code":
         return _diagnose_overwriting(board) or _diagnose_illegal(board)
-    if any(other.kind == "code" and other.size and other.end == pc for other in rom.sections):
-        advice = f"{_HOW_TO_EXIT}; to end a routine, `ret`; to end a handler, `mret`"
-        return Diagnosis("the program ran past the end of its code", pc - 4, advice)
+    if _is_end_of_code(board, pc):
+        return _diagnose_running_on(pc - 4)
 
     if not board.memory.contains(pc):
         there = "where there is no RAM to run code from"
@@ -59,6 +58,20 @@ def diagnose_instruction(board: "Board") -> Diagnosis:
         return _diagnose_jump(board, state.jumped_from, pc, there)
     advice = "is a `.text` missing before the code?" if section else ""
     return Diagnosis(f"the program reached {name_address(board.rom, pc)}, {there}", pc, advice)
+
+
+def diagnose_straying(board: "Board", source: int, target: int) -> Diagnosis | None:
+    """How the instruction at `source` led out of the code to `target`, if it did."""
+
+    def is_code(address: int) -> bool:
+        section = board.rom.section_at(address)
+        return section is not None and section.kind == "code"
+
+    if is_code(target) or not is_code(source):
+        return None
+    if _is_end_of_code(board, target):
+        return _diagnose_running_on(target - 4)
+    return _diagnose_jump(board, source, target, "where there is no code")
 
 
 def advise_on_loop(board: "Board") -> str:
@@ -113,6 +126,15 @@ def _returns_to_itself(board: "Board", ra: int) -> bool:
     )
 
 
+def _is_end_of_code(board: "Board", address: int) -> bool:
+    return any(s.kind == "code" and s.size and s.end == address for s in board.rom.sections)
+
+
+def _diagnose_running_on(last: int) -> Diagnosis:
+    advice = f"{_HOW_TO_EXIT}; to end a routine, `ret`; to end a handler, `mret`"
+    return Diagnosis("the program ran past the end of its code", last, advice)
+
+
 def _diagnose_jump(board: "Board", source: int, target: int, problem: str) -> Diagnosis:
     word = word_at(board, source)
     instruction = isa.identify(word)
@@ -130,7 +152,10 @@ def _diagnose_jump(board: "Board", source: int, target: int, problem: str) -> Di
         advice = "ra has lost the return address: is it loaded from where it was saved?"
         return Diagnosis(f"`ret` {goes}", source, advice)
     if mnemonic == "mret":
-        advice = "`mret` goes to mepc, which a trap sets. A routine ends with `ret`"
+        advice = (
+            "`mret` goes to mepc, which a trap sets. A routine ends with `ret`\n"
+            "if this is a handler that writes mepc: check the value that it writes"
+        )
         return Diagnosis(f"`mret` {goes}", source, advice)
     if mnemonic != "jalr":
         return Diagnosis(f"`{mnemonic}` {goes}", source, "put `.balign 4` after data in the code")

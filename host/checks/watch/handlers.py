@@ -13,6 +13,7 @@ from host.checks.watch.shadow import MEPC, MIE, MSTATUS, RA, Op, Shadow, Thread,
 from vm import isa
 from vm.board import Board
 from vm.core import traps
+from vm.faults.control import diagnose_straying
 from vm.faults.report import name_address
 from vm.gates import SOURCES
 from vm.memory_map import KEY_DATA, MSIP, MTIMECMP
@@ -66,11 +67,13 @@ class Handlers:
         if outer and outer.depth == _DEEPEST:
             outer = None
         depth = outer.depth + 1 if outer else 1
-        trap = Trap(cause, pc, cpu.cycle, cpu.x[:], cpu.deadline, cpu.thread, outer, depth)
+        trap = Trap(
+            cause, pc, previous_pc, cpu.cycle, cpu.x[:], cpu.deadline, cpu.thread, outer, depth
+        )
         if outer and not trap.is_interrupt:
             outer.exposed, outer.enabled_at = True, pc
         if outer and outer.cause == cause and depth >= _ENDLESS:
-            self._check_descent(trap, outer, previous_pc)
+            self._check_descent(trap, outer)
         cpu.trap = self._in_mepc = trap
         cpu.thread = Thread()
         cpu.csrs[MSTATUS] = traps.MPIE if cpu.csrs[MSTATUS] & traps.MIE else 0
@@ -264,7 +267,7 @@ class Handlers:
         event = window.event()
         self._ledger.add("nested-trap", at, window.cycle, message, fix, others, event=event)
 
-    def _check_descent(self, trap: Trap, outer: Trap, previous_pc: int) -> None:
+    def _check_descent(self, trap: Trap, outer: Trap) -> None:
         """The same trap has struck in its own handler several times over."""
         cpu, handler = self._cpu, name_handler(trap.cause)
         if trap.pc != outer.pc:
@@ -278,14 +281,21 @@ class Handlers:
                 fix = f"first end the request, or mask it in mie\n{_HOW_TO_NEST}"
                 at = outer.enabled_at
                 self._ledger.add("nested-trap", at, cpu.cycle, message, fix, harm="control")
-        elif trap.pc == previous_pc + 4 and not op_at(self._board, trap.pc).name:
+        elif trap.pc == trap.previous_pc + 4 and not op_at(self._board, trap.pc).name:
             message = "the handler runs on past its last instruction"
             fix = "end it with `mret`"
-            self._ledger.add("wrong-return", previous_pc, cpu.cycle, message, fix, harm="control")
+            at = trap.previous_pc
+            self._ledger.add("wrong-return", at, cpu.cycle, message, fix, harm="control")
         elif outer.interrupted.calls == trap.interrupted.calls == [] or trap.depth == _DEEPEST:
             self._report_endless(trap)
 
     def _report_endless(self, trap: Trap) -> None:
+        if stray := diagnose_straying(self._board, trap.previous_pc, trap.pc):
+            message = (
+                f"{stray.headline}. That traps into the handler (mcause {trap.cause}), for ever"
+            )
+            self._ledger.add("fault", stray.pc, trap.cycle, message, stray.advice, harm="control")
+            return
         message = (
             f"{_EXCEPTIONS[trap.cause]} traps here (mcause {trap.cause}), and after the handler "
             "it traps again, for ever"

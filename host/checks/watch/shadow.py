@@ -111,6 +111,7 @@ class Thread:
 class Trap:
     cause: int
     pc: int
+    previous_pc: int
     cycle: int
     x: list[int]
     deadline: int
