@@ -6,7 +6,7 @@ from vm.core import traps
 from vm.core.state import FAULTED
 from vm.faults.access import diagnose_access
 from vm.faults.control import advise_on_loop, diagnose_instruction
-from vm.faults.report import Diagnosis, name_address, render
+from vm.faults.report import Diagnosis, is_code, name_address, render
 from vm.faults.waiting import diagnose_interrupt, diagnose_sleep
 from vm.isa import REGISTERS
 from vm.services import SERVICES, ServiceFault, serve
@@ -89,8 +89,7 @@ def _diagnose_ecall(board: "Board") -> Diagnosis:
 
 def _at_start_of_handler(board: "Board", diagnosis: Diagnosis) -> Diagnosis:
     state = board.state
-    section = board.rom.section_at(state.pc)
-    if board.memory.contains(state.pc) and section and section.kind == "code":
+    if board.memory.contains(state.pc) and is_code(board.rom, state.pc):
         loop = "this is the trap handler's first instruction, so the trap would repeat for ever"
         return diagnosis._replace(advice=f"{loop}\n{diagnosis.advice}".strip())
     return Diagnosis(

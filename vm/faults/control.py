@@ -6,7 +6,7 @@ from vm import isa
 from vm.core import traps
 from vm.core.basics import WORD
 from vm.faults.access import ALLOW_MISALIGNED
-from vm.faults.report import Diagnosis, name_address, word_at
+from vm.faults.report import Diagnosis, is_code, name_address, word_at
 
 if TYPE_CHECKING:
     from vm.board import Board
@@ -40,12 +40,12 @@ def diagnose_instruction(board: "Board") -> Diagnosis:
     if cause == traps.MISALIGNED_FETCH:
         return _diagnose_jump(board, pc, state.fault_value, "which is not a multiple of 4")
 
-    section = rom.section_at(pc)
-    if section and section.kind == "code":
+    if is_code(rom, pc):
         return _diagnose_overwriting(board) or _diagnose_illegal(board)
     if _is_end_of_code(board, pc):
         return _diagnose_running_on(pc - 4)
 
+    section = rom.section_at(pc)
     if not board.memory.contains(pc):
         there = "where there is no RAM to run code from"
     elif section:
@@ -62,12 +62,7 @@ def diagnose_instruction(board: "Board") -> Diagnosis:
 
 def diagnose_straying(board: "Board", source: int, target: int) -> Diagnosis | None:
     """How the instruction at `source` led out of the code to `target`, if it did."""
-
-    def is_code(address: int) -> bool:
-        section = board.rom.section_at(address)
-        return section is not None and section.kind == "code"
-
-    if is_code(target) or not is_code(source):
+    if is_code(board.rom, target) or not is_code(board.rom, source):
         return None
     if _is_end_of_code(board, target):
         return _diagnose_running_on(target - 4)
@@ -109,8 +104,7 @@ def advise_on_last_trap(board: "Board") -> str:
 def _trapped_outside_code(board: "Board") -> bool:
     state = board.state
     if state.mcause == traps.ILLEGAL_INSTRUCTION and board.rom.sections:
-        section = board.rom.section_at(state.mepc)
-        return section is None or section.kind != "code"
+        return not is_code(board.rom, state.mepc)
     return state.mcause == traps.FETCH_FAULT
 
 

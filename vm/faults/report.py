@@ -55,5 +55,10 @@ def name_address(rom: Rom, address: int) -> str:
     return f"0x{address:08x}" + (f" <{label}>" if label else "")
 
 
+def is_code(rom: Rom, address: int) -> bool:
+    section = rom.section_at(address)
+    return section is not None and section.kind == "code"
+
+
 def word_at(board: "Board", address: int) -> int:
     return int.from_bytes(board.memory.read(address, 4), "little")

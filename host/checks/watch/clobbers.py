@@ -60,7 +60,7 @@ class Clobbers:
                 continue
             # A switch of tasks that leaves a register out has no instruction to blame but `mret`.
             writer = cpu.writers[register] if cpu.written[register] >= by.cycle else cpu.pc
-            change = Change(register, before, after, writer, cpu.pc, trap.pc, by.cause)
+            change = Change(register, before, after, writer, cpu.pc, by.cause)
             if register == SP and not by.changed_stacks:
                 self._report(change, f"{_changes(change)} and returns", [], "control")
             trap.interrupted.clobbered.setdefault(register, change)

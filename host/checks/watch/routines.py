@@ -67,7 +67,7 @@ class Routines:
             elif call.owned >> register & 1:
                 inner = thread.lost.get(register)
                 before, after, writer = call.x[register], cpu.x[register], cpu.writers[register]
-                lost[register] = inner or Change(register, before, after, writer, cpu.pc, call.pc)
+                lost[register] = inner or Change(register, before, after, writer, cpu.pc)
         thread.owned, thread.lost = call.owned & ~changed, lost
 
     def _report_loss(self, change: Change) -> None:

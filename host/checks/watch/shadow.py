@@ -67,7 +67,6 @@ class Change(NamedTuple):
     after: int
     writer: int  # the pc that last wrote it
     left_at: int  # the `mret` or `ret`
-    began_at: int  # where the trap struck, or the call
     cause: int = 0
 
 
