@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from assembler import limits
-from assembler.diagnostics import AssemblyError, Diagnostic, StatementError
+from assembler.diagnostics import AssemblyError, Problem, StatementError
 from assembler.encode.directives import assign
 from assembler.encode.unit import LineBytes, Program, Unit
 from assembler.link.image import build_image
@@ -21,8 +21,9 @@ from assembler.syntax.preprocessor import Budget, Preprocessor
 from assembler.syntax.source import Files, SourceFile
 from vm import rom
 from vm.base.errors import OptionError
+from vm.base.units import MIB
 from vm.elf import parts
-from vm.memory_map import MIB, POWER, POWER_FAIL, POWER_PASS, RAM
+from vm.memory_map import POWER, POWER_FAIL, POWER_PASS, RAM
 
 Defines = Mapping[str, int | str]
 
@@ -69,7 +70,7 @@ class DialectError(AssemblyError):
 
 class Assembly(NamedTuple):
     rom: rom.Rom
-    warnings: tuple[Diagnostic, ...]
+    warnings: tuple[Problem, ...]
     outputs: list[LineBytes]  # for a listing
 
 
@@ -154,7 +155,7 @@ def _assemble(
     return Assembly(built, warnings, program.outputs) if built else None
 
 
-def _advised(diagnostics: tuple[Diagnostic, ...], program: Program) -> tuple[Diagnostic, ...]:
+def _advised(diagnostics: tuple[Problem, ...], program: Program) -> tuple[Problem, ...]:
     if not diagnostics:
         return ()
     from assembler.advice.rewrites import advised
@@ -285,7 +286,7 @@ def _first_code(inputs: list[InputSection], program: Program) -> int:
     firsts = [section.first_instruction.address for section in inputs if section.first_instruction]
     has_code = firsts or any(section.size and section.kind == "code" for section in inputs)
     if not has_code and not program.report.has_errors:
-        program.report.add(Diagnostic("warning", "the program has no instructions"))
+        program.report.add(Problem("warning", "the program has no instructions"))
     return min(firsts, default=RAM)
 
 

@@ -1,6 +1,7 @@
 """How much the assembler takes before it refuses, so that no input can hang it or fill memory."""
 
-from vm.memory_map import MAX_RAM_SIZE, MIB
+from vm.base.units import MIB
+from vm.memory_map import MAX_RAM_SIZE
 
 SOURCE_BYTES = 16 * MIB
 NESTING = 64

@@ -12,11 +12,13 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("vm", "assembler", "roms", "host", "tick32")
 
+TABLES = ("vm.isa", "vm.memory_map", "vm.machines")
+
 # Of our own modules, each part may import these, besides itself. The longest match counts.
 MAY_IMPORT = {
     "vm": (),
-    "vm.core": ("vm.isa", "vm.memory_map", "vm.events", "vm.screen"),
-    "assembler": ("vm.isa", "vm.memory_map", "vm.cp437", "vm.rom", "vm.elf.parts", "vm.base"),
+    "vm.core": (*TABLES, "vm.causes", "vm.notes", "vm.events", "vm.screen", "vm.base.units"),
+    "assembler": (*TABLES, "vm.rom", "vm.elf.parts", "vm.base"),
     "roms": (),
     "roms.labs": ("tick32",),  # a lab's checks are users of the public names
     "host": ("vm", "assembler", "roms"),

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 from vm import engine, services
 from vm.base.ctrl_c import CtrlC
 from vm.base.errors import OptionError, RomError
+from vm.base.units import MIB, NEVER
 from vm.console import Input, Output
 from vm.core import bus, traps
 from vm.core import state as stops
-from vm.core.basics import NEVER
 from vm.core.devices import console, video
 from vm.core.ram import PAGE_SIZE
 from vm.events import Event
 from vm.font import default_font
 from vm.isa import REGISTERS
 from vm.memory import Image, Memory
-from vm.memory_map import DEFAULT_RAM_SIZE, MAX_RAM_SIZE, MIB, RAM
+from vm.memory_map import DEFAULT_RAM_SIZE, MAX_RAM_SIZE, RAM
 from vm.rom import Rom
 from vm.schedule import Schedule
 
@@ -85,7 +85,7 @@ class Board:
         limits: ServiceLimits | None = None,
     ) -> None:
         self.explainer, self._limits = explainer, limits
-        self.rom = rom
+        self.rom, self.at = rom, rom.machine.at
         self.asked_ram_size = ram_size
         self.memory = Memory(_ram_size_for(rom, ram_size))
         for segment in rom.segments:
@@ -123,6 +123,11 @@ class Board:
         state = self.state
         asleep = state.asleep and not traps.pending(state) & state.mie
         return bool(asleep) and traps.next_wake(state) == self.schedule.next_cycle == NEVER
+
+    @property
+    def place(self) -> int:
+        """The instruction that a person would say it is at. Asleep, pc is past the `wfi`."""
+        return self.memory.before(self.state.pc) if self.state.asleep else self.state.pc
 
     @property
     def now(self) -> int:

@@ -21,6 +21,7 @@ from vm.core.state import State
 # Without reference counting and with everything inlined, the core is 25 times as fast.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
+_TABLES = ("isa.py", "memory_map.py", "events.py", "causes.py", "notes.py", "base/units.py")
 _MACHINE_ARRAYS = (State, np.uint8, np.uint16, np.int32, Decoded, np.uint8)
 _OBSERVER_ARRAYS = (Plan, Note, np.uint8, Calls, Frame)
 
@@ -101,7 +102,7 @@ def _register_core() -> None:
 
 def _hash_of_sources() -> str:
     folder = Path(__file__).parent
-    tables = [folder / name for name in ("isa.py", "memory_map.py", "events.py")]
+    tables = [folder / name for name in _TABLES]
     digest = hashlib.sha256()
     for path in sorted(folder.glob("core/**/*.py")) + tables:
         digest.update(path.read_bytes())

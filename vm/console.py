@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from vm.memory_map import KIB, MIB
+from vm.base.units import KIB, MIB
 
 KEPT_OUTPUT = 16 * MIB
 _CHUNK = 16 * KIB

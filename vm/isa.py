@@ -3,6 +3,9 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+WORD = 0xFFFFFFFF  # `value & WORD` is the value as an unsigned 32-bit number
+ALIGNMENT = 4  # an instruction starts at a multiple of this
+
 # Formats: which operands an instruction has, and where they sit in its word.
 R_TYPE = 0  # rd, rs1, rs2
 I_TYPE = 1  # rd, rs1, imm
@@ -162,6 +165,10 @@ class Op(NamedTuple):
     size: int = 4  # its own bytes
 
     @property
+    def is_call(self) -> bool:
+        return self.format in (JUMP, JUMP_REGISTER) and self.rd != 0
+
+    @property
     def is_ret(self) -> bool:
         return self.name == "jalr" and self.rd == 0 and self.rs1 == REGISTERS["ra"]
 
@@ -210,6 +217,12 @@ def immediate(word: int, form: int) -> int:
     if form in (CSR_REGISTER, CSR_IMMEDIATE):
         return word >> 20
     return sign << 12 | word >> 20
+
+
+def sign_extend(value: int, bits: int) -> int:
+    """The low `bits` of `value` as a signed number."""
+    sign = 1 << (bits - 1)
+    return ((value & (2 * sign - 1)) ^ sign) - sign
 
 
 def extension_of(word: int) -> str:

@@ -5,14 +5,13 @@ from numbers import Integral, Real
 from typing import Literal
 
 from vm.base.errors import OptionError, Tick32Error
+from vm.base.units import CLOCK_HZ, FRAME_CYCLES, NEVER
 from vm.board import Board, ServiceLimits, Snapshot, Stop
 from vm.console import Input
-from vm.core.basics import NEVER, WORD
 from vm.core.devices import video
 from vm.events import LAST_CYCLE, Action, Event, KeyScript, key_code
 from vm.explain import faults
-from vm.isa import REGISTERS
-from vm.memory_map import CLOCK_HZ, FRAME_CYCLES
+from vm.isa import REGISTERS, WORD
 from vm.registers import Csrs, Registers, to_word
 from vm.rom import Rom
 from vm.screen import Screen

@@ -54,6 +54,14 @@ class Memory:
         """An illegal one, if there is no RAM there."""
         return decode(int.from_bytes(self.read(pc, 4), "little")) if self.contains(pc, 4) else Op()
 
+    def after(self, pc: int) -> int:
+        """The address of the instruction that follows the one at `pc`."""
+        return pc + self.instruction_at(pc).size
+
+    def before(self, pc: int) -> int:
+        """The address of the instruction that ends at `pc`: a call, or the `wfi` of a sleep."""
+        return pc - Op().size
+
     def write(self, address: int, data: bytes) -> None:
         start, end = address - RAM, address - RAM + len(data)
         self._bytes[start:end] = data

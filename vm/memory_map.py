@@ -1,11 +1,33 @@
-"""Where everything is, and how fast the clock runs. See docs/reference/machine.md."""
+"""The names of a machine's addresses, and the sizes of the devices behind them."""
 
-CLOCK_HZ = 10_000_000
-CYCLES_PER_MS = CLOCK_HZ // 1000
-FRAME_CYCLES = CLOCK_HZ // 50
+from typing import NamedTuple
 
-KIB = 1024
-MIB = 1024 * KIB
+from vm.base.units import KIB, MIB
+
+
+class MemoryMap(NamedTuple):
+    """Where everything is. The names are those of machine.inc."""
+
+    RAM: int
+    SCREEN: int
+    FONT: int
+    POWER: int
+    MSIP: int
+    MTIMECMP: int
+    MTIME: int
+    PLIC: int  # QEMU's interrupt controller; here it reads 0 and ignores writes
+    UART: int
+    KEY_STATUS: int
+    KEY_DATA: int
+    TX_STATUS: int
+    TX_DATA: int
+    KEY_HELD: int
+    SCREEN_COLUMNS: int
+    SCREEN_ROWS: int
+    SCREEN_HOLD: int
+    SEED: int
+    SERVICES: int
+
 
 FONT = 0x000A0000
 FONT_SIZE = 256 * 8

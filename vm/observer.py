@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from vm.base.ctrl_c import ctrl_c_waits
 from vm.base.errors import OptionError
 from vm.core.calls import Calls, Frame
-from vm.core.observer import MAX_WATCHES, Note, Observer, Plan
+from vm.core.observer import Note, Observer, Plan
 from vm.memory import records
 from vm.memory_map import RAM
+from vm.notes import MAX_WATCHES
 
 _LOG_SIZE = 16384
 _MAX_FRAMES = 65536

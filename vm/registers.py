@@ -6,8 +6,8 @@ from numbers import Integral
 from vm import isa
 from vm.base.errors import OptionError
 from vm.core import csr
-from vm.core.basics import WORD
 from vm.core.state import State
+from vm.isa import WORD
 
 
 def to_word(value: object, what: str) -> int:

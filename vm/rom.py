@@ -7,9 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
 
+from vm.base.diagnostics import Location
 from vm.base.errors import OptionError
 from vm.base.files import write_whole
+from vm.base.spelling import did_you_mean
 from vm.elf.parts import Contents, ElfSymbol, Section, Segment, SourceLine
+from vm.machines.description import Description
+from vm.machines.tick32 import TICK32
 
 
 def is_library_name(file: str) -> bool:
@@ -28,6 +32,7 @@ class Rom:
     own_files: frozenset[str] = frozenset()  # the program's own, in a folder that it calls lib
     services: bool = True  # the SERVICES register at reset
     ram_wanted: int = 0  # bytes of RAM that its linker script counts on
+    machine: Description = TICK32
     name: str = "program"  # for titles and messages; not saved
     file_bytes: bytes | None = None  # the file that this was read from, if any
 
@@ -79,11 +84,8 @@ class Rom:
             raise OptionError(
                 f"`{name}` is ambiguous: it is defined in {places}; mark the one you mean `.globl`"
             )
-        import difflib
-
-        near = " or ".join(f"`{match}`" for match in difflib.get_close_matches(name, self._by_name))
-        advice = f"; did you mean {near}?" if near else ""
-        raise OptionError(f"{self.name} has no symbol `{name}`{advice}")
+        question = did_you_mean(name, self._by_name)
+        raise OptionError(f"{self.name} has no symbol `{name}`{question and '; '}{question}")
 
     def is_library(self, file: str) -> bool:
         return is_library_name(file) and file not in self.own_files
@@ -109,6 +111,20 @@ class Rom:
         position = bisect_right(self.lines, address, key=lambda line: line.address)
         line = self.lines[position - 1] if position else None
         return line if line and address < line.address + line.size else None
+
+    def locate(self, address: int) -> Location:
+        """The source line of the instruction at `address`, as far as the ROM knows it."""
+        if line := self.line_at(address):
+            return Location(line.file, line.line, text=self.text_of(line), address=address)
+        return Location(self.name, address=address)
+
+    def name_address(self, address: int) -> str:
+        label = self.label_at(address)
+        return f"0x{address:08x}" + (f" <{label}>" if label else "")
+
+    def is_code(self, address: int) -> bool:
+        section = self.section_at(address)
+        return section is not None and section.kind == "code"
 
     def text_of(self, line: SourceLine) -> str | None:
         """The line as it was typed, if the ROM carries its source."""

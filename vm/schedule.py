@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from operator import attrgetter
 
-from vm.core.basics import NEVER
+from vm.base.units import NEVER
 from vm.core.devices import keyboard
 from vm.core.state import KEY_QUEUE_SIZE, State
 from vm.events import HELD_BITS, LAST_CYCLE, Event

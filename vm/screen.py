@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from vm.cp437 import CHARACTERS
+from vm.base.cp437 import CHARACTERS
 
 
 @dataclass(frozen=True, repr=False)

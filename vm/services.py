@@ -4,16 +4,19 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from vm import isa
+from vm import causes, isa
+from vm import notes as kinds
+from vm.base.units import CYCLES_PER_MS
 from vm.console import Input
 from vm.core import observer, traps
-from vm.core.basics import WORD
 from vm.core.devices import power
-from vm.core.state import RUNNING, SINK, State
+from vm.core.state import RUNNING, State
 from vm.core.system import retire
 from vm.events import LAST_CYCLE
+from vm.isa import WORD
 from vm.memory import Memory
-from vm.memory_map import CYCLES_PER_MS, RAM
+from vm.memory_map import RAM
+from vm.notes import SINK
 
 if TYPE_CHECKING:
     from vm.observer import Observation
@@ -85,7 +88,7 @@ class _ServiceCall:
                     "end it with a 0 byte: `.string` adds one, `.ascii` does not",
                 )
         text = b"".join(pieces).partition(b"\0")[0]
-        self.accesses.append((observer.LOAD, self.a0, len(text) + 1))
+        self.accesses.append((kinds.LOAD, self.a0, len(text) + 1))
         self.board.print(1, text)
 
     def read_integer(self) -> None:
@@ -132,7 +135,7 @@ class _ServiceCall:
             return
         self._check_buffer("a1", self.a1, self.a2, "the buffer")
         if self.a2:
-            self.accesses.append((observer.LOAD, self.a1, self.a2))
+            self.accesses.append((kinds.LOAD, self.a1, self.a2))
             self.board.print(self.a0, self.board.memory.read(self.a1, self.a2))
         self.results = [self.a2]
 
@@ -203,7 +206,7 @@ class _ServiceCall:
         self._check_buffer(register, address, len(data), "the buffer")
         if data:
             self.board.memory.write(address, data)
-            self.accesses.append((observer.STORE, address, len(data)))
+            self.accesses.append((kinds.STORE, address, len(data)))
 
     def _check_buffer(self, register: str, address: int, length: int, what: str) -> None:
         if not length or self.board.memory.contains(address, length):
@@ -247,7 +250,7 @@ def serve(board: Served) -> None:
     state.stop = RUNNING
     watcher = board.observation.observer if board.observation else None
     if state.x[_A7] not in SERVICES:
-        traps.enter(state, watcher, traps.ENVIRONMENT_CALL, 0)
+        traps.enter(state, watcher, causes.ENVIRONMENT_CALL, 0)
         return
     call = _ServiceCall(board)
     SERVICES[state.x[_A7]][1](call)
@@ -270,4 +273,4 @@ def _note_call(call: _ServiceCall, watcher: observer.Observer) -> None:
     register = _A0 if call.results else SINK
     stops = bool(plan.stop_registers & written)
     value = state.x[_A0] & WORD
-    observer.note(state, watcher, observer.INSTRUCTION, state.pc + 4, value, 0, register, stops)
+    observer.note(state, watcher, kinds.INSTRUCTION, state.pc + 4, value, 0, register, stops)

@@ -88,7 +88,7 @@ def stray_character(span: Span) -> StatementError | None:
 def unexpected(span: Span, wanted: str, help: str = "") -> StatementError:
     if not span.tokens:
         place = span.location()
-        if re.match(r"\s*#[-\w']", place.text[place.column - 1 :]):
+        if re.match(r"\s*#[-\w']", (place.text or "")[place.column - 1 :]):
             help = "`#` starts a comment; write the number without it"
         elif not help and span.statement.tokens[span.start - 1] == ",":
             help = "add it, or delete the comma"

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from assembler.advice.hints import together, with_comment_help
 from assembler.advice.repairs import Repair, repairs
-from assembler.diagnostics import AssemblyError, Diagnostic, StatementError
+from assembler.diagnostics import AssemblyError, Problem, StatementError
 from assembler.encode.instructions import MNEMONICS, assemble_instruction
 from assembler.encode.unit import Program, Unit
 from assembler.link.image import build_image
@@ -28,7 +28,7 @@ _TEMPORARIES = tuple(f"t{number}" for number in range(7))
 _NUMERIC_LABEL = re.compile(r"\b\d+[fb]\b")
 
 
-def advised(diagnostic: Diagnostic, units: Sequence[Unit]) -> Diagnostic:
+def advised(diagnostic: Problem, units: Sequence[Unit]) -> Problem:
     """The diagnostic with its final help."""
     wrong = diagnostic.repairable
     if not isinstance(wrong, Statement):

@@ -10,7 +10,7 @@ from assembler.link.symbols import Scope
 from assembler.syntax import expressions
 from assembler.syntax.lexer import Line, Span, Statement
 from assembler.syntax.source import Files
-from vm.memory_map import MIB
+from vm.base.units import MIB
 
 
 class Fixup(NamedTuple):

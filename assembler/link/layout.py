@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from assembler import limits
-from assembler.diagnostics import Diagnostic, StatementError
+from assembler.diagnostics import Problem, StatementError
 from assembler.encode import fields
 from assembler.encode.unit import Program
 from assembler.link.sections import Align, Branch, Gap, InputSection, Kind, Position, Space, Symbol
@@ -54,7 +54,7 @@ def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section]
         section.is_placed = True
     if address - RAM > program.most_bytes:
         message = f"the program is over {program.limit}"
-        raise StatementError(Diagnostic("error", message), fatal=True)
+        raise StatementError(Problem("error", message), fatal=True)
     return placed, address
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from assembler.advice import foreign
 from assembler.advice.c_runtime import library_help
 from assembler.advice.hints import odd_letter, register_help, unexpected, with_comment_help
-from assembler.diagnostics import Aside, Report, StatementError
+from assembler.diagnostics import Report, StatementError
 from assembler.link.sections import Node, Position, Symbol
 from assembler.syntax.lexer import Span, is_name
+from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
 from vm.isa import REGISTERS
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assembler import limits
 from assembler.advice.hints import unknown_statement
-from assembler.diagnostics import Aside, StatementError
+from assembler.diagnostics import StatementError
 from assembler.encode.directives import DIRECTIVES
 from assembler.encode.instructions import MNEMONICS
 from assembler.encode.unit import Unit
@@ -34,6 +34,7 @@ from assembler.syntax import literals
 from assembler.syntax.lexer import Expansion, Span, Statement, is_name
 from assembler.syntax.preprocessor import Budget, Preprocessor
 from assembler.syntax.source import FileError, SourceFile
+from vm.base.diagnostics import Aside
 
 _OWN_NAMES = (".eqv", ".macro", ".end_macro", ".include", "b")
 

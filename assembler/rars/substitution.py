@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from assembler import limits
 from assembler.advice.hints import unexpected
-from assembler.diagnostics import Aside
 from assembler.rars.tokens import Operand, Token, in_place_of, span_of, split_operands, texts
 from assembler.syntax.lexer import Span, Statement, is_name
 from assembler.syntax.preprocessor import Budget
+from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
 
 _MODIFIERS = ("hi", "lo", "pcrel_hi", "pcrel_lo")

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assembler.diagnostics import Aside, Diagnostic, Location, StatementError
+from assembler.diagnostics import Problem, StatementError
 from assembler.syntax.source import SourceFile, rows_of
+from vm.base.diagnostics import Aside, Location
 
 # `(?>(...)*)` means `(...)*+`, which Python before 3.11.5 gets wrong for a group.
 _STRING = r'"(?>(?:[^"\\\n]+|\\.)*)"?'
@@ -132,14 +133,14 @@ class Span(NamedTuple):
             self.warning(message, help, *notes)._replace(severity="error"), fatal=fatal
         )
 
-    def warning(self, message: str, help: str = "", *notes: Aside) -> Diagnostic:
+    def warning(self, message: str, help: str = "", *notes: Aside) -> Problem:
         chain = list(notes)
         via = self.statement.via
         while via:
             chain.append(Aside(via.description, via.origin.location(), bool(via.outermost_call)))
             via = via.origin.statement.via
         order = self.statement.order
-        return Diagnostic("warning", message, self.location(), help, tuple(chain), order)
+        return Problem("warning", message, self.location(), help, tuple(chain), order)
 
     def _columns(self) -> tuple[int, int]:
         bounds = self.statement.bounds

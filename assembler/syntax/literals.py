@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from assembler.advice.hints import describe_character, not_on_screen, odd_letter, unexpected
 from assembler.syntax.lexer import Span
-from vm import cp437
+from vm.base import cp437
 
 _NUMBER = re.compile(r"(?:0x([0-9a-f]+)|0b([01]+)|(0[0-7]*)|([1-9][0-9]{0,19}))u?l{0,2}", re.I)
 _BASES = (16, 2, 8, 10)

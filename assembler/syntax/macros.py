@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from assembler import limits
 from assembler.advice.hints import unexpected
-from assembler.diagnostics import Aside
 from assembler.syntax.lexer import Line, Span, is_name, is_word, split_line
+from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
 
 _REFERENCE = re.compile(r"\\(\(\)|@|[\w.$]+|\\)")

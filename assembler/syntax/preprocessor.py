@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from assembler import limits
 from assembler.advice.hints import unexpected
-from assembler.diagnostics import Aside
 from assembler.encode.data_directives import count
 from assembler.encode.unit import Unit
 from assembler.syntax import literals
@@ -24,7 +23,8 @@ from assembler.syntax.blocks import (
 from assembler.syntax.lexer import Expansion, Line, Span, Statement, is_name, split_file
 from assembler.syntax.macros import Macro, parse_parameters, substitute
 from assembler.syntax.source import FileError, SourceFile
-from vm.memory_map import MIB
+from vm.base.diagnostics import Aside
+from vm.base.units import MIB
 
 _FIRST_FORECAST = 5000  # lines from one expansion, before asking how many more it will make
 

@@ -12,7 +12,7 @@ from assembler import limits
 from assembler.syntax.decoding import decode_text, normalize_text
 from vm.base.files import read_at_most
 from vm.base.spelling import did_you_mean
-from vm.memory_map import MIB
+from vm.base.units import MIB
 from vm.rom import is_library_name
 
 StrPath = str | os.PathLike[str]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import roms
-from assembler.diagnostics import AssemblyError, Diagnostic
+from assembler.diagnostics import AssemblyError, Problem
 from assembler.syntax.source import ConfinedFiles, FileError, Files, StrPath
 from host.base.streams import tell
 from vm.base.errors import RomError
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from assembler.driver import Assembly
 
 Defines = Mapping[str, int | str] | None
-OnWarning = Callable[[Diagnostic], object] | None
+OnWarning = Callable[[Problem], object] | None
 
 _ROM_SUFFIXES = (".rom", ".elf", ".o", ".out", ".bin")
 _ELF_MAGIC = b"\x7fELF"
@@ -107,7 +107,7 @@ def assemble_paths(
     return assemble_files(sources, files, defines or {}, dialect)
 
 
-def print_warning(warning: Diagnostic) -> None:
+def print_warning(warning: Problem) -> None:
     """An `on_warning` for commands."""
     tell(f"{warning}\n")
 
@@ -120,7 +120,7 @@ def _finish(assembly: "Assembly", name: str, on_warning: OnWarning) -> Rom:
 
 
 def _refusal(error: FileError) -> AssemblyError:
-    return AssemblyError([Diagnostic("error", error.message, help=error.help)])
+    return AssemblyError([Problem("error", error.message, help=error.help)])
 
 
 def _is_elf(path: Path) -> bool:

@@ -4,8 +4,9 @@ import re
 
 from vm.base.errors import OptionError
 from vm.base.text import printable
+from vm.base.units import CLOCK_HZ, KIB, MIB
 from vm.events import LAST_CYCLE
-from vm.memory_map import CLOCK_HZ, KIB, MAX_RAM_SIZE, MIB
+from vm.memory_map import MAX_RAM_SIZE
 
 CYCLES_PER_UNIT = {
     unit: cycles

@@ -17,9 +17,9 @@ from host.checks.trial_keys import with_trial_keys
 from host.checks.watch import watch
 from host.scripts.reading import load_keys, other_rom_warning
 from vm.base.errors import OptionError
+from vm.base.units import CLOCK_HZ
 from vm.events import LAST_CYCLE, KeyScript
 from vm.machine import Machine
-from vm.memory_map import CLOCK_HZ
 from vm.rom import Rom
 
 DEFAULT_SECONDS = 5

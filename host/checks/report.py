@@ -15,7 +15,6 @@ from host.checks.scenario import Scenario
 from host.scripts.recording import script_text
 from vm.base.files import write_whole
 from vm.base.text import printable
-from vm.explain.report import name_address
 from vm.rom import Rom
 
 _WIDTH = 100
@@ -77,7 +76,7 @@ def publish(
 def _render(rom: Rom, bug: Bug, witness: str | None, arguments: Sequence[str]) -> str:
     rows = _wrap(f"{_place(rom, bug.pc)}: {bug.kind}: {bug.message}")
     rows += _quote(rom, bug.pc)
-    rows.append(f"      = pc {name_address(rom, bug.pc)}, cycle {bug.cycle}")
+    rows.append(f"      = pc {rom.name_address(bug.pc)}, cycle {bug.cycle}")
     for pc, role in bug.others:
         rows += [*_wrap(f"{_place(rom, pc)}: note: {role}"), *_quote(rom, pc)]
     for advice in bug.fix.splitlines():

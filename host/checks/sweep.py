@@ -16,13 +16,12 @@ from host.scripts.reading import load_keys
 from host.scripts.recording import script_text
 from vm.base.errors import OptionError
 from vm.base.files import write_whole
+from vm.base.units import CLOCK_HZ
 from vm.board import Stop
-from vm.core.observer import TRAP
+from vm.causes import KEYBOARD, TIMER, Source
 from vm.events import LAST_CYCLE, Event, KeyScript, key_code, key_name
-from vm.explain.gates import KEYBOARD, TIMER, Source
-from vm.explain.report import name_address
 from vm.machine import Machine
-from vm.memory_map import CLOCK_HZ
+from vm.notes import TRAP
 from vm.observer import Notes, Observation
 from vm.registers import to_word
 from vm.rom import Rom
@@ -106,21 +105,21 @@ def _boundaries(machine: Machine, start: int, end: int, bound: int) -> list[int]
     board.observation.set_breakpoints([start])
     stop = board.run(bound)
     if stop.reason != "breakpoint":
-        raise OptionError(f"the program never came to {name_address(rom, start)}: {_why(stop)}")
+        raise OptionError(f"the program never came to {rom.name_address(start)}: {_why(stop)}")
     board.observation = None
     cycles = [machine.cycles]
     while machine.pc != end or len(cycles) == 1:
         stop = board.run(bound, busy_cycles=1)
         if machine.pc != end and (stop.reason != "time" or machine.cycles >= bound):
             raise OptionError(
-                f"after {name_address(rom, start)} the program never came to "
-                f"{name_address(rom, end)}: {_why(stop)}"
+                f"after {rom.name_address(start)} the program never came to "
+                f"{rom.name_address(end)}: {_why(stop)}"
             )
         cycles.append(machine.cycles)
         if len(cycles) > MOST_BOUNDARIES:
             raise OptionError(
-                f"there are over {MOST_BOUNDARIES:,} instructions from {name_address(rom, start)} "
-                f"to {name_address(rom, end)}: sweep a shorter stretch"
+                f"there are over {MOST_BOUNDARIES:,} instructions from {rom.name_address(start)} "
+                f"to {rom.name_address(end)}: sweep a shorter stretch"
             )
     return cycles
 
@@ -163,7 +162,7 @@ def _write_witness(
     folder = folder or tempfile.mkdtemp(prefix="sweep-")
     os.makedirs(folder, exist_ok=True)
     path = os.path.join(folder, f"{Path(rom.name).stem}-sweep-{event.cycle}.keys")
-    title = f"Brings an interrupt before {name_address(rom, pc)!a}. Written by a sweep."
+    title = f"Brings an interrupt before {rom.name_address(pc)!a}. Written by a sweep."
     write_whole(path, script_text(scenario.boot(script), script, title, end).encode())
     return path
 
@@ -188,7 +187,7 @@ def _explain(
 def _quote(rom: Rom, pc: int) -> str:
     line = rom.line_at(pc)
     if line is None:
-        return name_address(rom, pc)
+        return rom.name_address(pc)
     text = rom.text_of(line)
     shown = f"\n{line.line:5} | {text.expandtabs().rstrip()}" if text else ""
-    return f"{line.file}:{line.line}, at {name_address(rom, pc)}{shown}"
+    return f"{line.file}:{line.line}, at {rom.name_address(pc)}{shown}"

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import cycle
 
 from host.checks.scenario import Scenario, ServiceBudget
-from vm.core.observer import LOAD, STORE
+from vm.base.units import CYCLES_PER_MS
 from vm.events import HELD_BITS, Event, key_code
-from vm.memory_map import CYCLES_PER_MS, KEY_DATA, KEY_HELD, KEY_STATUS
+from vm.memory_map import KEY_DATA, KEY_HELD, KEY_STATUS
+from vm.notes import LOAD, STORE
 from vm.observer import Observation, Watch
 
 # Space starts a game. `q` would end one, and `p` would pause it.

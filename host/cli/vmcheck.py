@@ -13,7 +13,7 @@ from host.cli.common import make_parser, option_type, run_command
 from host.cli.machine_options import add_machine_options, prepare_machine
 from vm.base.errors import OptionError
 from vm.base.text import printable
-from vm.memory_map import CLOCK_HZ, MIB
+from vm.base.units import CLOCK_HZ, MIB
 
 if TYPE_CHECKING:
     from host.checks.check import Verdict

@@ -12,7 +12,7 @@ from pathlib import Path
 from host.course.submission import SubmissionError, is_clutter
 from vm.base.errors import Tick32Error
 from vm.base.files import read_at_most
-from vm.memory_map import MIB
+from vm.base.units import MIB
 
 MOST_ZIP_BYTES = 64 * MIB
 MOST_ZIPS_DEEP = 3

@@ -24,7 +24,7 @@ from host.course.submission import (
     is_work,
 )
 from vm import engine
-from vm.memory_map import MIB
+from vm.base.units import MIB
 
 MOST_FILES = 2000
 _MOST_NOTES = 5

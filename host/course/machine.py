@@ -9,9 +9,9 @@ from typing import Any
 from host.golden.boot import DEFAULT_LIMIT, LimitedMachine
 from host.scripts.recording import script_text
 from vm.base.errors import Tick32Error
+from vm.base.units import CLOCK_HZ, MIB
 from vm.board import ServiceLimits, Snapshot
 from vm.events import Action, Event, KeyScript, key_code
-from vm.memory_map import CLOCK_HZ, MIB
 from vm.rom import Rom
 
 # For the whole life of a machine with the default limit.

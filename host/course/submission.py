@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 import roms
-from assembler.diagnostics import Diagnostic
+from assembler.diagnostics import Problem
 from assembler.syntax.source import ConfinedFiles, StrPath
 from host.base.programs import assemble_confined
 from host.base.shell import shell_line
@@ -18,8 +18,8 @@ from host.course.machine import CheckedMachine
 from host.scripts.reading import load_keys
 from vm.base.errors import Tick32Error
 from vm.base.text import printable
+from vm.base.units import MIB
 from vm.events import KeyScript
-from vm.memory_map import MIB
 from vm.rom import Rom
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Submission:
     def __init__(self, lab: Lab, path: Path, alone: bool = False) -> None:
         """`path` is a folder, or the source. One that is `alone` cannot reach its neighbours."""
         self._lab, self._path, self._alone = lab, path, alone
-        self.warnings: list[Diagnostic] = []
+        self.warnings: list[Problem] = []
         self.main_file = ""  # these are paths from its folder, known once it is assembled
         self.files_read: set[str] = set()
         self.machine: CheckedMachine | None = None  # the last one that was booted

@@ -12,14 +12,16 @@ from host.debugger.expression_terms import (
     stored,
 )
 from vm import isa, memory_map
+from vm.base import units
 from vm.base.errors import OptionError
 from vm.base.spelling import did_you_mean
 from vm.elf.parts import ElfSymbol
 from vm.machine import Machine
 from vm.rom import Rom
 
+_CONSTANTS = vars(units) | vars(memory_map)
 HARDWARE: dict[str, int] = {
-    name: value for name, value in vars(memory_map).items() if name.isupper()
+    name: value for name, value in _CONSTANTS.items() if name.isupper() and name != "NEVER"
 }
 REGISTER_NAMES = ("pc", "mtime", "mtimecmp", *isa.REGISTERS, *isa.CSRS)
 CELL_PARTS = {".char": (0, 1), ".attr": (1, 1), ".cell": (0, 2)}  # offset and size

@@ -254,7 +254,7 @@ def _number(token: str) -> Term:
 
 
 def _character(token: str) -> int:
-    from vm.cp437 import CODES
+    from vm.base.cp437 import CODES
 
     inside = token[1:-1]
     if len(inside) == 1 and (inside.isascii() or inside in CODES):

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from host.base.quantities import quoted
+from vm.base.cp437 import CHARACTERS
 from vm.base.errors import OptionError
-from vm.core.basics import WORD
-from vm.cp437 import CHARACTERS
-from vm.explain.report import name_address
-from vm.memory_map import CLOCK_HZ, MAX_RAM_SIZE, MSIP, MTIME, RAM, SCREEN, SCREEN_SIZE, UART
+from vm.base.units import CLOCK_HZ
+from vm.isa import WORD
+from vm.memory_map import MAX_RAM_SIZE, MSIP, MTIME, RAM, SCREEN, SCREEN_SIZE, UART
 from vm.rom import Rom
 
 NUMBER_LETTERS = "xduotcaz"
@@ -58,7 +58,7 @@ def natural(value: int, rom: Rom) -> str:
     if abs(value) <= _SMALL or not -(2**31) <= value <= WORD:
         return str(value)
     if RAM <= value <= RAM + MAX_RAM_SIZE or rom.label_at(value & WORD):
-        return name_address(rom, value & WORD)
+        return rom.name_address(value & WORD)
     return f"{value} (0x{value & WORD:08x})"
 
 
@@ -76,7 +76,7 @@ def number(value: int, letter: str, size: int, rom: Rom, *, padded: bool = False
         case "c":
             return f"{value & 0xFF} '{escaped(bytes([value & 0xFF]), quote=chr(39))}'"
         case "a":
-            return name_address(rom, unsigned)
+            return rom.name_address(unsigned)
     return str(signed(value, size))
 
 

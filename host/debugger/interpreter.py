@@ -10,7 +10,7 @@ from host.debugger.debugger import Debugger
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.files import read_at_most
 from vm.base.spelling import did_you_mean
-from vm.memory_map import MIB
+from vm.base.units import MIB
 
 _MAX_SCRIPT_BYTES = 16 * MIB
 _MAX_SCRIPT_DEPTH = 16

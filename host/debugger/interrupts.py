@@ -1,51 +1,22 @@
 """`info interrupts`: each source's gates, and why it will or will not fire."""
 
 from host.debugger.engine.call_stack import StackFrame
-from vm import isa
+from vm import causes, isa
+from vm.base.units import CLOCK_HZ, CYCLES_PER_MS, NEVER
 from vm.board import Board
+from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER, Source, describe_cause
 from vm.core import traps
-from vm.core.basics import NEVER, WORD
 from vm.core.devices import timer
 from vm.core.state import State
-from vm.explain.gates import (
-    KEYBOARD,
-    SOFTWARE,
-    SOURCES,
-    TIMER,
-    Gates,
-    Source,
-    gates_of,
-    how_to_open,
-)
-from vm.explain.report import name_address
+from vm.explain.gates import Gates, gates_of, how_to_open
+from vm.isa import WORD
 from vm.machine import Machine
-from vm.memory_map import CLOCK_HZ, CYCLES_PER_MS
 
-_EXCEPTIONS = {
-    traps.MISALIGNED_FETCH: "jump to a misaligned address",
-    traps.FETCH_FAULT: "instruction fetch from outside RAM",
-    traps.ILLEGAL_INSTRUCTION: "illegal instruction",
-    traps.BREAKPOINT: "breakpoint (ebreak)",
-    traps.MISALIGNED_LOAD: "misaligned load",
-    traps.LOAD_FAULT: "load from a bad address",
-    traps.MISALIGNED_STORE: "misaligned store",
-    traps.STORE_FAULT: "store to a bad address",
-    traps.ENVIRONMENT_CALL: "environment call (ecall)",
-}
 _ACKNOWLEDGE = {
     KEYBOARD: "reads every waiting key from KEY_DATA",
     SOFTWARE: "writes 0 to MSIP",
     TIMER: "moves MTIMECMP past the clock",
 }
-
-
-def describe_cause(mcause: int) -> str:
-    """A noun phrase with no article, such as `timer interrupt`."""
-    mcause &= WORD
-    if mcause in SOURCES:
-        return f"{SOURCES[mcause].name} interrupt"
-    kind = "interrupt" if mcause & traps.INTERRUPT else "exception"
-    return _EXCEPTIONS.get(mcause, f"unknown {kind} {mcause & ~traps.INTERRUPT}")
 
 
 def describe_interrupts(machine: Machine) -> str:
@@ -67,9 +38,9 @@ def _table(board: Board) -> list[str]:
         device, mie, mstatus = (
             "on" if is_open else "off" for is_open in (gates.device, gates.mie, gates.mstatus)
         )
-        offset = 4 * (source.cause - traps.INTERRUPT) if state.mtvec & traps.VECTORED else 0
+        offset = 4 * (source.cause - causes.INTERRUPT) if state.mtvec & causes.VECTORED else 0
         entry = ((state.mtvec & ~3) + offset) & WORD
-        handler = name_address(board.rom, entry) if gates.mtvec else "none"
+        handler = board.rom.name_address(entry) if gates.mtvec else "none"
         rows.append((source.name, device, "yes" if gates.pending else "no", mie, mstatus, handler))
     return ["{:10}{:8}{:9}{:5}{:9}{}".format(*row) for row in rows]
 
@@ -82,7 +53,7 @@ def _situation(board: Board, trap: StackFrame | None) -> list[str]:
     if trap:
         lines.append(
             f"Inside a handler since cycle {trap.cycle} ({describe_cause(trap.cause)} at "
-            f"{name_address(board.rom, trap.pc)})."
+            f"{board.rom.name_address(trap.pc)})."
         )
     if state.asleep:
         lines.append(f"Asleep in `wfi`{_waking(board)}.")
@@ -110,7 +81,7 @@ def _verdict(board: Board, source: Source, trap: StackFrame | None) -> list[str]
     state = board.state
     gates, when = gates_of(state, source), _when(board, source)
     closed = gates.closed
-    masked_by_trap = trap and not gates.mstatus and state.mstatus & traps.MPIE
+    masked_by_trap = trap and not gates.mstatus and state.mstatus & causes.MPIE
     if masked_by_trap:
         closed.remove("mstatus")  # `mret` opens it
     advice = [how_to_open(state, source, gate) for gate in closed]
@@ -144,7 +115,7 @@ def _enables_interrupts_next(board: Board) -> bool:
     op = board.memory.instruction_at(state.pc)
     bits = op.imm if op.format == isa.CSR_IMMEDIATE else state.x[op.rs1]
     sets_bits = op.name.startswith(("csrrs", "csrrw"))
-    return op.csr == isa.CSRS["mstatus"] and sets_bits and bool(bits & traps.MIE)
+    return op.csr == isa.CSRS["mstatus"] and sets_bits and bool(bits & causes.MIE)
 
 
 def _remark(state: State, source: Source, gates: Gates) -> str:

@@ -10,9 +10,9 @@ from host.display.interface import Control, Display, Key
 from host.run.controls import Controls
 from host.run.pacer import Pacer
 from vm import engine
-from vm.core.basics import NEVER
-from vm.explain.gates import KEYBOARD, gates_of
-from vm.memory_map import FRAME_CYCLES
+from vm.base.units import FRAME_CYCLES, NEVER
+from vm.causes import KEYBOARD
+from vm.explain.gates import gates_of
 
 _POLL_SECONDS = 0.02
 _UNPACED_SECONDS = 0.05  # between looks at the window during a move that has no frames

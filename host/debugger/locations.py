@@ -6,8 +6,8 @@ from itertools import pairwise
 from host.base.quantities import quoted
 from host.debugger.debugger import Debugger
 from vm.base.errors import OptionError
-from vm.core.basics import WORD
 from vm.elf.parts import ElfSymbol, SourceLine
+from vm.isa import WORD
 from vm.rom import Rom
 
 _C_SUFFIXES = (".c", ".h")

@@ -8,7 +8,7 @@ from host.base.quantities import quoted
 from vm.base.errors import OptionError
 from vm.base.spelling import did_you_mean
 from vm.base.text import printable
-from vm.memory_map import MIB
+from vm.base.units import MIB
 from vm.rom import Rom
 
 _MAX_FILE_BYTES = 16 * MIB

@@ -7,8 +7,8 @@ from host.debugger import formats, views
 from host.debugger.debugger import Debugger
 from host.debugger.engine.session import Halt
 from host.debugger.engine.stops import Hit
-from host.debugger.interrupts import describe_cause
 from vm.base.errors import Tick32Error
+from vm.causes import describe_cause
 from vm.explain.own_calls import note_on_served_call
 from vm.explain.report import is_in_library
 from vm.isa import TRAP_CYCLES

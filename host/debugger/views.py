@@ -3,7 +3,6 @@
 from assembler.listing.disassembler import disassemble, paired_address
 from host.debugger.debugger import Debugger
 from host.debugger.engine.stops import Stoppoint
-from vm.explain.report import name_address
 
 _TITLES = {
     "break": "Breakpoint",
@@ -28,7 +27,7 @@ def place(debugger: Debugger, address: int) -> str:
     """Such as `draw at draw.s:12`."""
     line = debugger.rom.line_at(address)
     if line is None:
-        return debugger.paint("name", name_address(debugger.rom, address))
+        return debugger.paint("name", debugger.rom.name_address(address))
     name = debugger.paint("name", routine(debugger, address))
     return f"{name} at {debugger.paint('place', f'{line.file}:{line.line}')}"
 
@@ -57,7 +56,7 @@ def instruction_row(debugger: Debugger, address: int, *, raw: bool = False) -> s
         target = paired_address(machine.read_word(address - 4), word, address)
         if target is not None and (label := rom.label_at(target)):
             text = f"{text:24} # {label}"
-    margin = f" {name_address(rom, address)}:" + (f" {word:08x}" if raw else "")
+    margin = f" {rom.name_address(address)}:" + (f" {word:08x}" if raw else "")
     is_marked = address in _breakpoints(debugger)
     return _row(debugger, f"{margin:30}", text, address == machine.pc, is_marked)
 

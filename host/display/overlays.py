@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from vm.cp437 import CODES
+from vm.base.cp437 import CODES
 from vm.font import default_font
 from vm.screen import Screen
 

@@ -16,11 +16,11 @@ from host.base.programs import Defines, load_rom
 from host.golden.names import shown
 from host.scripts.reading import load_keys, other_rom_warning
 from vm.base.errors import OptionError, Tick32Error
+from vm.base.units import CLOCK_HZ, FRAME_CYCLES, MIB
 from vm.board import Stop
 from vm.events import KeyScript
 from vm.explain.faults import describe_place
 from vm.machine import Machine, MachineFault
-from vm.memory_map import CLOCK_HZ, FRAME_CYCLES, MIB
 from vm.rom import Rom
 
 DEFAULT_LIMIT = 60  # machine seconds

@@ -4,7 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from host.golden.files import Colors, colors_of, draw_glyph, glyph
-from vm.cp437 import CHARACTERS, CODES
+from vm.base.cp437 import CHARACTERS, CODES
 from vm.screen import Screen
 
 Place = tuple[int, int]  # row and column

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from assembler.syntax.decoding import decode_text
 from host.base.quantities import quoted
+from vm.base.cp437 import CODES
 from vm.base.errors import Tick32Error
-from vm.cp437 import CODES
+from vm.base.units import MIB
 from vm.font import default_font
-from vm.memory_map import MAX_COLUMNS, MAX_ROWS, MIB
+from vm.memory_map import MAX_COLUMNS, MAX_ROWS
 from vm.screen import Screen
 
 COLORS_VERSION = 1

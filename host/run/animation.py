@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
 from host.display.pixels import PALETTE, colour_numbers
+from vm.base.units import CLOCK_HZ
 from vm.machine import Machine
-from vm.memory_map import CLOCK_HZ
 from vm.screen import Screen
 
 # A GIF counts hundredths of a second. Browsers show a frame of less than two for ten.

@@ -22,12 +22,13 @@ from host.run.pacer import Pacer
 from host.scripts.recording import Recording
 from host.timeline.probe import Listener, Probe
 from vm import engine
+from vm.base.units import CLOCK_HZ, FRAME_CYCLES
+from vm.causes import KEYBOARD
 from vm.events import Event, KeyScript
 from vm.explain import faults
-from vm.explain.gates import KEYBOARD, gates_of
+from vm.explain.gates import gates_of
 from vm.explain.own_calls import note_on_served_call
 from vm.machine import Machine
-from vm.memory_map import CLOCK_HZ, FRAME_CYCLES
 
 if TYPE_CHECKING:
     from host.timeline.strip import Strip

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from vm.memory_map import CLOCK_HZ, FRAME_CYCLES
+from vm.base.units import CLOCK_HZ, FRAME_CYCLES
 
 MIN_SPEED, MAX_SPEED = 0.01, 1000.0
 MAX_LAG = 0.1  # seconds to catch up on after a stall; any more would be a burst of unplayable game

@@ -18,8 +18,8 @@ from host.base.quantities import (
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.files import read_at_most
 from vm.base.spelling import did_you_mean
+from vm.base.units import CYCLES_PER_MS, MIB
 from vm.events import KEY_NAMES, LAST_CYCLE, Action, Event, KeyScript, key_code
-from vm.memory_map import CYCLES_PER_MS, MIB
 from vm.rom import Rom
 
 FORMAT_VERSION = 1

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from host.base.quantities import format_time
 from host.scripts.reading import FORMAT_VERSION
+from vm.base.units import KIB, MIB
 from vm.events import Event, KeyScript, key_name
 from vm.machine import Machine
-from vm.memory_map import KIB, MIB
 
 _INPUT_LINE = re.compile(rb"[^\n]{0,1000}\n|[^\n]{1,1000}")
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 256))} | {

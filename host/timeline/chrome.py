@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from host.timeline.history import Timeline
 from host.timeline.lanes import LANE_COUNT, NAMES
-from vm.memory_map import CLOCK_HZ
+from vm.base.units import CLOCK_HZ
 
 _Event = dict[str, object]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vm.core import traps
+from vm import causes
 
 MAX_TASKS = 8  # the last lane takes all later tasks too
 
@@ -22,10 +22,10 @@ NAMES = (
     *("timer", "keyboard", "software", "ecall", "exception", "sleep"),
 )
 _BY_CAUSE = {
-    traps.TIMER_INTERRUPT: TIMER,
-    traps.KEYBOARD_INTERRUPT: KEYBOARD,
-    traps.SOFTWARE_INTERRUPT: SOFTWARE,
-    traps.ENVIRONMENT_CALL: ECALL,
+    causes.TIMER_INTERRUPT: TIMER,
+    causes.KEYBOARD_INTERRUPT: KEYBOARD,
+    causes.SOFTWARE_INTERRUPT: SOFTWARE,
+    causes.ENVIRONMENT_CALL: ECALL,
 }
 
 

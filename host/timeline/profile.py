@@ -11,12 +11,12 @@ from assembler.listing.disassembler import disassemble
 from host.timeline.history import Timeline
 from host.timeline.lanes import NAMES, SLEEP, Spread, percent
 from vm.base.text import printable
+from vm.base.units import CLOCK_HZ
 from vm.board import Board
-from vm.core.observer import IDLE, INSTRUCTION, JUMP, TRAP
-from vm.core.state import SINK
 from vm.events import Event
 from vm.isa import TRAP_CYCLES
-from vm.memory_map import CLOCK_HZ, RAM
+from vm.memory_map import RAM
+from vm.notes import IDLE, INSTRUCTION, JUMP, SINK, TRAP
 from vm.observer import Notes
 
 _SHOWN = 20  # rows of a table; one more sums up the rest

@@ -3,10 +3,9 @@
 from collections import deque
 
 from host.timeline.lanes import KEYBOARD, SOFTWARE, TIMER, Mark
-from vm.core.basics import WORD
 from vm.core.state import KEY_QUEUE_SIZE, State
 from vm.events import Event, key_name
-from vm.isa import BY_MNEMONIC
+from vm.isa import BY_MNEMONIC, WORD
 from vm.memory_map import MSIP, MTIMECMP
 
 STORED_TO = (MTIMECMP, MTIMECMP + 4, MSIP)

@@ -7,10 +7,10 @@ from host.display.pixels import CELL, colour_numbers
 from host.timeline import lanes
 from host.timeline.lanes import LANE_COUNT, percent, tally
 from host.timeline.tracker import KINDS, Tracker
+from vm.base.units import CLOCK_HZ
 from vm.board import Board
 from vm.events import Event
 from vm.font import default_font
-from vm.memory_map import CLOCK_HZ
 from vm.observer import Notes
 from vm.screen import Screen
 

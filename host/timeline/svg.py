@@ -11,8 +11,8 @@ from host.timeline import lanes
 from host.timeline.history import Timeline
 from host.timeline.lanes import NAMES, Spread, Visit, percent
 from vm.base.text import printable
+from vm.base.units import CLOCK_HZ
 from vm.isa import TRAP_CYCLES
-from vm.memory_map import CLOCK_HZ
 
 _WIDTH, _LEFT, _RIGHT = 1200, 130, 1090
 _ROW, _BAR = 50, 24  # a lane's height, and its bar's; marks and latencies go above the bar

@@ -8,10 +8,9 @@ from assembler.listing.disassembler import disassemble
 from host.timeline.lanes import EXCEPTION, NAMES, lane_of
 from vm.base.text import printable
 from vm.board import Board
-from vm.core.observer import IDLE, INSTRUCTION, STORE, TRAP
-from vm.core.state import SINK
 from vm.events import Event, key_name
 from vm.isa import REGISTER_NAMES
+from vm.notes import IDLE, INSTRUCTION, SINK, STORE, TRAP
 from vm.observer import Notes
 
 _HEADING = f"{'cycle':>10}  {'pc':8}  {'instruction':32}  {'result':23}  source\n"

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from host.timeline.lanes import MAIN, MAX_TASKS, SLEEP, Stay, Stretch, Visit, lane_of
 from host.timeline.requests import STORED_TO, Requests
-from vm.core.observer import IDLE, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.core.state import State
 from vm.events import Event
 from vm.isa import BY_MNEMONIC, TRAP_CYCLES
 from vm.memory_map import KEY_DATA
+from vm.notes import IDLE, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
 _CHANGES_OF_LANE = TRAP | TRAP_RETURN | IDLE

@@ -10,7 +10,8 @@ from tests.benchmarks.compute import NAMES, build
 from tests.benchmarks.timing import row, seconds
 from tick32 import Machine, assemble, load_rom
 from vm import engine
-from vm.memory_map import CLOCK_HZ, MIB, RAM
+from vm.base.units import CLOCK_HZ, MIB
+from vm.memory_map import RAM
 
 STRETCH = 30_000_000  # cycles
 BILLION = 10**9

@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.benchmarks.timing import medians, row, run_process, seconds
 from tick32 import Machine, load_keys, load_rom
 from vm import engine
-from vm.memory_map import FRAME_CYCLES, MIB
+from vm.base.units import FRAME_CYCLES, MIB
 
 TEN_THOUSAND = "li s0, 5000\n1: addi s0, s0, -1\nbnez s0, 1b\nli a7, 10\necall\n"
 # Steers the snake round a square, and starts again whenever it is over.

@@ -1,7 +1,7 @@
 import pytest
 
 from host.run.pacer import MAX_LAG, Pacer
-from vm.memory_map import FRAME_CYCLES
+from vm.base.units import FRAME_CYCLES
 
 
 class Clock:

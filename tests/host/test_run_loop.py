@@ -15,7 +15,8 @@ from tests.host.samples import (
     sleep_ms,
 )
 from tick32 import Machine, assemble
-from vm.memory_map import CLOCK_HZ, KEY_HELD
+from vm.base.units import CLOCK_HZ
+from vm.memory_map import KEY_HELD
 
 
 def about(seconds):

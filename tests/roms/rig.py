@@ -1,7 +1,7 @@
 """What the tests of every game share: a machine whose words are read and set by symbol."""
 
 from tick32 import Machine
-from vm.memory_map import CYCLES_PER_MS
+from vm.base.units import CYCLES_PER_MS
 
 TITLE, PLAYING, PAUSED, LOST, WON = range(5)
 MS = CYCLES_PER_MS

@@ -5,7 +5,7 @@ from functools import cache
 
 from tests.roms.rig import MS, PLAYING, Rig
 from tick32 import load_rom
-from vm.memory_map import FRAME_CYCLES
+from vm.base.units import FRAME_CYCLES
 
 COLUMNS, ROWS = 40, 24
 UP, DOWN, LEFT, RIGHT = -COLUMNS, COLUMNS, -1, 1

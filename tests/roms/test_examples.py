@@ -1,5 +1,5 @@
 from roms import FOLDER
-from vm.memory_map import CLOCK_HZ
+from vm.base.units import CLOCK_HZ
 
 EXAMPLES = FOLDER / "examples"
 

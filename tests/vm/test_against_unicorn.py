@@ -8,8 +8,9 @@ from unicorn import UC_ARCH_RISCV, UC_MODE_RISCV32, Uc, riscv_const
 
 from tick32 import Machine, Rom
 from vm import isa
+from vm.base.units import MIB
 from vm.elf.parts import Segment
-from vm.memory_map import MIB, RAM
+from vm.memory_map import RAM
 
 LENGTH = 400
 DATA = RAM + 0x8000

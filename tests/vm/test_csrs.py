@@ -1,7 +1,8 @@
 import pytest
 
 from tests.vm.programs import finish, first_trap, start
-from vm.memory_map import MIB, RAM
+from vm.base.units import MIB
+from vm.memory_map import RAM
 
 pytestmark = pytest.mark.usefixtures("either_core")
 

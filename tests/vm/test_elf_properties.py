@@ -11,10 +11,10 @@ from elftools.elf.elffile import ELFFile
 from tests.vm.gnu import BARE, build_text
 from tick32 import Machine, assemble
 from vm.base.errors import RomError
+from vm.base.units import MIB
 from vm.elf import own_section
 from vm.elf.reader import read_elf
 from vm.explain.faults import describe_place
-from vm.memory_map import MIB
 
 C = "int g[2] = {1};\nint h;\nvoid _start(void) {\n h = *(volatile int *)((char *)g + h + 1);\n}"
 ASSEMBLY = "main: la a0, v\nlw a0, 1(a0)\nret\n.data\nv: .word 1\n.bss\n.space 8"

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import vm.font
-from vm.cp437 import CHARACTERS, CODES
+from vm.base.cp437 import CHARACTERS, CODES
 from vm.font import FontError, default_font, read_font
 
 DRAWING = Path(vm.font.__file__).with_name("font.txt").read_text(encoding="utf-8")

@@ -3,8 +3,9 @@ import signal
 import pytest
 
 from tests.vm.programs import BUSY, EXIT, start
-from vm.core import observer as kinds
-from vm.memory_map import MIB, RAM, SCREEN
+from vm import notes as kinds
+from vm.base.units import MIB
+from vm.memory_map import RAM, SCREEN
 from vm.observer import Observation, Watch
 
 pytestmark = pytest.mark.usefixtures("either_core")

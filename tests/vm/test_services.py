@@ -2,7 +2,7 @@ import pytest
 
 from tests.vm.programs import EXIT, finish, start
 from vm import console
-from vm.memory_map import MIB
+from vm.base.units import MIB
 
 pytestmark = pytest.mark.usefixtures("either_core")
 

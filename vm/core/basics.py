@@ -4,11 +4,10 @@ import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar, get_type_hints
 
+from vm import isa
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record", bound=type[ctypes.Structure])
-
-WORD = 0xFFFFFFFF  # `value & WORD` is the value as an unsigned 32-bit number
-NEVER = 2**63 - 1  # a cycle that does not come
 
 CORE_FUNCTIONS: list[Callable[..., Any]] = []
 
@@ -29,11 +28,7 @@ def record(cls: Record) -> Record:
     return cls
 
 
-@core
-def sign_extend(value: int, bits: int) -> int:
-    """The low `bits` of `value` as a signed number."""
-    sign = 1 << (bits - 1)
-    return ((value & (2 * sign - 1)) ^ sign) - sign
+sign_extend = core(isa.sign_extend)
 
 
 @core

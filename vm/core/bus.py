@@ -1,9 +1,10 @@
 """Which device answers at which address. Accesses that come here are aligned and outside RAM."""
 
 from vm import memory_map as at
-from vm.core.basics import WORD, core, low_bytes
+from vm.core.basics import core, low_bytes
 from vm.core.devices import console, keyboard, power, video
 from vm.core.state import State
+from vm.isa import WORD
 
 REFUSED = -1
 

@@ -8,10 +8,11 @@ leaves that to the debugger.
 from ctypes import Structure
 
 from vm.core import ops
-from vm.core.basics import WORD, core, record
+from vm.core.basics import core, record
 from vm.core.ram import Decoded
-from vm.core.state import BREAKPOINT, SINK, State
-from vm.isa import REGISTERS
+from vm.core.state import BREAKPOINT, State
+from vm.isa import REGISTERS, WORD
+from vm.notes import SINK
 
 CALL = -1  # a frame's cause, if it is not a trap
 

@@ -5,10 +5,9 @@ All others, and every exception, are left to system.py.
 """
 
 from vm.core import ops
-from vm.core.basics import WORD, core, sign_extend
+from vm.core.basics import core, sign_extend
 from vm.core.calls import follow_jump
 from vm.core.observer import (
-    INSTRUCTION,
     Observer,
     is_interesting,
     kinds_to_attend,
@@ -17,8 +16,9 @@ from vm.core.observer import (
 )
 from vm.core.ram import Ram, mark_written
 from vm.core.state import RUNNING, State
-from vm.isa import BY_MNEMONIC, DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES
+from vm.isa import BY_MNEMONIC, DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES, WORD
 from vm.memory_map import RAM
+from vm.notes import INSTRUCTION
 
 _TAKEN_EXTRA = TAKEN_BRANCH_CYCLES - BY_MNEMONIC["beq"].cycles
 

@@ -1,9 +1,10 @@
 """The control and status registers."""
 
+from vm import causes
 from vm.core import traps
-from vm.core.basics import WORD, core
+from vm.core.basics import core
 from vm.core.state import State
-from vm.isa import CSRS
+from vm.isa import CSRS, WORD
 
 MISSING = -1
 
@@ -36,7 +37,7 @@ _INSTRET_OFFSET = 2
 def read(state: State, number: int) -> int:
     """The CSR's value, or MISSING. Reading changes nothing."""
     if number == _MSTATUS:
-        return state.mstatus | traps.MPP
+        return state.mstatus | causes.MPP
     if number == _MCAUSE:
         return state.mcause
     if number == _MEPC:
@@ -74,15 +75,15 @@ def write(state: State, number: int, value: int, delay: int) -> None:
     """Write the bits that can be written. A counter reads `value` after `delay` more counts."""
     upper = number & _UPPER_HALF != 0
     if number == _MSTATUS:
-        state.mstatus = value & (traps.MIE | traps.MPIE)
+        state.mstatus = value & (causes.MIE | causes.MPIE)
     elif number == _MEPC:
         state.mepc = value & ~3
     elif number == _MSCRATCH:
         state.mscratch = value
     elif number == _MIE:
-        state.mie = value & (traps.SOFTWARE_BIT | traps.TIMER_BIT | traps.KEYBOARD_BIT)
+        state.mie = value & (causes.SOFTWARE_BIT | causes.TIMER_BIT | causes.KEYBOARD_BIT)
     elif number == _MTVEC:
-        if value & 3 <= traps.VECTORED:  # a reserved mode leaves it as it was, as on QEMU
+        if value & 3 <= causes.VECTORED:  # a reserved mode leaves it as it was, as on QEMU
             state.mtvec = value
     elif number == _MCAUSE:
         state.mcause = value

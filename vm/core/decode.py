@@ -1,10 +1,12 @@
 """Taking an instruction word apart. It is done once, when the word first runs."""
 
 from vm import isa
-from vm.core import observer, ops
-from vm.core.basics import WORD, core
+from vm import notes as kinds
+from vm.core import ops
+from vm.core.basics import core
 from vm.core.ram import HAS_CODE, PAGE_BITS, Ram
-from vm.core.state import SINK
+from vm.isa import WORD
+from vm.notes import SINK
 
 _MASKS = tuple(entry.mask for entry in isa.INSTRUCTIONS)
 _BITS = tuple(entry.bits for entry in isa.INSTRUCTIONS)
@@ -40,7 +42,7 @@ def decode(ram: Ram, offset: int) -> None:
 @core
 def _kind(form: int) -> int:
     if form == isa.LOAD:
-        return observer.LOAD
+        return kinds.LOAD
     if form == isa.STORE:
-        return observer.STORE
-    return observer.JUMP if form in (isa.JUMP, isa.JUMP_REGISTER) else 0
+        return kinds.STORE
+    return kinds.JUMP if form in (isa.JUMP, isa.JUMP_REGISTER) else 0

@@ -1,13 +1,17 @@
 """The core's entry: what happens at each boundary between instructions."""
 
+from vm import causes
+from vm.base.units import NEVER
 from vm.core import traps
-from vm.core.basics import NEVER, WORD, core
+from vm.core.basics import core
 from vm.core.cpu import run_ordinary
-from vm.core.observer import IDLE, Observer, note
+from vm.core.observer import Observer, note
 from vm.core.ram import Ram
-from vm.core.state import AT_BOUND, PAUSED, RUNNING, SINK, STUCK, State
+from vm.core.state import AT_BOUND, PAUSED, RUNNING, STUCK, State
 from vm.core.system import run_system
+from vm.isa import WORD
 from vm.memory_map import RAM
+from vm.notes import IDLE, SINK
 
 
 @core
@@ -16,7 +20,7 @@ def run(state: State, ram: Ram, observer: Observer | None) -> None:
     state.stop = RUNNING
     while state.stop == RUNNING:
         requests = traps.pending(state) & state.mie
-        enabled = state.mstatus & traps.MIE != 0
+        enabled = state.mstatus & causes.MIE != 0
         wake = traps.next_wake(state)
         interrupt_due = wake if enabled else NEVER
         slice_end = state.busy_bound + state.idle_cycles

@@ -7,23 +7,13 @@ case apart and drops every `if observer is not None`, so watching costs nothing 
 from ctypes import Structure, c_int64
 from typing import Annotated, NamedTuple
 
-from vm.core.basics import WORD, core, low_bytes, record
+from vm.core.basics import core, low_bytes, record
 from vm.core.calls import MRET, Calls, Frame, pop_frame, push_frame
 from vm.core.ram import Decoded
-from vm.core.state import BREAKPOINT, PAUSED, RUNNING, SINK, Integers, State
-from vm.isa import REGISTERS
+from vm.core.state import BREAKPOINT, PAUSED, RUNNING, Integers, State
+from vm.isa import REGISTERS, WORD
+from vm.notes import INSTRUCTION, JUMP, MAX_WATCHES, SINK, STORE, TRAP, TRAP_RETURN
 
-# Kinds of note, with what its `address` and `value` hold. They are bits, so they make sets.
-INSTRUCTION = 1  # one retired: the next pc, and what it wrote to `register`
-LOAD = 2  # the address, and the value
-STORE = 4  # the address, and the value
-JUMP = 8  # `jal` or `jalr`: the target, and the return address that went to `register`
-TRAP = 16  # the handler, and mcause
-TRAP_RETURN = 32  # where `mret` went, and mstatus
-CSR_WRITE = 64  # the CSR's number, and the value written
-IDLE = 128  # nothing, and for how many cycles; a bound cuts one sleep into several notes
-
-MAX_WATCHES = 64
 _NOTES_PER_STEP = 4  # no step writes more, so the log is handed over before it can overflow
 _SP = REGISTERS["sp"]
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from vm.core.basics import record
 from vm.memory_map import FONT_SIZE, SCREEN_SIZE
+from vm.notes import SINK
 
 KEY_QUEUE_SIZE = 16
 OUTPUT_SIZE = 2048
-SINK = 32  # results for `zero` go to this extra register, so that no write needs a test
 
 # Why the core returned.
 RUNNING = 0

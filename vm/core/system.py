@@ -3,21 +3,16 @@
 Any of them may change which interrupts are pending, so they run one at a time.
 """
 
+from vm import causes
 from vm.core import bus, csr, ops, traps
-from vm.core.basics import WORD, core, low_bytes, sign_extend
+from vm.core.basics import core, low_bytes, sign_extend
 from vm.core.decode import decode
-from vm.core.observer import (
-    CSR_WRITE,
-    LOAD,
-    STORE,
-    Observer,
-    note,
-    note_instruction,
-    note_trap_return,
-)
+from vm.core.observer import Observer, note, note_instruction, note_trap_return
 from vm.core.ram import Decoded, Ram, read_bytewise, write_bytewise
-from vm.core.state import BREAKPOINT, RETURNED, SERVICE, SINK, State
+from vm.core.state import BREAKPOINT, RETURNED, SERVICE, State
+from vm.isa import WORD
 from vm.memory_map import MSIP, RAM
+from vm.notes import CSR_WRITE, LOAD, SINK, STORE
 
 _DONE = -1  # what the functions below return in place of an exception's cause
 
@@ -33,7 +28,7 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> bool:
         if state.return_address and state.pc == state.return_address:
             state.stop = RETURNED
         else:
-            traps.enter(state, observer, traps.FETCH_FAULT, state.pc)
+            traps.enter(state, observer, causes.FETCH_FAULT, state.pc)
         return False
 
     instruction = ram.decoded[offset >> 2]
@@ -47,7 +42,7 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> bool:
     cause = _DONE
     trap_value = 0
     if op == ops.ILLEGAL:
-        cause = traps.ILLEGAL_INSTRUCTION
+        cause = causes.ILLEGAL_INSTRUCTION
     elif instruction.kind == LOAD:
         cause = _load(state, ram, instruction, address)
         trap_value = address
@@ -66,18 +61,18 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> bool:
         if state.services or not traps.has_handler(state):
             state.stop = SERVICE
             return False
-        cause = traps.ENVIRONMENT_CALL
+        cause = causes.ENVIRONMENT_CALL
     elif op == ops.EBREAK:
         if state.ebreak_stops:
             state.stop = BREAKPOINT
             state.ebreaks += 1
         else:
-            cause = traps.BREAKPOINT
+            cause = causes.BREAKPOINT
     else:  # a jump or a branch comes here only if its target is misaligned
-        cause = traps.MISALIGNED_FETCH
+        cause = causes.MISALIGNED_FETCH
         trap_value = address & ~1 if op == ops.JALR else (state.pc + instruction.imm) & WORD
 
-    if cause == traps.ILLEGAL_INSTRUCTION:
+    if cause == causes.ILLEGAL_INSTRUCTION:
         trap_value = ram.words[offset >> 2] & WORD
     if cause != _DONE:
         traps.enter(state, observer, cause, trap_value)
@@ -104,9 +99,9 @@ def _load(state: State, ram: Ram, instruction: Decoded, address: int) -> int:
     elif state.allow_misaligned and _is_in_ram(ram, address, size):
         value = read_bytewise(ram, address - RAM, size)
     else:
-        return traps.MISALIGNED_LOAD
+        return causes.MISALIGNED_LOAD
     if value == bus.REFUSED:
-        return traps.LOAD_FAULT
+        return causes.LOAD_FAULT
     signed = instruction.op == ops.LB or instruction.op == ops.LH
     state.x[instruction.rd] = sign_extend(value, 8 * size) if signed else value
     return _DONE
@@ -117,11 +112,11 @@ def _store(state: State, ram: Ram, instruction: Decoded, address: int) -> int:
     size = instruction.size & 0xFF
     value = low_bytes(state.x[instruction.rs2], size)
     if not address & (size - 1):
-        return _DONE if bus.store(state, address, size, value) else traps.STORE_FAULT
+        return _DONE if bus.store(state, address, size, value) else causes.STORE_FAULT
     if state.allow_misaligned and _is_in_ram(ram, address, size):
         write_bytewise(ram, address - RAM, size, value)
         return _DONE
-    return traps.MISALIGNED_STORE
+    return causes.MISALIGNED_STORE
 
 
 @core
@@ -137,7 +132,7 @@ def _access_csr(state: State, observer: Observer | None, instruction: Decoded) -
     replaces = op == ops.CSRRW or op == ops.CSRRWI
     writes = replaces or instruction.rs1 != 0
     if old == csr.MISSING or (writes and csr.is_read_only(number)):
-        return traps.ILLEGAL_INSTRUCTION
+        return causes.ILLEGAL_INSTRUCTION
     operand = instruction.rs1 & 31 if op >= ops.CSRRWI else state.x[instruction.rs1] & WORD
     state.x[instruction.rd] = old
     if writes:

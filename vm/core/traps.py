@@ -1,63 +1,40 @@
 """Interrupts and exceptions: which is due, and how a handler is entered and left."""
 
-from vm.core.basics import NEVER, WORD, core
+from vm import causes
+from vm.base.units import NEVER
+from vm.core.basics import core
 from vm.core.devices import keyboard, timer
 from vm.core.observer import Observer, note_trap
-from vm.core.state import FAULTED, SINK, State
-from vm.isa import TRAP_CYCLES
+from vm.core.state import FAULTED, State
+from vm.isa import TRAP_CYCLES, WORD
+from vm.notes import SINK
 
-# Values of mcause.
-MISALIGNED_FETCH = 0
-FETCH_FAULT = 1
-ILLEGAL_INSTRUCTION = 2
-BREAKPOINT = 3
-MISALIGNED_LOAD = 4
-LOAD_FAULT = 5
-MISALIGNED_STORE = 6
-STORE_FAULT = 7
-ENVIRONMENT_CALL = 11
-INTERRUPT = 0x80000000
-SOFTWARE_INTERRUPT = INTERRUPT | 3
-TIMER_INTERRUPT = INTERRUPT | 7
-KEYBOARD_INTERRUPT = INTERRUPT | 11
-
-# Bits of mie and mip.
-SOFTWARE_BIT = 1 << 3
-TIMER_BIT = 1 << 7
-KEYBOARD_BIT = 1 << 11
-
-# Bits of mstatus.
-MIE = 1 << 3
-MPIE = 1 << 7
-MPP = 3 << 11
-
-VECTORED = 1  # in mtvec
 REPEATING = 3  # strikes of one exception, after which the handler is plainly not dealing with it
 
 
 @core
 def pending(state: State) -> int:
     """The value of mip. Every source is a level: it stays pending until its cause is gone."""
-    bits = SOFTWARE_BIT if state.msip else 0
+    bits = causes.SOFTWARE_BIT if state.msip else 0
     if state.clock >= timer.deadline(state):
-        bits |= TIMER_BIT
+        bits |= causes.TIMER_BIT
     if keyboard.is_interrupting(state):
-        bits |= KEYBOARD_BIT
+        bits |= causes.KEYBOARD_BIT
     return bits
 
 
 @core
 def first_interrupt(bits: int) -> int:
     """The cause with the highest priority among some bits of mip."""
-    if bits & KEYBOARD_BIT:
-        return KEYBOARD_INTERRUPT
-    return SOFTWARE_INTERRUPT if bits & SOFTWARE_BIT else TIMER_INTERRUPT
+    if bits & causes.KEYBOARD_BIT:
+        return causes.KEYBOARD_INTERRUPT
+    return causes.SOFTWARE_INTERRUPT if bits & causes.SOFTWARE_BIT else causes.TIMER_INTERRUPT
 
 
 @core
 def next_wake(state: State) -> int:
     """When `wfi` would end if no key came. Only the timer rises by itself."""
-    return timer.deadline(state) if state.mie & TIMER_BIT else NEVER
+    return timer.deadline(state) if state.mie & causes.TIMER_BIT else NEVER
 
 
 @core
@@ -71,7 +48,7 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
     handler = state.mtvec & ~3
     # An exception at the handler's first instruction would repeat for ever. The CSRs are left
     # alone then, so that the report can tell which trap led there.
-    endless = has_handler(state) and state.pc == handler and not cause & INTERRUPT
+    endless = has_handler(state) and state.pc == handler and not cause & causes.INTERRUPT
     if not endless:
         state.mepc = state.pc
         state.mcause = cause
@@ -82,16 +59,16 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
         state.stop = FAULTED
         return
 
-    if cause & INTERRUPT:
+    if cause & causes.INTERRUPT:
         state.interrupts[(cause >> 2) & 3] += 1  # the causes are 3, 7 and 11
         if state.unsettled < REPEATING and not state.in_handler and not _found_no_code(state):
             state.unsettled = 0
-        if state.mtvec & VECTORED:
-            handler = (handler + 4 * (cause - INTERRUPT)) & WORD
+        if state.mtvec & causes.VECTORED:
+            handler = (handler + 4 * (cause - causes.INTERRUPT)) & WORD
     else:
         _remember(state, cause, value)
     state.in_handler = 1
-    state.mstatus = MPIE if state.mstatus & MIE else 0
+    state.mstatus = causes.MPIE if state.mstatus & causes.MIE else 0
     state.trapped_at = state.pc
     state.trapped_from = state.jumped_from if state.jumped_to == state.pc else 0
     state.nap_until = 0  # the sleep service takes its nap up again after `mret`
@@ -104,7 +81,7 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
 @core
 def leave(state: State) -> int:
     """What `mret` does. Returns where it goes."""
-    state.mstatus = MPIE | MIE if state.mstatus & MPIE else MPIE
+    state.mstatus = causes.MPIE | causes.MIE if state.mstatus & causes.MPIE else causes.MPIE
     # Going back to where the trap struck is no jump of the handler's: the blame stays put.
     resumes = state.trapped_from and state.mepc == state.trapped_at
     state.jumped_from = state.trapped_from if resumes else state.pc
@@ -144,5 +121,5 @@ def _remember(state: State, cause: int, value: int) -> None:
 
 @core
 def _found_no_code(state: State) -> bool:
-    is_empty = state.unsettled_cause == ILLEGAL_INSTRUCTION and state.unsettled_value == 0
-    return is_empty or state.unsettled_cause == FETCH_FAULT
+    is_empty = state.unsettled_cause == causes.ILLEGAL_INSTRUCTION and state.unsettled_value == 0
+    return is_empty or state.unsettled_cause == causes.FETCH_FAULT

@@ -10,10 +10,11 @@ from typing import Any, Literal
 
 from vm.base.errors import RomError
 from vm.base.files import read_at_most
+from vm.base.units import MIB
 from vm.elf import line_table, own_section
 from vm.elf.parts import ElfSymbol, Section, Segment, SourceLine
 from vm.isa import GCC_FLAGS
-from vm.memory_map import MAX_RAM_SIZE, MIB, RAM
+from vm.memory_map import MAX_RAM_SIZE, RAM
 from vm.rom import Rom
 
 _HEADER = struct.Struct("<4sBB10xHHIIIIIHHHHHH")

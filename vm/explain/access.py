@@ -1,17 +1,18 @@
 """Loads and stores that went wrong."""
 
-from vm import isa
+from vm import causes, isa
 from vm import memory_map as at
+from vm.base.units import MIB
 from vm.board import Board
-from vm.core import bus, traps
-from vm.core.basics import WORD
-from vm.explain.report import Diagnosis, name_address
+from vm.core import bus
+from vm.explain.report import Diagnosis
+from vm.isa import WORD
 
 ALLOW_MISALIGNED = "`--misaligned allow` performs such accesses, as QEMU does"
 
 _UNITS = {1: "a byte", 2: "a half-word", 4: "a word"}
 _NEAR = 4096  # this close to something, an address was probably meant for it
-_QEMU_RAM_SIZE = 128 * at.MIB
+_QEMU_RAM_SIZE = 128 * MIB
 _RARS_DATA = range(0x10008000, 0x10080000)
 _SIZE_REGISTERS = {
     at.SCREEN_COLUMNS: ("SCREEN_COLUMNS", at.MAX_COLUMNS),
@@ -25,11 +26,11 @@ def diagnose_access(board: Board) -> Diagnosis:
     op = board.memory.instruction_at(state.pc)
     size, base = op.width, op.rs1
     if not size:  # the instruction has been overwritten since
-        return Diagnosis(f"an access to {name_address(board.rom, address)} failed", state.pc)
+        return Diagnosis(f"an access to {board.rom.name_address(address)} failed", state.pc)
     verb = "loads {} from" if op.format == isa.LOAD else "stores {} at"
-    action = f"`{op.name}` {verb.format(_UNITS[size])} {name_address(board.rom, address)}"
+    action = f"`{op.name}` {verb.format(_UNITS[size])} {board.rom.name_address(address)}"
 
-    misaligned = state.fault_cause in (traps.MISALIGNED_LOAD, traps.MISALIGNED_STORE)
+    misaligned = state.fault_cause in (causes.MISALIGNED_LOAD, causes.MISALIGNED_STORE)
     aligned = address & -size
     if misaligned and (
         board.memory.contains(address, size) or bus.peek(state, aligned, size) != bus.REFUSED

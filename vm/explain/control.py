@@ -1,13 +1,13 @@
 """The CPU went where there is no instruction, or met one that it cannot run."""
 
-from vm import isa
+from vm import causes, isa
+from vm.base.units import FRAME_CYCLES
 from vm.board import Board
 from vm.core import traps
-from vm.core.basics import WORD
 from vm.core.devices import keyboard, timer
 from vm.explain.access import ALLOW_MISALIGNED
-from vm.explain.report import Diagnosis, is_code, name_address
-from vm.memory_map import FRAME_CYCLES
+from vm.explain.report import Diagnosis
+from vm.isa import WORD
 
 _RA = isa.REGISTERS["ra"]
 _STORM = 1000  # interrupts
@@ -28,12 +28,12 @@ _LOWER_MODE_CSRS = {
 def diagnose_instruction(board: Board) -> Diagnosis:
     state, rom = board.state, board.rom
     pc, cause = state.pc, state.fault_cause
-    if cause == traps.BREAKPOINT:
+    if cause == causes.BREAKPOINT:
         return Diagnosis("`ebreak` stops the program, as no debugger is there", pc, _HOW_TO_EXIT)
-    if cause == traps.MISALIGNED_FETCH:
+    if cause == causes.MISALIGNED_FETCH:
         return _diagnose_jump(board, pc, state.fault_value, "which is not a multiple of 4")
 
-    if is_code(rom, pc):
+    if rom.is_code(pc):
         return _diagnose_overwriting(board) or _diagnose_illegal(board)
     if _is_end_of_code(board, pc):
         return _diagnose_running_on(pc - 4)
@@ -50,12 +50,12 @@ def diagnose_instruction(board: Board) -> Diagnosis:
     if pc == state.jumped_to and state.jumped_from:
         return _diagnose_jump(board, state.jumped_from, pc, there)
     advice = "is a `.text` missing before the code?" if section else ""
-    return Diagnosis(f"the program reached {name_address(board.rom, pc)}, {there}", pc, advice)
+    return Diagnosis(f"the program reached {board.rom.name_address(pc)}, {there}", pc, advice)
 
 
 def diagnose_straying(board: Board, source: int, target: int) -> Diagnosis | None:
     """How the instruction at `source` led out of the code to `target`, if it did."""
-    if is_code(board.rom, target) or not is_code(board.rom, source):
+    if board.rom.is_code(target) or not board.rom.is_code(source):
         return None
     if _is_end_of_code(board, target):
         return _diagnose_running_on(target - 4)
@@ -67,7 +67,7 @@ def advise_on_loop(board: Board) -> str:
     state = board.state
     ra = state.x[_RA] & WORD
     if traps.has_handler(state) and _trapped_outside_code(board):
-        place = name_address(board.rom, state.mepc)
+        place = board.rom.name_address(state.mepc)
         return f"the last trap was at {place}, outside the code: does the handler end with `mret`?"
     if advice := advise_on_last_trap(board):
         return advice
@@ -84,15 +84,15 @@ def advise_on_loop(board: Board) -> str:
 def advise_on_last_trap(board: Board) -> str:
     """A program's own handler hides the traps that QEMU would not have raised."""
     state = board.state
-    misaligned = state.mcause in (traps.MISALIGNED_LOAD, traps.MISALIGNED_STORE)
+    misaligned = state.mcause in (causes.MISALIGNED_LOAD, causes.MISALIGNED_STORE)
     if misaligned and board.memory.contains(state.mtval):
         what, advice = f"a misaligned access to 0x{state.mtval:08x}", ALLOW_MISALIGNED
-    elif state.mcause == traps.ILLEGAL_INSTRUCTION and isa.extension_of(state.mtval):
+    elif state.mcause == causes.ILLEGAL_INSTRUCTION and isa.extension_of(state.mtval):
         what, advice = isa.extension_of(state.mtval), _REBUILD
     else:
         return ""
     line = board.rom.line_at(state.mepc)
-    place = f"{line.file}:{line.line}" if line else name_address(board.rom, state.mepc)
+    place = f"{line.file}:{line.line}" if line else board.rom.name_address(state.mepc)
     return f"the last trap was {what}, and mepc is at {place}\n{advice}"
 
 
@@ -102,14 +102,14 @@ def _advise_on_storm(board: Board) -> str:
     _, ticks, keys = state.interrupts
     is_long_due = state.clock - timer.deadline(state) > FRAME_CYCLES
     if (
-        state.mcause == traps.TIMER_INTERRUPT
+        state.mcause == causes.TIMER_INTERRUPT
         and is_long_due
-        and state.mie & traps.TIMER_BIT
+        and state.mie & causes.TIMER_BIT
         and ticks > _STORM
     ):
         return "the timer interrupt comes again at once: does the handler move MTIMECMP on?"
     if (
-        state.mcause == traps.KEYBOARD_INTERRUPT
+        state.mcause == causes.KEYBOARD_INTERRUPT
         and keyboard.is_interrupting(state)
         and keys > _STORM
     ):
@@ -119,9 +119,9 @@ def _advise_on_storm(board: Board) -> str:
 
 def _trapped_outside_code(board: Board) -> bool:
     state = board.state
-    if state.mcause == traps.ILLEGAL_INSTRUCTION and board.rom.sections:
-        return not is_code(board.rom, state.mepc)
-    return state.mcause == traps.FETCH_FAULT
+    if state.mcause == causes.ILLEGAL_INSTRUCTION and board.rom.sections:
+        return not board.rom.is_code(state.mepc)
+    return state.mcause == causes.FETCH_FAULT
 
 
 def _returns_to_itself(board: Board, ra: int) -> bool:
@@ -149,7 +149,7 @@ def _diagnose_running_on(last: int) -> Diagnosis:
 def _diagnose_jump(board: Board, source: int, target: int, problem: str) -> Diagnosis:
     op = board.memory.instruction_at(source)
     mnemonic, is_ret = op.name or "jalr", op.is_ret and not op.imm
-    goes = f"goes to {name_address(board.rom, target)}, {problem}"
+    goes = f"goes to {board.rom.name_address(target)}, {problem}"
     if is_ret and target == 0:
         return Diagnosis(
             "`ret` has nowhere to return to: ra is 0",

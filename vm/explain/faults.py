@@ -1,16 +1,18 @@
 """Fault reports: what went wrong, where in the source, and the likely mistake."""
 
+from vm import causes
 from vm.board import Board
 from vm.core import traps
-from vm.core.state import FAULTED, SINK
+from vm.core.state import FAULTED
 from vm.explain.access import diagnose_access
 from vm.explain.control import advise_on_loop, diagnose_instruction
-from vm.explain.report import Diagnosis, is_code, name_address, render
+from vm.explain.report import Diagnosis, render
 from vm.explain.waiting import diagnose_interrupt, diagnose_sleep
 from vm.isa import REGISTERS
+from vm.notes import SINK
 from vm.services import SERVICES, ServiceFault, serve
 
-_ACCESS_CAUSES = range(traps.MISALIGNED_LOAD, traps.STORE_FAULT + 1)
+_ACCESS_CAUSES = range(causes.MISALIGNED_LOAD, causes.STORE_FAULT + 1)
 _VENUS_EXIT_WITH_CODE = 17
 
 
@@ -23,13 +25,13 @@ def _report(board: Board, severity: str, diagnosis: Diagnosis) -> str:
     """If an earlier exception has led to this, that comes first."""
     state = board.state
     is_repeating = state.unsettled >= traps.REPEATING
-    is_deliberate = state.unsettled_cause in (traps.ENVIRONMENT_CALL, traps.BREAKPOINT)
+    is_deliberate = state.unsettled_cause in (causes.ENVIRONMENT_CALL, causes.BREAKPOINT)
     is_held_up = state.unsettled and state.in_handler and not is_deliberate and severity != "fault"
     if not (is_repeating or is_held_up):
         return render(board, severity, diagnosis)
     then = _at_unsettled_exception(board)
     cause = _diagnose_exception(then)
-    if state.unsettled_in_handler and not is_code(board.rom, state.unsettled_pc):
+    if state.unsettled_in_handler and not board.rom.is_code(state.unsettled_pc):
         sequel = "the trap handler has left the code: does it end with `mret`?"
     elif state.unsettled_last != state.unsettled_pc:
         sequel = "the trap handler skips to the next address, where there is no code either"
@@ -60,9 +62,9 @@ def _at_unsettled_exception(board: Board) -> Board:
     state.pc = state.jumped_to = now.unsettled_pc
     state.jumped_from, state.clock = now.unsettled_from, now.unsettled_clock
     state.fault_cause, state.fault_value = now.unsettled_cause, now.unsettled_value
-    if state.fault_cause == traps.ILLEGAL_INSTRUCTION:
+    if state.fault_cause == causes.ILLEGAL_INSTRUCTION:
         then.memory.write(state.pc, state.fault_value.to_bytes(4, "little"))
-    elif then.memory.contains(state.pc) and not is_code(board.rom, state.pc):
+    elif then.memory.contains(state.pc) and not board.rom.is_code(state.pc):
         then.memory.write(state.pc, board.memory.read(state.pc, 4))  # code made as it ran
     return then
 
@@ -78,7 +80,7 @@ def diagnose_fault(board: Board) -> Diagnosis:
 
 
 def _diagnose_trap(board: Board) -> Diagnosis:
-    if board.state.fault_cause & traps.INTERRUPT:
+    if board.state.fault_cause & causes.INTERRUPT:
         return diagnose_interrupt(board)
     diagnosis = _diagnose_exception(board)
     return _at_start_of_handler(board, diagnosis) if traps.has_handler(board.state) else diagnosis
@@ -88,7 +90,7 @@ def _diagnose_exception(board: Board) -> Diagnosis:
     cause = board.state.fault_cause
     if cause in _ACCESS_CAUSES:
         return diagnose_access(board)
-    if cause == traps.ENVIRONMENT_CALL:
+    if cause == causes.ENVIRONMENT_CALL:
         return _diagnose_ecall(board)
     return diagnose_instruction(board)
 
@@ -119,7 +121,7 @@ def describe_place(board: Board) -> str:
     state = board.state
     if state.asleep:
         advice = ""
-        if board.stuck and not (state.mie & traps.KEYBOARD_BIT and state.key_interrupts):
+        if board.stuck and not (state.mie & causes.KEYBOARD_BIT and state.key_interrupts):
             advice = diagnose_sleep(board).advice
         return _report(
             board, "note", Diagnosis("the program was asleep here", state.pc - 4, advice)
@@ -146,11 +148,11 @@ def _diagnose_ecall(board: Board) -> Diagnosis:
 
 def _at_start_of_handler(board: Board, diagnosis: Diagnosis) -> Diagnosis:
     state = board.state
-    if board.memory.contains(state.pc) and is_code(board.rom, state.pc):
+    if board.memory.contains(state.pc) and board.rom.is_code(state.pc):
         loop = "this is the trap handler's first instruction, so the trap would repeat for ever"
         return diagnosis._replace(advice=f"{loop}\n{diagnosis.advice}".strip())
     return Diagnosis(
-        f"a trap (mcause 0x{state.mcause:x}) went to {name_address(board.rom, state.pc)}, "
+        f"a trap (mcause 0x{state.mcause:x}) went to {board.rom.name_address(state.pc)}, "
         "the address in mtvec, but there is no code there",
         state.mepc,
         "mtvec takes the handler's address: `la t0, handler`, then `csrw mtvec, t0`",

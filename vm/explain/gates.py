@@ -6,24 +6,14 @@ mstatus.MIE is set, and mtvec names a handler. The first three are enough to end
 
 from typing import Literal, NamedTuple
 
+from vm import causes
+from vm.base.units import NEVER
+from vm.causes import KEYBOARD, SOFTWARE, TIMER, Source
 from vm.core import traps
-from vm.core.basics import NEVER
 from vm.core.devices import timer
 from vm.core.state import State
 
 Gate = Literal["device", "mie", "mstatus", "mtvec"]  # those that the program opens
-
-
-class Source(NamedTuple):
-    name: str
-    cause: int
-    bit: int  # in mie and mip
-
-
-KEYBOARD = Source("keyboard", traps.KEYBOARD_INTERRUPT, traps.KEYBOARD_BIT)
-SOFTWARE = Source("software", traps.SOFTWARE_INTERRUPT, traps.SOFTWARE_BIT)
-TIMER = Source("timer", traps.TIMER_INTERRUPT, traps.TIMER_BIT)
-SOURCES = {source.cause: source for source in (KEYBOARD, SOFTWARE, TIMER)}  # by priority
 
 
 class Gates(NamedTuple):
@@ -56,7 +46,7 @@ def gates_of(state: State, source: Source) -> Gates:
         device=device[source],
         pending=bool(traps.pending(state) & source.bit),
         mie=bool(state.mie & source.bit),
-        mstatus=bool(state.mstatus & traps.MIE),
+        mstatus=bool(state.mstatus & causes.MIE),
         mtvec=traps.has_handler(state),
     )
 

@@ -2,7 +2,7 @@
 
 from vm import isa
 from vm.board import Board
-from vm.explain.report import Diagnosis, is_code, render
+from vm.explain.report import Diagnosis, render
 from vm.memory_map import SERVICES as SERVICES_REGISTER
 from vm.services import SERVICES
 
@@ -36,7 +36,7 @@ def _reads_a7(board: Board, handler: int) -> bool:
     while waiting and len(seen) < _MOST_INSTRUCTIONS:
         pc = waiting.pop()
         op = board.memory.instruction_at(pc)
-        if pc in seen or not is_code(board.rom, pc) or op.name in ("", "mret", "jalr"):
+        if pc in seen or not board.rom.is_code(pc) or op.name in ("", "mret", "jalr"):
             continue
         seen.add(pc)
         if op.reads >> _A7 & 1 and op.format in (isa.BRANCH, isa.R_TYPE, isa.I_TYPE, isa.SHIFT):

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from vm.base.text import printable
 from vm.board import Board
-from vm.core.basics import WORD
-from vm.isa import REGISTERS
-from vm.rom import Rom
+from vm.isa import REGISTERS, WORD
 
 _WIDTH = 100
 
@@ -26,7 +24,7 @@ def render(board: Board, severity: str, diagnosis: Diagnosis, cycle: int | None 
     rows = [f"{place}: {severity}: {diagnosis.headline}"]
     if line and (text := rom.text_of(line)) is not None:
         rows.append(f"{line.line:5} | {text.expandtabs().rstrip()}")
-    rows.append(f"      = pc {name_address(board.rom, diagnosis.pc)}, cycle {cycle}")
+    rows.append(f"      = pc {board.rom.name_address(diagnosis.pc)}, cycle {cycle}")
     if caller := _library_caller(board, diagnosis.pc):
         rows.append(f"      = in the library; the last call was at {caller}")
     for advice in diagnosis.advice.splitlines():
@@ -48,13 +46,3 @@ def _library_caller(board: Board, pc: int) -> str | None:
     if line is None or not is_in_library(board, pc) or is_in_library(board, call):
         return None
     return f"{line.file}:{line.line}"
-
-
-def name_address(rom: Rom, address: int) -> str:
-    label = rom.label_at(address)
-    return f"0x{address:08x}" + (f" <{label}>" if label else "")
-
-
-def is_code(rom: Rom, address: int) -> bool:
-    section = rom.section_at(address)
-    return section is not None and section.kind == "code"

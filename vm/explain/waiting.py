@@ -1,16 +1,17 @@
 """An interrupt with nowhere to go, and a sleep with no interrupt to end it."""
 
+from vm import causes
 from vm.board import Board
-from vm.core import traps
+from vm.causes import KEYBOARD, SOURCES, TIMER
 from vm.explain.control import advise_on_last_trap
-from vm.explain.gates import KEYBOARD, SOURCES, TIMER, gates_of, how_to_open
+from vm.explain.gates import gates_of, how_to_open
 from vm.explain.report import Diagnosis
 
 
 def diagnose_interrupt(board: Board) -> Diagnosis:
     state = board.state
     advice = "before enabling interrupts, use `la t0, handler` and `csrw mtvec, t0`"
-    if state.fault_cause == traps.TIMER_INTERRUPT and not state.mtimecmp_low | state.mtimecmp_high:
+    if state.fault_cause == causes.TIMER_INTERRUPT and not state.mtimecmp_low | state.mtimecmp_high:
         advice += "\nMTIMECMP is still 0, so the timer is due at once: set it first"
     source = SOURCES[state.fault_cause].name
     headline = f"a {source} interrupt came before this instruction, but mtvec names no handler"

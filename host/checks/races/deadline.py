@@ -3,10 +3,10 @@
 from host.checks.finding import Bug, Place
 from host.checks.races.replay import CARRY, Replay
 from host.checks.races.trace import Trace
-from vm.core import traps
+from vm import causes
 from vm.core.devices import timer
-from vm.core.observer import STORE
 from vm.memory_map import MTIMECMP
+from vm.notes import STORE
 from vm.observer import Watch
 
 _APART = 12  # steps between the two stores, at most
@@ -23,7 +23,7 @@ def find_torn_deadline(replay: Replay, cycles: list[int]) -> Bug | None:
     """`cycles` are times at which one instruction stores to MTIMECMP."""
     for cycle in cycles:
         replay.go_to(cycle)
-        if not replay.state.mstatus & traps.MIE or not replay.state.mie & traps.TIMER_BIT:
+        if not replay.state.mstatus & causes.MIE or not replay.state.mie & causes.TIMER_BIT:
             continue
         if bug := _judge(replay):
             return bug
@@ -51,7 +51,7 @@ def _near_the_carry(replay: Replay, margin: int, ahead: int) -> Bug | None:
         start, old = board.snapshot(), timer.deadline(state)
         if board.run(carry + ahead, busy_cycles=50_000_000).reason != "breakpoint":
             break
-        if state.mstatus & traps.MIE and timer.deadline(state) <= state.clock < old:
+        if state.mstatus & causes.MIE and timer.deadline(state) <= state.clock < old:
             replay.observation.set_watches([])
             board.restore(start)
             board.run(stores[-1])
@@ -64,7 +64,7 @@ def _judge(replay: Replay) -> Bug | None:
     board, state = replay.board, replay.state
     start, old = board.snapshot(), timer.deadline(state)
     # The handler may never come back, so first see what is meant, with no interrupt.
-    state.mstatus &= ~traps.MIE
+    state.mstatus &= ~causes.MIE
     calm = Trace(replay)
     calm.run_to(state.clock + 1)
     half_done, now = timer.deadline(state), max(state.clock, timer.deadline(state))
@@ -85,7 +85,7 @@ def _judge(replay: Replay) -> Bug | None:
     board.run(busy_cycles=1)
     replay.stall_until(now)
     board.run(busy_cycles=1)
-    if (state.mcause, state.mepc) != (traps.TIMER_INTERRUPT, first.pc + 4):
+    if (state.mcause, state.mepc) != (causes.TIMER_INTERRUPT, first.pc + 4):
         return None
     message = (
         f"between the stores of its two halves MTIMECMP was {half_done:#x}, which is in the past, "

@@ -8,8 +8,8 @@ import numpy as np
 
 from host.checks.races.replay import CARRY, Delivery, Replay
 from host.checks.races.survey import Column, Survey, trial_keys
-from vm.core import traps
-from vm.core.observer import LOAD
+from vm.causes import KEYBOARD_INTERRUPT, TIMER_INTERRUPT
+from vm.notes import LOAD
 
 _MOST_FOR_ONE_PLACE = 32
 _MOST_PATHS = 4
@@ -51,9 +51,9 @@ def _usual(survey: Survey, rows: Column, keys: list[int]) -> Iterator[tuple[int,
         row = rows[place]
         handlers = survey.written if row["kind"] == LOAD else survey.read
         causes = handlers[int(row["word"])]
-        if causes != {traps.KEYBOARD_INTERRUPT}:
+        if causes != {KEYBOARD_INTERRUPT}:
             yield int(row["cycle"]), Delivery()
-        if causes != {traps.TIMER_INTERRUPT}:
+        if causes != {TIMER_INTERRUPT}:
             for key in keys:
                 yield int(row["cycle"]), Delivery(key)
 
@@ -69,7 +69,7 @@ def _before_changes(
     for pc in np.unique(changes["pc"])[:_MOST_WRITERS].tolist():
         for cycle, _, _, _, cause in changes[changes["pc"] == pc][:3].tolist():
             before = int(rows["cycle"][np.searchsorted(rows["cycle"], cycle) - 1])
-            if cause == traps.KEYBOARD_INTERRUPT:
+            if cause == KEYBOARD_INTERRUPT:
                 for event in [event for event in presses if event.cycle <= cycle][-1:]:
                     yield before, Delivery(event.value)
             else:
@@ -81,7 +81,7 @@ def _to_the_carry(rows: Column, changes: Column) -> Iterator[tuple[int, Delivery
     """A stall long enough for a counter that the timer drives to wrap, if that is in reach."""
     word = int(rows[-1]["word"])
     for low in (word, word - 4):
-        ticks = changes[(changes["word"] == low) & (changes["cause"] == traps.TIMER_INTERRUPT)]
+        ticks = changes[(changes["word"] == low) & (changes["cause"] == TIMER_INTERRUPT)]
         if len(ticks) >= 2:
             (then, _, _, old, _), (now, _, _, new, _) = ticks[-2:].tolist()
             if new > old and (needed := (CARRY - new) // (new - old) + 2) <= _MOST_TICKS_TO_CARRY:

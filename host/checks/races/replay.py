@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from host.checks.scenario import Scenario
+from vm.base.units import FRAME_CYCLES, NEVER
 from vm.board import Snapshot
-from vm.core.basics import NEVER, WORD
 from vm.core.devices import timer
 from vm.core.state import State
 from vm.events import Event, KeyScript
-from vm.memory_map import FRAME_CYCLES
+from vm.isa import WORD
 from vm.observer import Observation
 
 CARRY = 1 << 32  # the cycle at which the low word of the clock first wraps

@@ -15,11 +15,11 @@ from host.checks.races.instructions import meaning_of
 from host.checks.races.replay import Delivery, Replay
 from host.checks.races.trial import interrupt_after
 from vm import isa
-from vm.core import traps
-from vm.core.observer import CSR_WRITE, IDLE, LOAD, STORE, TRAP, TRAP_RETURN
+from vm.causes import INTERRUPT, MIE, TIMER_INTERRUPT
 from vm.events import KEY_NAMES
 from vm.isa import CSRS
 from vm.memory_map import KEY_STATUS, MTIME, MTIMECMP, RAM, SCREEN, SCREEN_SIZE
+from vm.notes import CSR_WRITE, IDLE, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
 Column = NDArray[Any]
@@ -61,10 +61,8 @@ class _Context:
         places = np.flatnonzero(kinds & (TRAP | TRAP_RETURN | CSR_WRITE))
         control = notes[places]
         is_trap, is_csr = control["kind"] == TRAP, control["kind"] == CSR_WRITE
-        interrupt = is_trap & (control["value"] >= traps.INTERRUPT)
-        opens = (
-            is_csr & (control["address"] == CSRS["mstatus"]) & (control["value"] & traps.MIE > 0)
-        )
+        interrupt = is_trap & (control["value"] >= INTERRUPT)
+        opens = is_csr & (control["address"] == CSRS["mstatus"]) & (control["value"] & MIE > 0)
         self._look_for_switch(control[~is_csr], interrupt[~is_csr])
 
         def carried(values: Column, sets: Column, first: int) -> Column:
@@ -236,7 +234,7 @@ def take_survey(replay: Replay, progress: Callable[[float], None]) -> Survey:
     surveyor.probe()
     if switches_tasks:  # then any task is as good as a handler to the others
         for word in survey.stored:
-            survey.written.setdefault(word, set()).add(traps.TIMER_INTERRUPT)
+            survey.written.setdefault(word, set()).add(TIMER_INTERRUPT)
     if survey.written or survey.read:
         surveyor.written = np.array(sorted(survey.written), np.int64)
         pairs = [word for word in survey.read if {word - 4, word + 4} & survey.read.keys()]

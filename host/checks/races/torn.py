@@ -6,8 +6,9 @@ from itertools import pairwise
 from host.checks.finding import Bug, Place
 from host.checks.races.trace import Change, Step, Trace, value_in
 from host.checks.races.trial import Trial, name_of, shown
-from vm.core.observer import LOAD
-from vm.memory_map import CLOCK_HZ, MTIME
+from vm.base.units import CLOCK_HZ
+from vm.memory_map import MTIME
+from vm.notes import LOAD
 from vm.rom import Rom
 
 _APART = 16  # steps between the two accesses, at most

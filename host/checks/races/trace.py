@@ -12,14 +12,15 @@ import numpy as np
 
 from host.checks.races.instructions import SP, Meaning, meaning_of
 from host.checks.races.replay import Replay
+from vm import causes
 from vm.board import Snapshot
-from vm.core import bus, traps
-from vm.core.basics import WORD
-from vm.core.observer import IDLE, INSTRUCTION, LOAD, STORE, TRAP, TRAP_RETURN
+from vm.causes import SOURCES
+from vm.core import bus
 from vm.core.ram import PAGE_SIZE
-from vm.core.state import SINK, State
-from vm.explain.gates import SOURCES
+from vm.core.state import State
+from vm.isa import WORD
 from vm.memory_map import RAM
+from vm.notes import IDLE, INSTRUCTION, LOAD, SINK, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
 _FIRST_BURST = 48  # busy cycles; most questions are settled within a few instructions
@@ -168,7 +169,7 @@ class Trace:
                     access = (0, 0, 0)
                 elif kind == IDLE:
                     self._fall_asleep()
-                elif value & traps.INTERRUPT:
+                elif value & causes.INTERRUPT:
                     self._sit_out(value, pc, sp)
         if stop.reason == "asleep":
             self._fall_asleep()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from host.checks.races.replay import CARRY, Delivery, Replay
 from host.checks.races.trace import Step, Trace
-from vm.core import traps
+from vm import causes
 from vm.memory_map import MTIME, MTIMECMP, SCREEN, SCREEN_SIZE
 from vm.rom import Rom
 
@@ -48,7 +48,7 @@ def carry_after(replay: Replay, cycle: int) -> Trial | None:
     state = replay.state
     carry = (state.clock // CARRY + 1) * CARRY
     # The stall is best put first, where it cannot be blamed; but an interrupt spoils the timing.
-    if not (state.mstatus & traps.MIE and state.mie):
+    if not (state.mstatus & causes.MIE and state.mie):
         replay.stall_until(carry - 1)
         trace.run_to(carry - 1)
     trial = _take_step(trace)

@@ -8,12 +8,13 @@ from host.checks.watch.ledger import Ledger
 from host.checks.watch.sampler import Sampler
 from host.checks.watch.tracer import Tracer
 from host.checks.watch.waiting import check_missing_vector, check_waiting
+from vm import causes
 from vm.board import Board
-from vm.core import traps
+from vm.causes import KEYBOARD
 from vm.core.state import FAULTED, KEY_QUEUE_SIZE
 from vm.events import key_name
 from vm.explain.faults import diagnose_fault
-from vm.explain.gates import KEYBOARD, gates_of
+from vm.explain.gates import gates_of
 
 _SET_OFF_BY_INTERRUPTS: tuple[Kind, ...] = ("clobbered-register", "nested-trap", "bad-stack")
 
@@ -36,7 +37,7 @@ def watch(scenario: Scenario, progress: Progress, trial_keys: bool) -> Run:
     if stop.reason == "input":
         return Run([], cycles, cycles, ending, needs_input=True)
 
-    if stop.reason == "fault" and not board.state.fault_cause & traps.INTERRUPT:
+    if stop.reason == "fault" and not board.state.fault_cause & causes.INTERRUPT:
         tracer.attempt(board.state.pc, cycles)
     tracer.finish()
     dropped = board.schedule.first_dropped

@@ -19,12 +19,12 @@ from host.checks.watch.shadow import (
     registers_in,
     show,
 )
-from vm.core import traps
-from vm.explain.gates import SOURCES
+from vm import causes
+from vm.causes import SOURCES
 from vm.isa import REGISTER_NAMES, Op
 
 _TEMPORARIES = sum(1 << n for n, name in enumerate(REGISTER_NAMES) if name[0] == "t")
-_UNFORESEEN = (traps.TIMER_BIT, traps.KEYBOARD_BIT)  # a software interrupt comes when asked for
+_UNFORESEEN = (causes.TIMER_BIT, causes.KEYBOARD_BIT)  # a software interrupt comes when asked for
 
 
 class _Use(NamedTuple):
@@ -36,7 +36,7 @@ class _Use(NamedTuple):
 def name_handler(cause: int) -> str:
     if cause in SOURCES:
         return f"the {SOURCES[cause].name} handler"
-    return f"the {'`ecall`' if cause == traps.ENVIRONMENT_CALL else 'exception'} handler"
+    return f"the {'`ecall`' if cause == causes.ENVIRONMENT_CALL else 'exception'} handler"
 
 
 class Clobbers:
@@ -141,6 +141,6 @@ def _promised(trap: Trap, trapped: Op) -> int:
     """The registers that must come back. The handler of an exception may answer in some."""
     if trap.is_interrupt:
         return ~0
-    if trap.cause == traps.ENVIRONMENT_CALL:
+    if trap.cause == causes.ENVIRONMENT_CALL:
         return ~(1 << A0 | 1 << A1)
     return (_TEMPORARIES | 1 << SP) & ~(1 << trapped.rd)

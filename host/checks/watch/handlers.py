@@ -10,12 +10,10 @@ from host.checks.scenario import Scenario
 from host.checks.watch.clobbers import Clobbers, name_handler
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.shadow import MEPC, MIE, MSTATUS, RA, Opening, Shadow, Thread, Trap
-from vm import isa
+from vm import causes, isa
 from vm.board import Board
-from vm.core import traps
+from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER
 from vm.explain.control import diagnose_straying
-from vm.explain.gates import SOURCES
-from vm.explain.report import name_address
 from vm.isa import Op
 from vm.memory_map import KEY_DATA, MSIP, MTIMECMP
 
@@ -24,24 +22,24 @@ _ENDLESS = 8  # this many of the same trap, with nothing achieved between, will 
 _MRET_CYCLES = isa.BY_MNEMONIC["mret"].cycles
 
 _ACKNOWLEDGE = {
-    traps.TIMER_BIT: "move MTIMECMP on by a period before `mret`, or clear the timer's bit in mie",
-    traps.KEYBOARD_BIT: "load from KEY_DATA before `mret`: that takes the key and ends the request",
-    traps.SOFTWARE_BIT: "store 0 to MSIP before `mret`; writing to mip does nothing",
+    TIMER: "move MTIMECMP on by a period before `mret`, or clear the timer's bit in mie",
+    KEYBOARD: "load from KEY_DATA before `mret`: that takes the key and ends the request",
+    SOFTWARE: "store 0 to MSIP before `mret`; writing to mip does nothing",
 }
 _HOW_TO_NEST = (
     "save mepc and mstatus before enabling interrupts; disable them again, and only then "
     "restore both"
 )
 _EXCEPTIONS = {
-    traps.MISALIGNED_FETCH: "a misaligned jump",
-    traps.FETCH_FAULT: "a jump to where there is no RAM",
-    traps.ILLEGAL_INSTRUCTION: "an illegal instruction",
-    traps.BREAKPOINT: "`ebreak`",
-    traps.MISALIGNED_LOAD: "a misaligned load",
-    traps.LOAD_FAULT: "a load from a bad address",
-    traps.MISALIGNED_STORE: "a misaligned store",
-    traps.STORE_FAULT: "a store to a bad address",
-    traps.ENVIRONMENT_CALL: "`ecall`",
+    causes.MISALIGNED_FETCH: "a misaligned jump",
+    causes.FETCH_FAULT: "a jump to where there is no RAM",
+    causes.ILLEGAL_INSTRUCTION: "an illegal instruction",
+    causes.BREAKPOINT: "`ebreak`",
+    causes.MISALIGNED_LOAD: "a misaligned load",
+    causes.LOAD_FAULT: "a load from a bad address",
+    causes.MISALIGNED_STORE: "a misaligned store",
+    causes.STORE_FAULT: "a store to a bad address",
+    causes.ENVIRONMENT_CALL: "`ecall`",
 }
 
 
@@ -77,7 +75,7 @@ class Handlers:
             self._check_descent(trap, outer)
         cpu.trap = self._in_mepc = trap
         cpu.thread = Thread()
-        cpu.csrs[MSTATUS] = traps.MPIE if cpu.csrs[MSTATUS] & traps.MIE else 0
+        cpu.csrs[MSTATUS] = causes.MPIE if cpu.csrs[MSTATUS] & causes.MIE else 0
         cpu.update_gates()
 
     def follow(self, op: Op, address: int) -> None:
@@ -121,11 +119,11 @@ class Handlers:
         trap = self._cpu.trap
         served = 0
         if op.format == isa.LOAD:
-            served = traps.KEYBOARD_BIT if address == KEY_DATA else 0
+            served = causes.KEYBOARD_BIT if address == KEY_DATA else 0
         elif address in (MTIMECMP, MTIMECMP + 4):
-            served = traps.TIMER_BIT
+            served = causes.TIMER_BIT
         elif address == MSIP and not value & 1:
-            served = traps.SOFTWARE_BIT
+            served = causes.SOFTWARE_BIT
         while trap and served:
             trap.served |= served
             trap = trap.outer
@@ -142,11 +140,11 @@ class Handlers:
             return
         to_mepc = self.in_registers.get(op.rs1) is trap
         stale = op.is_ret and target in (trap.x[RA], cpu.thread.returned_to)
-        if stale or (to_mepc and not cpu.csrs[MSTATUS] & traps.MIE):
+        if stale or (to_mepc and not cpu.csrs[MSTATUS] & causes.MIE):
             what = "`ret`" if op.is_ret else "a jump"
             message = (
                 f"{name_handler(trap.cause)} ends with {what}, which goes to "
-                f"{name_address(self._rom, target)} and does not turn interrupts back on"
+                f"{self._rom.name_address(target)} and does not turn interrupts back on"
             )
             fix = "end a handler with `mret`: it goes to mepc, and restores mstatus.MIE"
             others = [(trap.pc, "the trap struck here")]
@@ -179,7 +177,7 @@ class Handlers:
             if self._repeats[pc] < _ENDLESS or pc in has_run or pc + 4 in has_run:
                 continue
             what = _EXCEPTIONS[trap.cause]
-            if trap.cause not in (traps.ENVIRONMENT_CALL, traps.BREAKPOINT):
+            if trap.cause not in (causes.ENVIRONMENT_CALL, causes.BREAKPOINT):
                 self._report_endless(trap)
                 continue
             message = f"`mret` goes back to the {what} itself, which traps again, for ever"
@@ -198,7 +196,7 @@ class Handlers:
         elif target == resumed.pc + 4 and trap.mepc_written_at:
             message = (
                 f"mepc is moved on by 4 after a {SOURCES[resumed.cause].name} interrupt, so the "
-                f"instruction at {name_address(self._rom, resumed.pc)} never runs"
+                f"instruction at {self._rom.name_address(resumed.pc)} never runs"
             )
             fix = "add 4 only after an exception such as `ecall`, when mcause is not negative"
             others = [(resumed.pc, "this is skipped")]
@@ -207,7 +205,7 @@ class Handlers:
 
     def _check_source(self, trap: Trap) -> None:
         cpu = self._cpu
-        if trap.bit == traps.TIMER_BIT:
+        if trap.bit == causes.TIMER_BIT:
             stayed, self._deadline_stayed = self._deadline_stayed, False
             if not cpu.open & trap.bit or cpu.deadline > cpu.cycle + _MRET_CYCLES:
                 return
@@ -221,7 +219,7 @@ class Handlers:
             state = f"MTIMECMP is {cpu.deadline} and MTIME is already {cpu.cycle}"
         elif trap.served or not cpu.open & trap.bit:
             return
-        elif trap.bit == traps.KEYBOARD_BIT:
+        elif trap.bit == causes.KEYBOARD_BIT:
             state = "the key still waits in KEY_DATA"
         else:
             state = "MSIP is still 1"
@@ -229,7 +227,7 @@ class Handlers:
             f"{name_handler(trap.cause)} returns with its interrupt still pending: {state}. "
             "It is entered again at once, and the interrupted code cannot go on"
         )
-        fix = _ACKNOWLEDGE[trap.bit]
+        fix = _ACKNOWLEDGE[SOURCES[trap.cause]]
         self._ledger.add("unacknowledged", cpu.pc, cpu.cycle, message, fix, harm="control")
 
     def _check_length(self, trap: Trap) -> None:
@@ -257,7 +255,7 @@ class Handlers:
             message = f"this instruction traps inside {handler}, which does not keep mepc safe"
             fix = "save mepc and mstatus before it, and restore them after it"
         verb = "has overwritten" if overwritten else "would overwrite"
-        message += f". A second trap {verb} the way back to {name_address(self._rom, trap.pc)}"
+        message += f". A second trap {verb} the way back to {self._rom.name_address(trap.pc)}"
         others = [(cpu.pc, "this `mret` needs mepc")]
         at = trap.enabled_at
         if overwritten or not trap.window:

@@ -7,7 +7,7 @@ from typing import Literal
 from host.checks.finding import Bug, Kind, Place
 from host.checks.report import is_silenced
 from host.checks.scenario import Scenario
-from vm.core.basics import NEVER
+from vm.base.units import NEVER
 from vm.events import Event
 
 # After "values", the program computes with wrong data. After "control", it is off its rails.

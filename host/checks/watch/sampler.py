@@ -14,9 +14,9 @@ from host.checks.watch.ledger import Ledger
 from host.checks.watch.shadow import SP
 from host.checks.watch.tracer import KINDS, Tracer
 from vm.board import Board, Snapshot, Stop
-from vm.core.basics import WORD
-from vm.core.observer import TRAP
+from vm.isa import WORD
 from vm.memory_map import RAM
+from vm.notes import TRAP
 from vm.observer import Notes, Observation
 
 _STRETCH = 10_000  # busy cycles

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from vm import isa
+from vm import causes, isa
+from vm.base.units import NEVER
 from vm.board import Board
-from vm.core import traps
-from vm.core.basics import NEVER, WORD, sign_extend
 from vm.events import LAST_CYCLE, Event
+from vm.isa import WORD, sign_extend
 from vm.memory_map import KEY_STATUS, MSIP, MTIMECMP
 
 RA, SP, A0, A1, A2, A7 = (isa.REGISTERS[name] for name in ("ra", "sp", "a0", "a1", "a2", "a7"))
@@ -44,9 +44,9 @@ class Opening(NamedTuple):
 
     def event(self, sources: int = ~0) -> Event | None:
         """What would bring one of these sources' interrupts about, there and then."""
-        if sources & self.sources & traps.KEYBOARD_BIT:
+        if sources & self.sources & causes.KEYBOARD_BIT:
             return Event(self.cycle, "press", ord(" "))
-        if sources & self.sources & traps.TIMER_BIT and self.deadline > self.cycle:
+        if sources & self.sources & causes.TIMER_BIT and self.deadline > self.cycle:
             return Event(self.cycle, "stall", self.deadline - self.cycle)
         return None
 
@@ -94,7 +94,7 @@ class Trap:
 
     @property
     def is_interrupt(self) -> bool:
-        return bool(self.cause & traps.INTERRUPT)
+        return bool(self.cause & causes.INTERRUPT)
 
     @property
     def bit(self) -> int:
@@ -132,12 +132,12 @@ class Shadow:
         deadline = devices[MTIMECMP + 4] << 32 | devices[MTIMECMP]
         self.deadline = NEVER if deadline > LAST_CYCLE else deadline
         self.armed = (
-            (traps.TIMER_BIT if self.deadline != NEVER else 0)
-            | (traps.KEYBOARD_BIT if devices[KEY_STATUS] & 2 else 0)
-            | (traps.SOFTWARE_BIT if devices[MSIP] & 1 else 0)
+            (causes.TIMER_BIT if self.deadline != NEVER else 0)
+            | (causes.KEYBOARD_BIT if devices[KEY_STATUS] & 2 else 0)
+            | (causes.SOFTWARE_BIT if devices[MSIP] & 1 else 0)
         )
         # The sources that could interrupt now.
-        self.open = self.armed & self.csrs[MIE] if self.csrs[MSTATUS] & traps.MIE else 0
+        self.open = self.armed & self.csrs[MIE] if self.csrs[MSTATUS] & causes.MIE else 0
         self.ever_open |= self.open
 
     def window(self, after: bool = False) -> Opening:

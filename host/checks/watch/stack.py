@@ -7,7 +7,6 @@ from host.checks.watch.ledger import Ledger
 from host.checks.watch.shadow import SP, Opening, Shadow
 from vm import isa
 from vm.board import Board
-from vm.explain.report import name_address
 from vm.isa import Op
 from vm.memory_map import RAM
 
@@ -132,7 +131,7 @@ class Stack:
         cpu = self._cpu
         message = (
             f"the stack has outgrown its {self.top - self.floor} bytes: this store goes to "
-            f"{name_address(self._rom, address)}, below its end at 0x{self.floor:08x}"
+            f"{self._rom.name_address(address)}, below its end at 0x{self.floor:08x}"
         )
         fix = "does a recursion never end, or a loop push more than it pops? If not, give it more"
         self._ledger.add("bad-stack", cpu.pc, cpu.cycle, message, f"{fix} room", harm="control")

@@ -9,20 +9,16 @@ from host.checks.watch.ledger import Ledger
 from host.checks.watch.routines import SAVED, Routines
 from host.checks.watch.shadow import A0, A1, A2, A7, MIP, MTVEC, RA, SP, Shadow, Thread
 from host.checks.watch.stack import Stack
-from vm import isa
+from vm import causes, isa
+from vm import notes as kinds
+from vm.base.units import CYCLES_PER_MS
 from vm.board import Board
-from vm.core import observer, traps
 from vm.isa import Op
-from vm.memory_map import CYCLES_PER_MS, KEY_DATA, MTIMECMP, RAM
+from vm.memory_map import KEY_DATA, MTIMECMP, RAM
 from vm.observer import Notes
 
 KINDS = (
-    observer.INSTRUCTION
-    | observer.LOAD
-    | observer.STORE
-    | observer.TRAP
-    | observer.TRAP_RETURN
-    | observer.CSR_WRITE
+    kinds.INSTRUCTION | kinds.LOAD | kinds.STORE | kinds.TRAP | kinds.TRAP_RETURN | kinds.CSR_WRITE
 )
 
 _TIME_SERVICE = 30
@@ -74,12 +70,12 @@ class Tracer:
         for kind, cycle, pc, _, address, value, _, register in notes.tolist():
             if ledger.derailed:
                 return
-            if kind == observer.INSTRUCTION:
+            if kind == kinds.INSTRUCTION:
                 cpu.pc, cpu.cycle = pc, cycle
                 self._retire(pc, address, value, register & 31)
-            elif kind == observer.TRAP:
+            elif kind == kinds.TRAP:
                 previous_pc = cpu.pc
-                if not value & traps.INTERRUPT:
+                if not value & causes.INTERRUPT:
                     self.attempt(pc, cycle)
                 cpu.pc, cpu.cycle = pc, cycle
                 self.traps[value] += 1
@@ -160,9 +156,9 @@ class Tracer:
         elif cpu.trap:
             self._handlers.touch_device(op, address, value)
         elif address == KEY_DATA:
-            self.polled |= traps.KEYBOARD_BIT
+            self.polled |= causes.KEYBOARD_BIT
         elif address & ~4 == MTIMECMP and self._has_slept and 0 < cpu.deadline <= cpu.cycle:
-            self.polled |= traps.TIMER_BIT
+            self.polled |= causes.TIMER_BIT
         if op.format == isa.STORE and address in cpu.devices:
             cpu.devices[address] = value
             self._update_gates()

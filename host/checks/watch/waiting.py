@@ -5,17 +5,18 @@ from typing import NamedTuple
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.shadow import MIP
 from host.checks.watch.tracer import Tracer
-from vm import isa
+from vm import causes, isa
+from vm import notes as kinds
+from vm.base.units import CLOCK_HZ, NEVER
 from vm.board import Board
-from vm.core import observer, traps
-from vm.core.basics import NEVER, WORD
-from vm.explain.gates import KEYBOARD, SOFTWARE, SOURCES, TIMER, Gate, Source, gates_of, how_to_open
-from vm.isa import Op
-from vm.memory_map import CLOCK_HZ
+from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER, Source
+from vm.core import traps
+from vm.explain.gates import Gate, gates_of, how_to_open
+from vm.isa import WORD, Op
 from vm.observer import Notes, Observation
 
 _PROBE = 6_000  # busy cycles that are run past the end, to see what the program is doing
-_ALL_SOURCES = traps.TIMER_BIT | traps.KEYBOARD_BIT | traps.SOFTWARE_BIT
+_ALL_SOURCES = causes.TIMER_BIT | causes.KEYBOARD_BIT | causes.SOFTWARE_BIT
 _MRET = isa.BY_MNEMONIC["mret"].bits.to_bytes(4, "little")
 
 
@@ -157,13 +158,13 @@ def _take_glimpse(board: Board) -> _Glimpse | None:
     """None if the program ends meanwhile."""
     glimpse = _Glimpse(board.state.x[:])
     batches: list[Notes] = []
-    kinds = observer.INSTRUCTION | observer.LOAD
-    board.observation = Observation(board.memory.size, log=kinds, on_notes=batches.append)
+    log = kinds.INSTRUCTION | kinds.LOAD
+    board.observation = Observation(board.memory.size, log=log, on_notes=batches.append)
     if board.run(board.state.clock + CLOCK_HZ, _PROBE).reason != "time":
         return None
     for batch in batches:
         for kind, _, pc, _, address, value, _, rd in batch.tolist():
-            if kind == observer.LOAD:
+            if kind == kinds.LOAD:
                 glimpse.asks_device |= not board.memory.contains(address)
             else:
                 glimpse.add(pc, board.memory.instruction_at(pc), rd, value)

@@ -5,9 +5,9 @@ import re
 from host.debugger import locations, views
 from host.debugger.commands import arguments
 from host.debugger.debugger import Debugger, Listing
-from host.debugger.interrupts import describe_cause
 from host.debugger.stop_report import position
 from vm.base.errors import OptionError
+from vm.causes import describe_cause
 
 _PAGE = 10
 _MAX_ROUTINE = 400  # instructions

@@ -11,8 +11,7 @@ from host.debugger.debugger import AutoDisplay, Debugger
 from host.debugger.formats import Format, split_format
 from host.debugger.stop_report import show_display
 from vm.base.errors import OptionError
-from vm.core.basics import WORD
-from vm.explain.report import name_address
+from vm.isa import WORD
 
 _MAX_ITEMS = 65536
 _MAX_STRING = 200
@@ -120,7 +119,7 @@ def _memory(debugger: Debugger, address: int, format: Format) -> Iterator[tuple[
     across = 1 if letter in ("s", "i") else {1: 8, 2: 8, 4: 4, 8: 2}[size]
     across = min(across, max(8 // size, 1)) if letter in ("t", "a") else across
     while left > 0:
-        margin = debugger.paint("faint", f"{name_address(rom, address)}:")
+        margin = debugger.paint("faint", f"{rom.name_address(address)}:")
         if letter == "i":
             row, length = views.instruction_row(debugger, address), 4
         elif letter == "s":

@@ -6,22 +6,22 @@ import sys
 from host.base.quantities import quoted
 from host.debugger import formats
 from host.debugger.debugger import Debugger, Lap
-from host.debugger.interrupts import describe_cause, describe_interrupts
+from host.debugger.interrupts import describe_interrupts
 from host.debugger.stop_report import TRAP_CSRS
 from host.scripts.reading import KeyScriptError, parse_keys
-from vm import isa
+from vm import causes, isa
 from vm.base.errors import OptionError
-from vm.core import traps
+from vm.causes import describe_cause
 from vm.events import key_name
 from vm.machine import Machine
 from vm.memory_map import SCREEN_HOLD
 
 _SOURCES = {
-    cause & ~traps.INTERRUPT: name
+    cause & ~causes.INTERRUPT: name
     for cause, name in (
-        (traps.SOFTWARE_INTERRUPT, "software"),
-        (traps.TIMER_INTERRUPT, "timer"),
-        (traps.KEYBOARD_INTERRUPT, "keyboard"),
+        (causes.SOFTWARE_INTERRUPT, "software"),
+        (causes.TIMER_INTERRUPT, "timer"),
+        (causes.KEYBOARD_INTERRUPT, "keyboard"),
     )
 }
 _BITS = {"mstatus": {3: "MIE", 7: "MPIE"}, "mie": _SOURCES, "mip": _SOURCES}

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vm.board import Board
-from vm.core.basics import WORD
+from vm.causes import INTERRUPT
 from vm.core.calls import CALL, FULL, MRET
-from vm.core.traps import INTERRUPT
-from vm.isa import REGISTERS
+from vm.isa import REGISTERS, WORD
 from vm.observer import Observation
 
 _MAX_WAITING = 256  # stacks of tasks

@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from host.debugger.engine.call_stack import SavedCalls
+from vm.base.units import KIB, MIB
 from vm.board import Snapshot
 from vm.console import KEPT_OUTPUT
 from vm.core.ram import PAGE_SIZE
-from vm.memory_map import KIB, MIB
 
 MAX_BYTES = 160 * MIB
 MAX_COUNT = 500

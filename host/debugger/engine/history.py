@@ -12,8 +12,8 @@ from typing import NamedTuple
 from host.debugger.engine.call_stack import CallStack
 from host.debugger.engine.checkpoints import Checkpoint, Checkpoints
 from vm import isa
+from vm.base.units import NEVER
 from vm.board import Stop
-from vm.core.basics import NEVER
 from vm.machine import Machine
 from vm.observer import Observation
 

@@ -9,9 +9,8 @@ from host.debugger.engine.history import History
 from host.debugger.engine.stops import Hit, Stoppoint, Stops
 from vm.base.ctrl_c import ctrl_c_calls
 from vm.base.errors import OptionError
-from vm.core.basics import NEVER
+from vm.base.units import FRAME_CYCLES, NEVER
 from vm.machine import Machine
-from vm.memory_map import FRAME_CYCLES
 
 Reason = Literal[
     "done",  # the move is complete

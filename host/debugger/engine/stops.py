@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from vm import isa
+from vm import causes, isa
+from vm import notes as kinds
 from vm.base.errors import OptionError, Tick32Error
-from vm.core import observer as kinds
-from vm.core import traps
-from vm.core.basics import WORD
+from vm.isa import WORD
 from vm.machine import Machine
 from vm.observer import Notes, Observation, Watch
 
@@ -17,9 +16,9 @@ Kind = Literal["break", "watch", "rwatch", "awatch", "catch"]
 _ACCESSES = {"watch": kinds.STORE, "rwatch": kinds.LOAD, "awatch": kinds.LOAD | kinds.STORE}
 _CSR_CHANGES = kinds.CSR_WRITE | kinds.TRAP | kinds.TRAP_RETURN
 CATCHABLE = {
-    "timer": traps.TIMER_INTERRUPT,
-    "keyboard": traps.KEYBOARD_INTERRUPT,
-    "software": traps.SOFTWARE_INTERRUPT,
+    "timer": causes.TIMER_INTERRUPT,
+    "keyboard": causes.KEYBOARD_INTERRUPT,
+    "software": causes.SOFTWARE_INTERRUPT,
     "trap": None,  # any interrupt or exception
 }
 

@@ -11,9 +11,9 @@ from host.debugger.gdb.monitor import NEW_FUTURE, run_monitor
 from host.debugger.gdb.moves import end_if_signalled, move, watchpoint_of
 from host.debugger.gdb.packets import PACKET_SIZE, Link, unescape
 from host.run.outcome import Outcome
+from vm import causes
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.text import printable
-from vm.core import traps
 from vm.core.state import FAULTED
 from vm.machine import Machine
 
@@ -28,11 +28,11 @@ _POINT_KINDS: tuple[Kind, ...] = ("break", "break", "watch", "rwatch", "awatch")
 # GDB's own numbers, which are the same on every host.
 _SIGINT, _SIGILL, _SIGTRAP, _SIGBUS, _SIGSEGV, _SIGSYS, _SIGSTOP = 2, 4, 5, 10, 11, 12, 17
 _FAULT_SIGNALS = {
-    traps.MISALIGNED_FETCH: _SIGBUS,
-    traps.MISALIGNED_LOAD: _SIGBUS,
-    traps.MISALIGNED_STORE: _SIGBUS,
-    traps.ILLEGAL_INSTRUCTION: _SIGILL,
-    traps.ENVIRONMENT_CALL: _SIGSYS,
+    causes.MISALIGNED_FETCH: _SIGBUS,
+    causes.MISALIGNED_LOAD: _SIGBUS,
+    causes.MISALIGNED_STORE: _SIGBUS,
+    causes.ILLEGAL_INSTRUCTION: _SIGILL,
+    causes.ENVIRONMENT_CALL: _SIGSYS,
 }
 _WHY_STOPPED = {
     "end": "The key script ends here.",

@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from vm.cp437 import CHARACTERS, CODES
+from vm.base.cp437 import CHARACTERS, CODES
 from vm.font import default_font
 
 Look = tuple[str, bool]  # a character, and whether ink and paper change places

@@ -6,10 +6,11 @@ import pytest
 
 from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Stoppoint
-from host.debugger.interrupts import describe_cause, describe_interrupts
+from host.debugger.interrupts import describe_interrupts
 from host.scripts.reading import parse_keys
 from tick32 import Machine, assemble, load_rom
-from vm.explain.gates import KEYBOARD, TIMER, gates_of
+from vm.causes import KEYBOARD, TIMER, describe_cause
+from vm.explain.gates import gates_of
 from vm.memory_map import KEY_STATUS, MSIP, MTIMECMP
 
 ROM = assemble("_start: wfi\nawake: j awake\nhandler: nop\nmret")

@@ -9,7 +9,8 @@ from host.display.interface import Control, Key
 from host.run import pacer
 from tests.host.samples import DRAW, ECHO_KEYS, SLEEP_FOR_EVER
 from tick32 import Machine, assemble
-from vm.memory_map import CLOCK_HZ, KEY_HELD
+from vm.base.units import CLOCK_HZ
+from vm.memory_map import KEY_HELD
 
 LEFT = 0x82
 

@@ -1,7 +1,7 @@
 """A Centipede player that has only the screen and the keys."""
 
 from tests.roms.centipede.scenes import HEADS, HEIGHT, MUSHROOMS, SEGMENTS, WIDTH, things_on
-from vm.memory_map import FRAME_CYCLES
+from vm.base.units import FRAME_CYCLES
 
 MOVES = {None: (0, 0), "left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 FRAMES_PER_STEP = 4

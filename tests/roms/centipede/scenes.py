@@ -7,7 +7,7 @@ from functools import cache
 
 from tests.roms.rig import PLAYING, Rig
 from tick32 import load_rom
-from vm.memory_map import FRAME_CYCLES
+from vm.base.units import FRAME_CYCLES
 
 WIDTH, HEIGHT, COLUMNS = 25, 40, 40
 TOP = HEIGHT - 1

@@ -6,7 +6,8 @@
 Each is two words, low first, and takes only word accesses.
 """
 
-from vm.core.basics import NEVER, core
+from vm.base.units import NEVER
+from vm.core.basics import core
 from vm.core.state import State
 from vm.events import LAST_CYCLE
 

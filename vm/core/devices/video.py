@@ -9,8 +9,9 @@
 SCREEN and FONT are kept as words, and take any aligned access.
 """
 
-from vm.core.basics import WORD, core, low_bytes
+from vm.core.basics import core, low_bytes
 from vm.core.state import Integers, State, bytes_of
+from vm.isa import WORD
 from vm.memory_map import FONT_SIZE, SCREEN_SIZE
 from vm.screen import Screen
 

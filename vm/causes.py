@@ -1,0 +1,62 @@
+"""Why a trap happens: the values of mcause, the bits that go with them, and their names."""
+
+from typing import NamedTuple
+
+MISALIGNED_FETCH = 0
+FETCH_FAULT = 1
+ILLEGAL_INSTRUCTION = 2
+BREAKPOINT = 3
+MISALIGNED_LOAD = 4
+LOAD_FAULT = 5
+MISALIGNED_STORE = 6
+STORE_FAULT = 7
+ENVIRONMENT_CALL = 11
+INTERRUPT = 0x80000000
+SOFTWARE_INTERRUPT = INTERRUPT | 3
+TIMER_INTERRUPT = INTERRUPT | 7
+KEYBOARD_INTERRUPT = INTERRUPT | 11
+
+# Bits of mie and mip.
+SOFTWARE_BIT = 1 << 3
+TIMER_BIT = 1 << 7
+KEYBOARD_BIT = 1 << 11
+
+# Bits of mstatus.
+MIE = 1 << 3
+MPIE = 1 << 7
+MPP = 3 << 11
+
+VECTORED = 1  # in mtvec
+
+
+class Source(NamedTuple):
+    """A device that interrupts."""
+
+    name: str
+    cause: int
+    bit: int  # in mie and mip
+
+
+KEYBOARD = Source("keyboard", KEYBOARD_INTERRUPT, KEYBOARD_BIT)
+SOFTWARE = Source("software", SOFTWARE_INTERRUPT, SOFTWARE_BIT)
+TIMER = Source("timer", TIMER_INTERRUPT, TIMER_BIT)
+SOURCES = {source.cause: source for source in (KEYBOARD, SOFTWARE, TIMER)}  # by priority
+
+_NAMES = {
+    MISALIGNED_FETCH: "jump to a misaligned address",
+    FETCH_FAULT: "instruction fetch from outside RAM",
+    ILLEGAL_INSTRUCTION: "illegal instruction",
+    BREAKPOINT: "breakpoint (ebreak)",
+    MISALIGNED_LOAD: "misaligned load",
+    LOAD_FAULT: "load from a bad address",
+    MISALIGNED_STORE: "misaligned store",
+    STORE_FAULT: "store to a bad address",
+    ENVIRONMENT_CALL: "environment call (ecall)",
+    **{cause: f"{source.name} interrupt" for cause, source in SOURCES.items()},
+}
+
+
+def describe_cause(mcause: int) -> str:
+    """A noun phrase with no article, such as `timer interrupt`."""
+    kind = "interrupt" if mcause & INTERRUPT else "exception"
+    return _NAMES.get(mcause % 2**32, f"unknown {kind} {mcause % INTERRUPT}")

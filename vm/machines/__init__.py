@@ -1,0 +1,1 @@
+"""One file for each machine. description.py says what such a file holds."""

@@ -1,0 +1,53 @@
+"""The Tick32 machine. docs/reference/machine.md is its manual."""
+
+from vm.base.units import MIB
+from vm.machines.description import Description, Service
+from vm.memory_map import MemoryMap
+
+TICK32 = Description(
+    name="tick32",
+    at=MemoryMap(
+        FONT=0x000A0000,
+        SCREEN=0x000B8000,
+        POWER=0x00100000,
+        MSIP=0x02000000,
+        MTIMECMP=0x02004000,
+        MTIME=0x0200BFF8,
+        PLIC=0x0C000000,
+        UART=0x10000000,
+        RAM=0x80000000,
+        KEY_STATUS=0xFFFF0000,
+        KEY_DATA=0xFFFF0004,
+        TX_STATUS=0xFFFF0008,
+        TX_DATA=0xFFFF000C,
+        KEY_HELD=0xFFFF0010,
+        SCREEN_COLUMNS=0xFFFF0020,
+        SCREEN_ROWS=0xFFFF0024,
+        SCREEN_HOLD=0xFFFF0028,
+        SEED=0xFFFF0030,
+        SERVICES=0xFFFF0034,
+    ),
+    ram_size=MIB,
+    service_register="a7",
+    services={
+        1: Service("print integer", ("a0",)),
+        4: Service("print string", ("a0",)),
+        5: Service("read integer"),
+        8: Service("read string", ("a0", "a1")),
+        9: Service("grow heap", ("a0",)),
+        10: Service("exit"),
+        11: Service("print character", ("a0",)),
+        12: Service("read character"),
+        30: Service("time"),
+        32: Service("sleep", ("a0",)),
+        34: Service("print hex", ("a0",)),
+        35: Service("print binary", ("a0",)),
+        36: Service("print unsigned", ("a0",)),
+        40: Service("seed", ("a1",)),
+        41: Service("random word"),
+        42: Service("random below", ("a1",)),
+        63: Service("read", ("a0", "a1", "a2")),
+        64: Service("write", ("a0", "a1", "a2")),
+        93: Service("exit with code", ("a0",)),
+    },
+)
