@@ -1,4 +1,4 @@
-"""An ELF file as a Rom: one of ours, or any RV32IM executable that is linked for our RAM."""
+"""An ELF file as a Rom: one of ours, or any RV32IM executable that is linked for the machine."""
 
 import io
 import struct
@@ -14,7 +14,9 @@ from vm.base.units import MIB
 from vm.elf import line_table, own_section
 from vm.elf.parts import ElfSymbol, Section, Segment, SourceLine
 from vm.isa import GCC_FLAGS
-from vm.memory_map import MAX_RAM_SIZE, RAM
+from vm.machines.description import Description
+from vm.machines.tick32 import TICK32
+from vm.memory_map import MAX_RAM_SIZE
 from vm.rom import Rom
 
 _HEADER = struct.Struct("<4sBB10xHHIIIIIHHHHHH")
@@ -24,12 +26,11 @@ _BIG_ENDIAN, _COMPRESSED = 2, 0x1
 _SYMBOL_SIZE = 16
 _WRITE, _ALLOC, _EXECUTE = 1, 2, 4
 _REBUILD = f"build it with `{GCC_FLAGS}`"
-_LINK_FLAGS = f"link it with `-Wl,-Ttext=0x{RAM:08x}`, or start its linker script there"
 _LARGEST_LINE_TABLE = 32 * MIB
 _LARGEST_FILE = 2 * MAX_RAM_SIZE  # room for sources and debugging tables
 
 
-def read_elf_file(path: Path) -> Rom:
+def read_elf_file(path: Path, machine: Description = TICK32) -> Rom:
     try:
         with path.open("rb") as stream:
             data = read_at_most(stream, _LARGEST_FILE + 1)
@@ -37,21 +38,25 @@ def read_elf_file(path: Path) -> Rom:
         raise RomError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > _LARGEST_FILE:
         raise RomError(f"{path} is over the limit of {_LARGEST_FILE // MIB} MiB")
-    return read_elf(data, path.name)
+    return read_elf(data, path.name, machine)
 
 
-def read_elf(data: bytes, name: str) -> Rom:
+def read_elf(data: bytes, name: str, machine: Description = TICK32) -> Rom:
     """Raises RomError, with `name` in it, for whatever cannot be run."""
-    _check_header(data, name)
+    _check_header(data, name, machine.at.RAM)
     try:
-        return _read(data, name)
+        return _read(data, name, machine)
     except RomError:
         raise
     except Exception as error:  # pyelftools fails in many ways on damaged tables
         raise RomError(f"{name} is corrupted: its ELF tables cannot be read") from error
 
 
-def _check_header(data: bytes, name: str) -> None:
+def _link_at(ram: int) -> str:
+    return f"link it with `-Wl,-Ttext=0x{ram:08x}`, or start its linker script there"
+
+
+def _check_header(data: bytes, name: str, ram: int) -> None:
     if not data:
         raise RomError(f"{name} is empty")
     if not b"\x7fELF".startswith(data[:4]):
@@ -68,7 +73,7 @@ def _check_header(data: bytes, name: str) -> None:
     elif width != 1:
         problem = f"is a 64-bit program, and this CPU has 32 bits; {_REBUILD}"
     elif kind == _OBJECT_FILE:
-        problem = f"is an object file, not a finished program; leave out `-c`, and {_LINK_FLAGS}"
+        problem = f"is an object file, not a finished program; leave out `-c`, and {_link_at(ram)}"
     elif kind != _EXECUTABLE:
         problem = "is not an executable with fixed addresses; link it with `-static -no-pie`"
     elif flags & _COMPRESSED:
@@ -83,9 +88,10 @@ def _check_header(data: bytes, name: str) -> None:
     raise RomError(f"{name} {problem}")
 
 
-def _read(data: bytes, name: str) -> Rom:
+def _read(data: bytes, name: str, machine: Description) -> Rom:
     from elftools.elf.elffile import ELFFile
 
+    ram = machine.at.RAM
     elf: Any = ELFFile(io.BytesIO(data))
     headers = list(elf.iter_sections())
     # By either sign, so that damage to one cannot switch the checksum off.
@@ -104,9 +110,9 @@ def _read(data: bytes, name: str) -> Rom:
         else ({}, frozenset())
     )
     sections = tuple(_sections(headers))
-    segments = tuple(_segments(elf, sections, data, name))
+    segments = tuple(_segments(elf, sections, data, name, ram))
     if not segments:
-        raise RomError(f"{name} has nothing to load into RAM; {_LINK_FLAGS}")
+        raise RomError(f"{name} has nothing to load into RAM; {_link_at(ram)}")
     entry = elf["e_entry"]
     if not any(0 <= entry - segment.address < segment.size for segment in segments):
         raise RomError(f"{name} starts at 0x{entry:08x}, outside the program; check `_start`")
@@ -120,21 +126,24 @@ def _read(data: bytes, name: str) -> Rom:
         sources=sources,
         own_files=own_files,
         services=own is not None,
-        ram_wanted=0 if own else _ram_wanted(symbols),
+        ram_wanted=0 if own else _ram_wanted(symbols, ram),
+        machine=machine,
         name=name,
         file_bytes=data,
     )
 
 
-def _ram_wanted(symbols: tuple[ElfSymbol, ...]) -> int:
+def _ram_wanted(symbols: tuple[ElfSymbol, ...], ram: int) -> int:
     """A linker script marks its stack and heap only with symbols, often at the top of 128 MiB."""
-    offsets = (symbol.value - RAM for symbol in symbols if symbol.is_global)
+    offsets = (symbol.value - ram for symbol in symbols if symbol.is_global)
     return max((offset for offset in offsets if 0 <= offset <= MAX_RAM_SIZE), default=0)
 
 
-def _segments(elf: Any, sections: tuple[Section, ...], data: bytes, name: str) -> Iterator[Segment]:
+def _segments(
+    elf: Any, sections: tuple[Section, ...], data: bytes, name: str, ram: int
+) -> Iterator[Segment]:
     total = 0
-    lowest = min((s.address for s in sections if not s.name.startswith(".note")), default=RAM)
+    lowest = min((s.address for s in sections if not s.name.startswith(".note")), default=ram)
     for segment in elf.iter_segments("PT_LOAD"):
         address, offset = segment["p_paddr"], segment["p_offset"]
         stored, size = segment["p_filesz"], segment["p_memsz"]
@@ -145,17 +154,17 @@ def _segments(elf: Any, sections: tuple[Section, ...], data: bytes, name: str) -
         if not size:
             continue
         # A linker maps the file's own headers just below the first section.
-        skipped = min(max(RAM - address, 0), size)
+        skipped = min(max(ram - address, 0), size)
         if skipped and (offset or lowest < segment["p_vaddr"] + skipped):
             start = address if offset else max(address, lowest)
             raise RomError(
-                f"{name} is linked at 0x{start:08x}, and RAM starts at 0x{RAM:08x}; {_LINK_FLAGS}"
+                f"{name} is linked at 0x{start:08x}, and RAM starts at 0x{ram:08x}; {_link_at(ram)}"
             )
         total += size - skipped
-        if address + size > RAM + MAX_RAM_SIZE or total > MAX_RAM_SIZE:
+        if address + size > ram + MAX_RAM_SIZE or total > MAX_RAM_SIZE:
             raise RomError(
                 f"{name} reaches 0x{address + size:08x}, past the limit of {MAX_RAM_SIZE // MIB} "
-                f"MiB of RAM from 0x{RAM:08x}; make it smaller, or {_LINK_FLAGS}"
+                f"MiB of RAM from 0x{ram:08x}; make it smaller, or {_link_at(ram)}"
             )
         if size > skipped:
             yield Segment(
