@@ -23,7 +23,9 @@ from vm import rom
 from vm.base.errors import OptionError
 from vm.base.units import MIB
 from vm.elf import parts
-from vm.memory_map import POWER, POWER_FAIL, POWER_PASS, RAM
+from vm.machines.description import Description
+from vm.machines.tick32 import TICK32
+from vm.memory_map import POWER_FAIL, POWER_PASS
 
 Defines = Mapping[str, int | str]
 
@@ -43,7 +45,7 @@ _start:
     slli a0, a0, 16
     li t0, {POWER_FAIL}
     or a0, a0, t0
-    li t0, {POWER}
+    li t0, {{at.POWER}}
     sw a0, 0(t0)
 2:  j 2b
 """
@@ -52,7 +54,7 @@ _start:
 _END = f"""
     li a7, 10
     ecall
-    li t0, {POWER}
+    li t0, {{at.POWER}}
     li t1, {POWER_PASS}
     sw t1, 0(t0)
 1:  j 1b
@@ -80,6 +82,7 @@ def assemble_files(
     defines: Defines,
     dialect: str | None = None,
     most_bytes: int = limits.IMAGE_BYTES,
+    machine: Description = TICK32,
 ) -> Assembly:
     """Link `sources`, which `files` has opened, into one ROM, or raise AssemblyError.
 
@@ -88,11 +91,11 @@ def assemble_files(
     if dialect is not None and dialect not in _DIALECTS:
         raise OptionError(f"there is no dialect {dialect!r}: choose 'gnu' or 'rars'")
     chosen = [(source, dialect or _dialect_of(source)) for source in sources]
-    program, budget = Program(files, most_bytes), Budget()
+    program, budget = Program(files, machine, most_bytes), Budget()
     try:
         if assembly := _assemble(chosen, program, defines, budget):
             return assembly
-        program = Program(files, most_bytes)
+        program = Program(files, machine, most_bytes)
         program.is_known_to_fit = True
         assembly = _assemble(chosen, program, defines, Budget())
         assert assembly
@@ -101,7 +104,7 @@ def assemble_files(
         if budget.lines <= _TRIAL_LINES and max(budget.characters, program.size) <= _TRIAL_BYTES:
             for other, (tools, suffix) in _DIALECTS.items():
                 trial = [(source, other) for source, _ in chosen]
-                if trial != chosen and _passes_quickly(trial, files, defines):
+                if trial != chosen and _passes_quickly(trial, program, defines):
                     told = DialectError(error.diagnostics)
                     told.advice = (
                         f"this assembles with `--dialect {other}`; if it was written for {tools}, "
@@ -115,8 +118,10 @@ def _dialect_of(source: SourceFile) -> str:
     return "rars" if source.name.lower().endswith(".asm") else "gnu"
 
 
-def _passes_quickly(sources: list[tuple[SourceFile, str]], files: Files, defines: Defines) -> bool:
-    program = Program(files, _TRIAL_BYTES)
+def _passes_quickly(
+    sources: list[tuple[SourceFile, str]], failed: Program, defines: Defines
+) -> bool:
+    program = Program(failed.files, failed.machine, _TRIAL_BYTES)
     budget = Budget(limits.EXPANDED_LINES - _TRIAL_LINES, limits.EXPANDED_CHARACTERS - _TRIAL_BYTES)
     try:
         _assemble(sources, program, defines, budget)
@@ -189,22 +194,24 @@ def _build(
 
     inputs = [section for unit in units for section in unit.sections.values()]
     sections, end = lay_out(inputs, program)
-    if program.would_only_measure(max(end - RAM - program.size, 0)):
+    ram = program.machine.at.RAM
+    if program.would_only_measure(max(end - ram - program.size, 0)):
         return None
     stack.value = end + MIB
     loaded = [s.end + GUARD_SIZE * (s.kind == "code") for s in sections if s.kind != "bss"]
-    image = build_image(inputs, max(loaded, default=RAM + GUARD_SIZE) - RAM, program)
+    image = build_image(inputs, max(loaded, default=ram + GUARD_SIZE) - ram, program)
     first = as_number(final_value(start)) % 2**32 if start else _first_code(written, program)
     if is_rars[:1] == [True]:
         _warn_of_skipped_entry(first, units, exported, program)
     return rom.Rom(
         entry=first,
-        segments=(parts.Segment(RAM, image, max(end - RAM, len(image))),),
+        segments=(parts.Segment(ram, image, max(end - ram, len(image))),),
         sections=tuple(sections),
         symbol_table=tuple(symbol for unit in units for symbol in _symbols(unit)),
         read_lines=partial(_line_table, program.outputs),
         sources={name: file.text for name, file in program.files.sources.items()},
         own_files=program.files.own_files_named_like_the_library(),
+        machine=program.machine,
     )
 
 
@@ -277,7 +284,7 @@ def _start_stub(program: Program, main: Symbol, stack: Symbol) -> Unit:
 def _stub(unit: Unit, text: str) -> Unit:
     outputs = unit.program.outputs
     written = len(outputs)
-    parse_file(SourceFile("", text), unit, Budget())
+    parse_file(SourceFile("", text.format(at=unit.program.machine.at)), unit, Budget())
     del outputs[written:]  # it is nobody's source, so it has no line numbers
     return unit
 
@@ -287,7 +294,7 @@ def _first_code(inputs: list[InputSection], program: Program) -> int:
     has_code = firsts or any(section.size and section.kind == "code" for section in inputs)
     if not has_code and not program.report.has_errors:
         program.report.add(Problem("warning", "the program has no instructions"))
-    return min(firsts, default=RAM)
+    return min(firsts, default=program.machine.at.RAM)
 
 
 def _symbols(unit: Unit) -> Iterator[parts.ElfSymbol]:

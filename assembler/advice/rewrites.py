@@ -21,7 +21,6 @@ from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Span, Statement, is_name
 from assembler.syntax.source import Files, SourceFile
 from vm import isa
-from vm.memory_map import RAM
 
 _DEEPEST = 2  # a rewrite may need another, as when a swapped operand is also too large
 _TEMPORARIES = tuple(f"t{number}" for number in range(7))
@@ -89,7 +88,7 @@ class _Rewriter:
         program, sections = scratch.program, list(scratch.sections.values())
         try:
             assemble_instruction(scratch, statement, statement.name.text)
-            build_image(sections, lay_out(sections, program)[1] - RAM, program)
+            build_image(sections, lay_out(sections, program)[1] - program.machine.at.RAM, program)
         except (StatementError, AssemblyError):
             return False
         is_defined = all(symbol.value is not None for symbol in scratch.scope.symbols.values())
@@ -108,7 +107,7 @@ class _Rewriter:
 
     def _scratch(self, span: Span) -> Unit:
         """In it each constant has its value, and any other name is a label."""
-        scratch = Unit(Program(Files()))
+        scratch = Unit(Program(Files(), self._own.program.machine))
         for name in self._names_in(span):
             symbol, value = self._symbol(name), None
             with suppress(StatementError):

@@ -11,6 +11,7 @@ from assembler.syntax import expressions
 from assembler.syntax.lexer import Line, Span, Statement
 from assembler.syntax.source import Files
 from vm.base.units import MIB
+from vm.machines.description import Description
 
 
 class Fixup(NamedTuple):
@@ -40,8 +41,11 @@ class AlignmentCheck(NamedTuple):
 class Program:
     """What the files of one assembly share."""
 
-    def __init__(self, files: Files, most_bytes: int = limits.IMAGE_BYTES) -> None:
+    def __init__(
+        self, files: Files, machine: Description, most_bytes: int = limits.IMAGE_BYTES
+    ) -> None:
         self.files = files
+        self.machine = machine
         self.most_bytes = most_bytes
         self.report = Report()
         self.units: list[Unit] = []

@@ -8,18 +8,17 @@ from assembler.link.layout import size_of
 from assembler.link.sections import Branch, InputSection
 from assembler.syntax.expressions import final_value
 from vm.isa import BY_MNEMONIC
-from vm.memory_map import RAM
 
 _OPPOSITE_CONDITION = 1 << 12
 
 
 def build_image(inputs: list[InputSection], size: int, program: Program) -> bytes:
     """The first `size` bytes of RAM."""
-    image = bytearray(size)
+    image, ram = bytearray(size), program.machine.at.RAM
     for section in inputs:
         if section.kind not in (None, "bss"):
             data = _contents(section, program)
-            image[section.address - RAM : section.address - RAM + len(data)] = data
+            image[section.address - ram : section.address - ram + len(data)] = data
     for position, width, field, node, span in program.fixups:
         address = position.address
         try:
@@ -27,7 +26,7 @@ def build_image(inputs: list[InputSection], size: int, program: Program) -> byte
         except StatementError as error:
             program.report.record(error)
             continue
-        place = slice(address - RAM, address - RAM + width)
+        place = slice(address - ram, address - ram + width)
         image[place] = (int.from_bytes(image[place], "little") | bits).to_bytes(width, "little")
     if not program.report.has_errors:  # a statement that failed left no bytes, moving the rest
         _warn_of_misalignment(program)

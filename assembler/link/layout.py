@@ -11,7 +11,6 @@ from assembler.encode.unit import Program
 from assembler.link.sections import Align, Branch, Gap, InputSection, Kind, Position, Space, Symbol
 from assembler.syntax.expressions import constant, resolve
 from vm.elf.parts import Section
-from vm.memory_map import RAM
 
 STANDARD_SECTIONS: dict[str, Kind] = {
     ".text": "code",
@@ -39,7 +38,7 @@ def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section]
             _size_gaps(section, program)
             groups.setdefault((section.kind, output_name(section.name)), []).append(section)
     placed = []
-    address = RAM
+    address = ram = program.machine.at.RAM
     for kind, name in sorted(groups, key=_rank):
         members = groups[kind, name]
         alignment = max(4, *(member.alignment for member in members))
@@ -52,7 +51,7 @@ def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section]
             address += GUARD_SIZE if kind == "code" else 0
     for section in inputs:
         section.is_placed = True
-    if address - RAM > program.most_bytes:
+    if address - ram > program.most_bytes:
         message = f"the program is over {program.limit}"
         raise StatementError(Problem("error", message), fatal=True)
     return placed, address
@@ -85,7 +84,7 @@ def _size_gaps(section: InputSection, program: Program) -> None:
     for index, gap in enumerate(gaps):
         try:
             if isinstance(gap, Space):
-                amounts[index], anchors[index] = _amount(gap, index, section)
+                amounts[index], anchors[index] = _amount(gap, index, section, program)
             elif isinstance(gap, Branch):
                 target = resolve(gap.target)
                 is_weak = isinstance(gap.target, Symbol) and gap.target.is_weak
@@ -198,7 +197,7 @@ def _size(gap: Gap, amount: int, growth_at_anchor: int, growth: int) -> int:
     return amount
 
 
-def _amount(gap: Space, index: int, section: InputSection) -> tuple[int, int]:
+def _amount(gap: Space, index: int, section: InputSection, program: Program) -> tuple[int, int]:
     """A number of bytes, and how many of the section's first gaps add to it."""
     value = resolve(gap.amount)
     if (
@@ -212,7 +211,7 @@ def _amount(gap: Space, index: int, section: InputSection) -> tuple[int, int]:
     if gap.is_org and not 0 <= amount <= limits.IMAGE_BYTES:
         raise gap.span.error(
             "`.org` counts from the start of the section, and this is outside any program",
-            f"a program always starts at 0x{RAM:08x}, with no `.org`",
+            f"a program always starts at 0x{program.machine.at.RAM:08x}, with no `.org`",
         )
     if amount < 0:
         name = gap.span.statement.name.text

@@ -10,7 +10,6 @@ from assembler.listing.disassembler import disassemble, paired_address
 from vm import isa
 from vm.base.text import printable
 from vm.elf.parts import Section
-from vm.memory_map import RAM
 from vm.rom import Rom
 
 _FLAGS = {"code": '"ax"', "rodata": '"a"', "data": '"aw"', "bss": '"aw", @nobits'}
@@ -33,7 +32,7 @@ def disassembly(rom: Rom) -> Iterator[str]:
     if not any(section.address <= rom.entry < section.end for section in sections):
         yield f".equ _start, 0x{rom.entry:08x}"
     is_ours = _is_our_layout(sections)
-    address = RAM
+    address = rom.machine.at.RAM
     for section in sections:
         yield ""
         if is_ours:

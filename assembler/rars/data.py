@@ -11,7 +11,6 @@ from assembler.encode.unit import Unit
 from assembler.link.sections import Symbol
 from assembler.rars.tokens import Operand, Token, gnu_statement, made_up, span_of, texts
 from assembler.syntax.lexer import Span, Statement
-from vm.memory_map import RAM
 
 Translation = Callable[[Statement, Token, list[Operand]], Iterator[Statement]]
 
@@ -66,7 +65,8 @@ class Data:
         span = span_of(source, *rest)
         if not rest[0].text[0].isdigit():
             raise unexpected(span, "the end of the line", f"give `{section}` a line to itself")
-        message = f"`{section}` cannot choose its address: sections follow on from 0x{RAM:08x}"
+        ram = self._unit.program.machine.at.RAM
+        message = f"`{section}` cannot choose its address: sections follow on from 0x{ram:08x}"
         if self._unit.constant(span) != _USUAL_ADDRESSES[section]:
             raise span.error(message, "delete the address; name a device's with `.eqv`")
         self._unit.program.report.add(span.warning(message, "use labels, not fixed addresses"))

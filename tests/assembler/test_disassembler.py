@@ -9,7 +9,9 @@ from assembler.listing.rom_source import disassembly
 from host.base.programs import assemble, load_rom
 from tests.tools import require
 from vm import isa
-from vm.memory_map import RAM
+from vm.machines.tick32 import TICK32
+
+RAM = TICK32.at.RAM
 
 
 def random_words(seed, count):

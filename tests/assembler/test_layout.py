@@ -4,11 +4,16 @@ from pathlib import Path
 
 import pytest
 
+from assembler.diagnostics import AssemblyError
 from assembler.driver import assemble_files
+from assembler.listing.rom_source import disassembly
 from assembler.syntax.source import Files
 from tests.assembler.gnu import build, contents
 from tick32 import Machine
-from vm.memory_map import RAM
+from vm.machines.tick32 import TICK32
+from vm.rom import Rom
+
+RAM = TICK32.at.RAM
 
 
 def test_start_is_the_entry_even_beside_main():
@@ -80,3 +85,29 @@ def test_encodings_and_line_ends(tmp_path, encoding, ending):
     files = Files()
     rom = assemble_files([files.open(tmp_path / "a.s")], files, {}).rom
     assert rom.identity == build(text).rom.identity
+
+
+ELSEWHERE = TICK32._replace(name="elsewhere", at=TICK32.at._replace(RAM=0x400000, POWER=0x5000))
+
+
+def built_elsewhere(text: str, dialect: str = "gnu") -> Rom:
+    files = Files()
+    return assemble_files([files.add_text(text, "a.s")], files, {}, dialect, machine=ELSEWHERE).rom
+
+
+@pytest.mark.parametrize("dialect", ["gnu", "rars"])
+def test_a_program_is_laid_out_for_the_machine_that_is_given(dialect: str) -> None:
+    rom = built_elsewhere("main: ret\n.data\nself: .word self", dialect)
+    (segment,) = rom.segments
+    assert rom.machine is ELSEWHERE
+    assert segment.address == rom.symbols["main"] == 0x400000
+    assert segment.data[-4:] == rom.symbols["self"].to_bytes(4, "little")
+    source = "\n".join(disassembly(rom))
+    assert "lui t0, 0x5 " in source  # the exit stores to this machine's POWER
+    assert built_elsewhere(source).segments == rom.segments
+
+
+@pytest.mark.parametrize(("text", "dialect"), [(".org 0x80000000", "gnu"), (".data 0x10", "rars")])
+def test_messages_name_the_ram_of_that_machine(text: str, dialect: str) -> None:
+    with pytest.raises(AssemblyError, match="0x00400000"):
+        built_elsewhere(text, dialect)
