@@ -20,14 +20,11 @@ from vm.machine import Machine
 from vm.rom import Rom
 
 _CONSTANTS = vars(units) | vars(memory_map)
-HARDWARE: dict[str, int] = {
-    name: value for name, value in _CONSTANTS.items() if name.isupper() and name != "NEVER"
-}
 REGISTER_NAMES = ("pc", "mtime", "mtimecmp", *isa.REGISTERS, *isa.CSRS)
 CELL_PARTS = {".char": (0, 1), ".attr": (1, 1), ".cell": (0, 2)}  # offset and size
 
 _HOLD_ADDRESSES = ("ra", "sp", "gp", "tp")
-_DEVICE_PAGE = range(memory_map.KEY_STATUS, memory_map.KEY_STATUS + 0x100)
+_DEVICE_PAGE_SIZE = 0x100
 
 
 def has_symbol(name: str, rom: Rom) -> bool:
@@ -37,19 +34,20 @@ def has_symbol(name: str, rom: Rom) -> bool:
 def look_up(name: str, rom: Rom) -> Term:
     if has_symbol(name, rom):
         return _symbol(rom.find_symbol(name), rom)
-    if name in HARDWARE:
-        return number(HARDWARE[name])
+    hardware = _hardware(rom)
+    if name in hardware:
+        return number(hardware[name])
     if name.removeprefix("$") in REGISTER_NAMES:
         return _register(name.removeprefix("$"))
     if name == "screen":
         raise OptionError("a cell of the screen is `screen[row][col]`")
     if name.startswith("$"):
         advice = did_you_mean(name, [f"${known}" for known in REGISTER_NAMES])
-        if has_symbol(name[1:], rom) or name[1:] in HARDWARE:
+        if has_symbol(name[1:], rom) or name[1:] in hardware:
             advice = f"write `{name[1:]}`, without the `$`"
         advice = advice or "registers look like `$a0`, `$pc` and `$mcause`"
         raise OptionError(f"there is no register {quoted(name)}; {advice}")
-    advice = did_you_mean(name, [*REGISTER_NAMES, *HARDWARE, *rom.symbols])
+    advice = did_you_mean(name, [*REGISTER_NAMES, *hardware, *rom.symbols])
     raise OptionError(f"{rom.name} has no symbol {quoted(name)}{'; ' if advice else ''}{advice}")
 
 
@@ -63,9 +61,15 @@ def screen_cell(row: Term, column: Term, part: str) -> Term:
                 f"`screen[{y}][{x}]` is off the screen: rows are 0 to {state.rows - 1}, "
                 f"and columns 0 to {state.columns - 1}"
             )
-        return memory_map.SCREEN + 2 * (y * state.columns + x) + offset
+        return machine.board.at.SCREEN + 2 * (y * state.columns + x) + offset
 
     return stored(address, Type(size, False))
+
+
+def _hardware(rom: Rom) -> dict[str, int]:
+    """The machine's addresses and sizes, which a program need not have defined."""
+    known = _CONSTANTS | rom.machine.at._asdict() | {"DEFAULT_RAM_SIZE": rom.machine.ram_size}
+    return {name: value for name, value in known.items() if name.isupper() and name != "NEVER"}
 
 
 def _symbol(symbol: ElfSymbol, rom: Rom) -> Term:
@@ -74,7 +78,10 @@ def _symbol(symbol: ElfSymbol, rom: Rom) -> Term:
         size = _size_of(symbol, rom)
         return stored(lambda machine: value, Type(size, size == 4))
     # An ELF file does not say whether a constant is negative: it is, unless it can be an address.
-    is_address = value <= memory_map.RAM + memory_map.MAX_RAM_SIZE or value in _DEVICE_PAGE
+    at = rom.machine.at
+    is_address = (
+        value <= at.RAM + memory_map.MAX_RAM_SIZE or 0 <= value - at.KEY_STATUS < _DEVICE_PAGE_SIZE
+    )
     return number(value if is_address else INT.wrap(value))
 
 
@@ -94,7 +101,7 @@ def _register(name: str) -> Term:
     if name in ("cycle", "mtime"):
         return Term(lambda machine: machine.cycles, WIDE)
     if name == "mtimecmp":
-        return stored(lambda machine: memory_map.MTIMECMP, UNSIGNED_WIDE)
+        return stored(lambda machine: machine.board.at.MTIMECMP, UNSIGNED_WIDE)
     if name in isa.CSRS:
         return Term(lambda machine: machine.csrs[name], UNSIGNED, register=name)
     index = isa.REGISTERS[name]

@@ -8,14 +8,13 @@ from vm.base.cp437 import CHARACTERS
 from vm.base.errors import OptionError
 from vm.base.units import CLOCK_HZ
 from vm.isa import WORD
-from vm.memory_map import MAX_RAM_SIZE, MSIP, MTIME, RAM, SCREEN, SCREEN_SIZE, UART
+from vm.memory_map import MAX_RAM_SIZE, SCREEN_SIZE, UART_SIZE
 from vm.rom import Rom
 
 NUMBER_LETTERS = "xduotcaz"
 _UNITS = {"b": 1, "h": 2, "w": 4, "g": 8}
 _ESCAPES = {0: r"\0", 8: r"\b", 9: r"\t", 10: r"\n", 13: r"\r", 92: r"\\"}
 _SMALL = 0xFFFF
-_DEVICES = (range(SCREEN, SCREEN + SCREEN_SIZE), range(MSIP, MTIME + 8), range(UART, UART + 8))
 
 
 class Format(NamedTuple):
@@ -47,9 +46,13 @@ def signed(value: int, size: int = 4) -> int:
     return (value + half) % (2 * half) - half
 
 
-def brief(word: int) -> str:
+def brief(word: int, rom: Rom) -> str:
     """A register's value: in decimal if it looks like a number, in hex if like an address."""
-    is_number = signed(word) > -_SMALL // 2 and not any(word in device for device in _DEVICES)
+    at = rom.machine.at
+    devices = ((at.SCREEN, SCREEN_SIZE), (at.MSIP, at.MTIME + 8 - at.MSIP), (at.UART, UART_SIZE))
+    is_number = signed(word) > -_SMALL // 2 and not any(
+        0 <= word - start < size for start, size in devices
+    )
     return str(signed(word)) if is_number else f"0x{word:08x}"
 
 
@@ -57,7 +60,7 @@ def natural(value: int, rom: Rom) -> str:
     """For `print` with no format."""
     if abs(value) <= _SMALL or not -(2**31) <= value <= WORD:
         return str(value)
-    if RAM <= value <= RAM + MAX_RAM_SIZE or rom.label_at(value & WORD):
+    if 0 <= value - rom.machine.at.RAM <= MAX_RAM_SIZE or rom.label_at(value & WORD):
         return rom.name_address(value & WORD)
     return f"{value} (0x{value & WORD:08x})"
 
@@ -85,9 +88,9 @@ def escaped(data: bytes, quote: str = '"') -> str:
     return text.replace(quote, f"\\{quote}")
 
 
-def cell(value: int, at: int, size: int) -> str | None:
+def cell(value: int, at: int, size: int, rom: Rom) -> str | None:
     """A screen cell or its character, if that is what the bytes at `at` are."""
-    if size > 2 or at % 2 or not SCREEN <= at < SCREEN + SCREEN_SIZE:
+    if size > 2 or at % 2 or not 0 <= at - rom.machine.at.SCREEN < SCREEN_SIZE:
         return None
     code = str(value & 0xFF) if size == 1 else f"0x{value & 0xFFFF:04x}"
     return f"{code} '{CHARACTERS[value & 0xFF]}'"

@@ -133,13 +133,13 @@ def _hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:
 def _watched(debugger: Debugger, hit: Hit, value: int) -> str:
     point = hit.point
     if point.register:
-        text = _register(point.register, value)
-    elif cell := formats.cell(value, point.address, point.length):
+        text = _register(debugger, point.register, value)
+    elif cell := formats.cell(value, point.address, point.length, debugger.rom):
         text = cell
     elif point.length > 8:
         text = value.to_bytes(point.length, "little").hex(" ")
     else:
-        text = formats.brief(value) if point.length == 4 else str(value)
+        text = formats.brief(value, debugger.rom) if point.length == 4 else str(value)
     return debugger.paint("value", text)
 
 
@@ -159,7 +159,7 @@ def _changes(debugger: Debugger, before: BeforeMove) -> list[str]:
     now = BeforeMove.of(debugger.machine).registers
     # Joined by a character that textwrap does not break at, so each change stays in one piece.
     changes = [
-        f"{name}\0{_register(name, old)}\0->\0{_register(name, now[name])}"
+        f"{name}\0{_register(debugger, name, old)}\0->\0{_register(debugger, name, now[name])}"
         for name, old in before.registers.items()
         if now[name] != old
     ]
@@ -173,5 +173,5 @@ def _changes(debugger: Debugger, before: BeforeMove) -> list[str]:
     return [debugger.paint("value", row.replace("\0", " ")) for row in rows]
 
 
-def _register(name: str, value: int) -> str:
-    return f"{value:#x}" if name in TRAP_CSRS else formats.brief(value)
+def _register(debugger: Debugger, name: str, value: int) -> str:
+    return f"{value:#x}" if name in TRAP_CSRS else formats.brief(value, debugger.rom)

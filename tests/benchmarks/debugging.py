@@ -11,7 +11,7 @@ from tests.benchmarks.timing import row, seconds
 from tick32 import Machine, assemble, load_rom
 from vm import engine
 from vm.base.units import CLOCK_HZ, MIB
-from vm.memory_map import RAM
+from vm.machines.tick32 import TICK32
 
 STRETCH = 30_000_000  # cycles
 BILLION = 10**9
@@ -25,8 +25,8 @@ def share_of_full_speed(rom):
     """`continue` with two breakpoints and two watchpoints that are never hit."""
     plain, session = Machine(rom), Session(Machine(rom))
     for offset in (0x80000, 0x80100):
-        session.stops.add(Stoppoint("break", RAM + offset))
-        session.stops.add(Stoppoint("watch", RAM + offset))
+        session.stops.add(Stoppoint("break", TICK32.at.RAM + offset))
+        session.stops.add(Stoppoint("watch", TICK32.at.RAM + offset))
     bounds = range(STRETCH, 10 * STRETCH, STRETCH)
     return statistics.median(
         seconds(plain.board.run, bound) / seconds(session.resume, bound) for bound in bounds

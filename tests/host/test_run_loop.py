@@ -16,7 +16,7 @@ from tests.host.samples import (
 )
 from tick32 import Machine, assemble
 from vm.base.units import CLOCK_HZ
-from vm.memory_map import KEY_HELD
+from vm.machines.tick32 import TICK32
 
 
 def about(seconds):
@@ -82,7 +82,7 @@ def test_a_halt_stops_the_clock_and_drops_presses_but_not_releases(stage, halt):
         (5, Control.CLOSE),
     )
     assert (machine.cycles / CLOCK_HZ, machine.console) == (about(2), f"{left}\n")
-    assert (machine.read_word(KEY_HELD), stage.outcome.reason) == (0, "closed")
+    assert (machine.read_word(TICK32.at.KEY_HELD), stage.outcome.reason) == (0, "closed")
 
 
 def test_escape_leaves_the_help_before_it_closes(stage):

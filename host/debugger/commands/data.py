@@ -93,7 +93,9 @@ def _value(debugger: Debugger, text: str, letter: str) -> list[str]:
     if letter:
         size = min(in_memory.length, 8) if in_memory else 4 if -(2**31) <= value <= WORD else 8
         shown = formats.number(value, letter, size, debugger.rom)
-    elif in_memory and (cell := formats.cell(value, in_memory.address, in_memory.length)):
+    elif in_memory and (
+        cell := formats.cell(value, in_memory.address, in_memory.length, debugger.rom)
+    ):
         shown = cell
     elif _COUNTERS.search(text):
         shown = str(value)

@@ -14,7 +14,6 @@ from vm.base.errors import OptionError
 from vm.causes import describe_cause
 from vm.events import key_name
 from vm.machine import Machine
-from vm.memory_map import SCREEN_HOLD
 
 _SOURCES = {
     cause & ~causes.INTERRUPT: name
@@ -61,7 +60,7 @@ def screen(debugger: Debugger, text: str) -> None:
     ruler = "".join(f"{column:<5}" for column in range(0, picture.columns, 5)).rstrip()
     edge = f"  +{'-' * picture.columns}+"
     debugger.say(f"   {ruler}", edge, *(f"{n:2}|{row}|" for n, row in enumerate(rows)), edge)
-    if debugger.machine.read_word(SCREEN_HOLD):
+    if debugger.machine.read_word(debugger.rom.machine.at.SCREEN_HOLD):
         debugger.say("SCREEN_HOLD is 1: what has been drawn since then does not show yet.")
 
 

@@ -49,7 +49,7 @@ def finish(debugger: Debugger, text: str, *, backwards: bool = False) -> None:
             return f"Back before the trap into {name}." if backwards else f"Left {name}."
         if backwards:
             return f"Back at the call of {name}."
-        return f"{name} returned, with a0 = {formats.brief(debugger.machine.regs['a0'])}."
+        return f"{name} returned, with a0 = {formats.brief(debugger.machine.regs['a0'], debugger.rom)}."
 
     move = session.reverse_finish if backwards else session.finish
     _go(debugger, move, done, backwards=backwards)

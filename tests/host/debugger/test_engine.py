@@ -11,7 +11,7 @@ from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Stoppoint
 from host.scripts.reading import parse_keys
 from tests.vm.programs import BUSY, EXIT, start, whole_state
-from vm.memory_map import SCREEN
+from vm.machines.tick32 import TICK32
 
 pytestmark = pytest.mark.usefixtures("either_core")
 
@@ -238,7 +238,7 @@ def test_a_catch_stops_at_the_handler_in_both_directions():
 def test_stepping_back_over_a_watched_store_says_so():
     session = debug(f"li t0, SCREEN; li t1, 65\n store: sb t1, (t0)\n next: {EXIT}")
     run_to(session, "next")
-    add(session, "watch", SCREEN, length=1)
+    add(session, "watch", TICK32.at.SCREEN, length=1)
     (hit,) = session.reverse_stepi().hits
     assert (where(session), hit.old, hit.new) == ("store", 32, 65)
 

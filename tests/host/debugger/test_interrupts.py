@@ -11,15 +11,15 @@ from host.scripts.reading import parse_keys
 from tick32 import Machine, assemble, load_rom
 from vm.causes import KEYBOARD, TIMER, describe_cause
 from vm.explain.gates import gates_of
-from vm.memory_map import KEY_STATUS, MSIP, MTIMECMP
+from vm.machines.tick32 import TICK32
 
 ROM = assemble("_start: wfi\nawake: j awake\nhandler: nop\nmret")
 
 
 def prepared(keys="", deadline=5000, key_status=2, **csrs):
     machine = Machine(ROM, keys=parse_keys(keys))
-    machine.write_bytes(MTIMECMP, deadline.to_bytes(8, "little"))
-    machine.write_word(KEY_STATUS, key_status)
+    machine.write_bytes(TICK32.at.MTIMECMP, deadline.to_bytes(8, "little"))
+    machine.write_word(TICK32.at.KEY_STATUS, key_status)
     for name, value in (
         {"mie": 0x888, "mstatus": 8, "mtvec": ROM.symbols["handler"]} | csrs
     ).items():
@@ -80,7 +80,7 @@ def test_inside_a_handler():
     session = Session(machine := prepared())
     session.stops.add(Stoppoint("catch"))
     session.resume()
-    machine.write_word(MSIP, 1)
+    machine.write_word(TICK32.at.MSIP, 1)
     report = describe_interrupts(machine)
     assert "Inside a handler since cycle 5000 (timer interrupt at 0x80000004 <awake>)" in report
     assert "timer: still pending, so it fires again after `mret` unless" in report

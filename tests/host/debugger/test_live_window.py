@@ -10,7 +10,7 @@ from host.run import pacer
 from tests.host.samples import DRAW, ECHO_KEYS, SLEEP_FOR_EVER
 from tick32 import Machine, assemble
 from vm.base.units import CLOCK_HZ
-from vm.memory_map import KEY_HELD
+from vm.machines.tick32 import TICK32
 
 LEFT = 0x82
 
@@ -67,9 +67,9 @@ def test_a_release_never_drops_the_future(start, stage):
     window.refresh()
     session.resume(CLOCK_HZ * 3 // 4)
     assert session.history.newest == CLOCK_HZ
-    assert session.machine.read_word(KEY_HELD) == 4
+    assert session.machine.read_word(TICK32.at.KEY_HELD) == 4
     session.resume(2 * CLOCK_HZ)
-    assert session.machine.read_word(KEY_HELD) == 0
+    assert session.machine.read_word(TICK32.at.KEY_HELD) == 0
 
 
 def test_a_key_in_the_past_starts_a_future_in_which_no_key_is_stuck(start, stage):
@@ -80,7 +80,7 @@ def test_a_key_in_the_past_starts_a_future_in_which_no_key_is_stuck(start, stage
     window.refresh()
     assert session.history.newest == CLOCK_HZ // 2
     assert "new future" in stage.shown[-1][1].banner
-    assert session.machine.read_word(KEY_HELD) == 0
+    assert session.machine.read_word(TICK32.at.KEY_HELD) == 0
     assert session.resume().exit_code == 7
 
 
@@ -89,7 +89,7 @@ def test_a_key_held_from_the_prompt_stays_down(start):
     session.resume(CLOCK_HZ)
     session.change(lambda machine: machine.hold("left"))
     window.refresh()
-    assert session.machine.read_word(KEY_HELD) == 4
+    assert session.machine.read_word(TICK32.at.KEY_HELD) == 4
 
 
 def test_a_key_typed_while_rewinding_is_ignored(start, stage):
