@@ -38,10 +38,9 @@ def check_outputs(outputs: Mapping[str, str | None], inputs: Mapping[str, str | 
             raise OptionError(f"{option} {path}: there is no folder {folder}")
         if not os.access(folder, os.W_OK):
             raise OptionError(f"{option} {path}: no permission to write in that folder")
-        if (
-            role := taken.setdefault(_identity(path), f"the {option} file")
-        ) != f"the {option} file":
-            raise OptionError(f"{option} {path} would overwrite {role}")
+        if (file := _identity(path)) in taken:
+            raise OptionError(f"{option} {path} would overwrite {taken[file]}")
+        taken[file] = f"the {option} file"
 
 
 def as_inputs(paths: Iterable[Path]) -> dict[str, str]:

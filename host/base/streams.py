@@ -33,10 +33,9 @@ class _WholeWrites(io.FileIO):
         return len(whole)
 
     def _named(self, error: OSError) -> OSError:
-        # To Windows, writing to a pipe whose reader has gone is an invalid argument.
-        code = (
-            errno.EPIPE if sys.platform == "win32" and error.errno == errno.EINVAL else error.errno
-        )
+        code = error.errno
+        if sys.platform == "win32" and code == errno.EINVAL:
+            code = errno.EPIPE  # that is how Windows says that a pipe's reader has gone
         stream = "standard error" if self.fileno() == STDERR else "standard output"
         return OSError(code, os.strerror(code or errno.EIO), stream)
 

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from host.base.failures import INTERRUPTED, PIPE_CLOSED, WRONG_USE, describe_error
@@ -18,6 +18,16 @@ T = TypeVar("T")
 
 
 class _OptionParser(argparse.ArgumentParser):
+    """Also for subcommands. Its --help ends with `examples`, a command on each line."""
+
+    def __init__(self, examples: str, **options: Any) -> None:
+        super().__init__(
+            epilog="examples:\n" + textwrap.indent(textwrap.dedent(examples).strip("\n"), "  "),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # or each new option would break somebody's abbreviation
+            **options,
+        )
+
     def _print_message(self, message: str, file: Any = None) -> None:
         """argparse would drop the error from a full disk."""
 
@@ -46,18 +56,8 @@ class CollectPairs(argparse.Action):
         setattr(namespace, self.dest, {**getattr(namespace, self.dest), name: value})
 
 
-def make_parser(
-    prog: str, description: str, examples: str | Sequence[str]
-) -> argparse.ArgumentParser:
-    """A parser with --version, and --help that ends with `examples`, a command on each line."""
-    lines = textwrap.dedent(examples if isinstance(examples, str) else "\n".join(examples))
-    parser = _OptionParser(
-        prog=prog,
-        description=description,
-        epilog="examples:\n" + textwrap.indent(lines.strip("\n"), "  "),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,  # or each new option would break somebody's abbreviation
-    )
+def make_parser(prog: str, description: str, examples: str) -> argparse.ArgumentParser:
+    parser = _OptionParser(examples, prog=prog, description=description)
     parser.add_argument("--version", action="version", version=f"{prog} (Tick32) {VERSION}")
     return parser
 

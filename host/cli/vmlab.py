@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from host.base.shell import shell_line
+from host.base.signals import ending_like_ctrl_c
 from host.cli.common import make_parser, run_command
-from host.cli.signals import ending_like_ctrl_c
 from vm.base.errors import OptionError
 from vm.base.text import printable
 
@@ -39,20 +39,14 @@ def _parser() -> argparse.ArgumentParser:
     parser = make_parser(
         "vmlab",
         "A course on assembly and interrupts: start a lab, check your work, or grade a class.",
-        [examples[0] for examples in _EXAMPLES.values()],
+        "\n".join(examples[0] for examples in _EXAMPLES.values()),
     )
     parser.set_defaults(command=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def add(name: str, command: object, summary: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(
-            name,
-            help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
-            epilog="\n  ".join(["examples:", *_EXAMPLES[name]]),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
-        )
+        description, examples = f"{summary[0].upper()}{summary[1:]}.", "\n".join(_EXAMPLES[name])
+        added = commands.add_parser(name, help=summary, description=description, examples=examples)
         added.set_defaults(command=command)
         return added
 
@@ -114,9 +108,8 @@ def _start(options: argparse.Namespace) -> int:
     new, kept = start(lab, folder)
     print(printable(f"{lab.title}, in {folder}:"))
     for path in sorted([*new, *kept]):
-        print(
-            printable(f"  {path}") + ("" if path in new else " (already there, and left as it is)")
-        )
+        remark = "" if path in new else " (already there, and left as it is)"
+        print(printable(f"  {path}{remark}"))
     check = ["vmlab", "check"] + ([] if lab.is_bundled else ["--lab", str(lab.folder)])
     steps = [["vmrun", lab.source], check]
     if folder.resolve() != Path.cwd():

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from host.base.quantities import parse_time, quoted
+from host.base.signals import ending_like_ctrl_c
 from host.cli.common import make_parser, option_type, run_command
 from host.cli.machine_options import add_machine_options, prepare_machine
-from host.cli.signals import ending_like_ctrl_c
 from host.run.pacer import MAX_SPEED, MIN_SPEED
 from vm.base.errors import OptionError
 

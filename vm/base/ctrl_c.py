@@ -81,5 +81,8 @@ def ctrl_c_waits(*, only_once: bool = False) -> Iterator[None]:
 
 def _present_handler() -> Any:
     """None if it cannot be replaced from this thread, or could not be put back."""
-    on_main = threading.current_thread() is threading.main_thread()
-    return signal.getsignal(signal.SIGINT) if on_main else None
+    return signal.getsignal(signal.SIGINT) if can_set_handlers() else None
+
+
+def can_set_handlers() -> bool:
+    return threading.current_thread() is threading.main_thread()

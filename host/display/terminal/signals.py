@@ -6,31 +6,29 @@ display.
 
 import signal
 import sys
-import threading
+from contextlib import ExitStack
+
+from host.base.signals import catch
+from vm.base.ctrl_c import can_set_handlers
 
 
 class Signals:
     def __init__(self) -> None:
         self.stop_asked = False
         self.continued = False
-        self._caught: list[int] = []
+        self._undo = ExitStack()
 
     def catch(self) -> None:
-        handlers = {"SIGTSTP": self._on_stop, "SIGCONT": self._on_continue}
-        for name, handler in handlers.items():
-            number = getattr(signal, name, None)
-            if number and _in_main_thread() and signal.getsignal(number) is signal.SIG_DFL:
-                signal.signal(number, handler)
-                self._caught.append(number)
+        catch("SIGTSTP", self._on_stop, self._undo)
+        catch("SIGCONT", self._on_continue, self._undo)
 
     def release(self) -> None:
-        for number in self._caught:
-            signal.signal(number, signal.SIG_DFL)
+        self._undo.close()
 
     def stop(self) -> None:
         """Stop as Ctrl-Z would have, and return when the shell continues the job."""
         self.stop_asked = False
-        if sys.platform != "win32" and signal.SIGTSTP in self._caught:
+        if sys.platform != "win32" and signal.getsignal(signal.SIGTSTP) == self._on_stop:
             signal.signal(signal.SIGTSTP, signal.SIG_DFL)
             signal.raise_signal(signal.SIGTSTP)
             signal.signal(signal.SIGTSTP, self._on_stop)
@@ -44,9 +42,5 @@ class Signals:
 
 def ignore_hang_up() -> None:
     """For when the terminal has gone: its signals must not interrupt the saving of the run."""
-    if sys.platform != "win32" and _in_main_thread():
+    if sys.platform != "win32" and can_set_handlers():
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
-
-
-def _in_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()

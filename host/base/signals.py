@@ -2,15 +2,24 @@
 
 import signal
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from types import FrameType
 from typing import Any
 
+from vm.base.ctrl_c import can_set_handlers
+
 # Those that people, shells and batch systems send, and that would end the process at once.
 _ENDING = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK", "SIGALRM", "SIGXCPU", "SIGUSR1", "SIGUSR2")
+
+
+def catch(name: str, handler: Callable[[int, FrameType | None], None], undo: ExitStack) -> None:
+    """Handle a signal, if this system has it and nobody else, such as `nohup`, has claimed it."""
+    number = getattr(signal, name, None)
+    if number and can_set_handlers() and signal.getsignal(number) is signal.SIG_DFL:
+        signal.signal(number, handler)
+        undo.callback(signal.signal, number, signal.SIG_DFL)
 
 
 def ending_like_ctrl_c(command: Callable[[], int]) -> int:
@@ -27,20 +36,16 @@ def ending_like_ctrl_c(command: Callable[[], int]) -> int:
         (on_ctrl_c if callable(on_ctrl_c) else signal.default_int_handler)(signal.SIGINT, frame)
 
     with ExitStack() as undo:
-        if threading.current_thread() is threading.main_thread():
-            for number in filter(None, (getattr(signal, name, None) for name in _ENDING)):
-                if signal.getsignal(number) is signal.SIG_DFL:  # not under `nohup`
-                    signal.signal(number, on_signal)
-                    undo.callback(signal.signal, number, signal.SIG_DFL)
-            undo.enter_context(_closing_console_breaks())
+        for name in _ENDING:
+            catch(name, on_signal, undo)
+        _break_when_console_closes(undo)
         status = command()
     return 128 + received if received else status
 
 
-@contextmanager
-def _closing_console_breaks() -> Iterator[None]:
+def _break_when_console_closes(undo: ExitStack) -> None:
     """Closing a Windows console ends its programs as soon as their handlers have returned."""
-    if sys.platform == "win32":
+    if sys.platform == "win32" and can_set_handlers():
         import ctypes
 
         close_event, seconds_allowed = 2, 5
@@ -53,9 +58,4 @@ def _closing_console_breaks() -> Iterator[None]:
 
         handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)(on_event)
         ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
-        try:
-            yield
-        finally:
-            ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, False)
-    else:
-        yield
+        undo.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, handler, False)
