@@ -13,8 +13,7 @@ from pathlib import Path
 
 from roms import FOLDER
 from tests.course.sample import write
-from tests.docs.pages import block
-from tests.host.checks.test_sweep import PROGRAM
+from tests.docs.pages import block, files_of
 from tests.host.samples import EXIT, ROOT
 from tests.tools import require
 
@@ -29,28 +28,21 @@ def furnish(folder):
     double = (
         f"li a7, 5\necall\nadd a0, a0, a0\nli a7, 1\necall\nli a0, 10\nli a7, 11\necall\n{done}"
     )
-    bank = PROGRAM.format(lock="nop", mie=0x80, extra="").replace("done", "deposit_done")
     files = dict.fromkeys(("game.s", "prog.s", "lab1.s", "lab1.asm"), done) | {
         "hello.s": block("README.md", "la ").text,
         "greet.s": block("testing.md", ".include").text,
         "turn.keys": "100ms press space\n200ms press up\n300ms end\n",
         "lost.keys": "100ms press space\n5s end\n",
         "timer.s": (folder / "countdown.s").read_text(encoding="utf-8"),
-        "bank.s": bank,
         "sum.s": double,
         "main.s": f"call draw\n{done}",
         "draw.s": ".globl draw\ndraw: ret\n",
         "main.c": "int twice(int);\nint main(void) { return twice(21); }\n",
         "util.c": "int twice(int n) { return 2 * n; }\n",
-        "solution/double.s": double,
-        "my-lab/lab.toml": block("course.md", "version").text.split("[choices")[0],
-        "my-lab/handout.md": "# Doubling\n",
-        "my-lab/starter/double.s": done,
-        "my-lab/test_double.py": block("course.md", "from random").text,
         "class/student.s": TIMER_SOLUTION.read_bytes(),
         "autograder/submission/timer.s": TIMER_SOLUTION.read_bytes(),
     }
-    write(folder, files)
+    write(folder, files | files_of("writing-a-lab.md"))
     (folder / "autograder" / "results").mkdir()
     shutil.make_archive(str(folder / "submissions"), "zip", folder / "class")
 
@@ -69,7 +61,7 @@ def unattended(words):
     if words[0] == "vmdbg":
         return [*words, "--batch"]
     if words[0] == "vmrun" and "--headless" not in words:
-        return [*words, "--headless", "--for", "1s"]
+        return [*words, "--headless", *([] if "--for" in words else ["--for", "1s"])]
     return words
 
 
@@ -103,6 +95,8 @@ class Desk:
                 return subprocess.call([require(compiler), *arguments])
             case ["python", "-m", "tests.benchmarks", *names]:  # these take minutes
                 return sum(not find_spec(f"tests.benchmarks.{name}") for name in names)
+            case ["python", script]:
+                return subprocess.call([sys.executable, script])
             case ["echo", typed, "|", name, *arguments]:
                 command = [sys.executable, "-m", f"host.cli.{name}", *arguments]
                 return subprocess.run(command, input=f"{typed}\n".encode()).returncode

@@ -8,7 +8,7 @@ import pytest
 
 from roms import FOLDER
 from tests.docs.desk import Desk, commands
-from tests.docs.pages import BLOCKS, block
+from tests.docs.pages import BLOCKS, block, files_of
 from tests.host.samples import ROOT, start_vmrun
 from tick32 import Machine, assemble, load_keys, load_rom
 
@@ -25,10 +25,16 @@ ELSEWHERE = {
 }
 DIAGRAMS = [b for b in BLOCKS if (b.page, b.language) == ("architecture.md", "")]
 INSTALLING = [b for b in BLOCKS if b.language == "sh" and not commands(b.text)]
-MY_LAB = [block("course.md", "version"), block("course.md", "from random")]
-SWEEP = block("races.md", "from tick32")
+LAB = "writing-a-lab.md"
+CHOICES = block(LAB, "[choices")
 KEY_SCRIPT = block("key-scripts.md", "seed")
 GDB = block("gdb.md", "$ vmrun")
+TRANSCRIPTS = [b for b in BLOCKS if b.language == "console" and b != GDB]
+SESSIONS = [b for b in BLOCKS if b.language == "vmdbg"]
+# A transcript on the same page uses each file that is saved. Some kinds are also tried alone.
+ALONE = ("asm", "sh")
+WITH_TRANSCRIPTS = {b.page for b in TRANSCRIPTS}
+SAVED = [b for b in BLOCKS if b.file and b.page in WITH_TRANSCRIPTS and b.language not in ALONE]
 PICTURED_RUN = "vmrun snake.rom --headless --for 1s --keys pictured.keys"
 PICTURED_KEYS = "300ms press space\n500ms press up\n800ms press left\n"
 
@@ -46,7 +52,6 @@ SHOWN = {
         "vmrun crash.s",
         {"crash.s": "start:\n    li a1, 0\n    lw a0, 4(a1)\n"},
     ),
-    block("races.md", "AssertionError"): ("pytest test_bank.py", {"test_bank.py": SWEEP.text}),
     block("timeline.md", "Profile"): (
         f"{PICTURED_RUN} --profile",
         {"pictured.keys": PICTURED_KEYS},
@@ -57,13 +62,13 @@ SHOWN = {
         {"top.s": "top: li a0, 0x12345\n     j top\n"},
     ),
     block("vmasm.md", "main_loop:"): ("vmasm --disassemble snake.rom", {}),
-    block("vmcheck.md", "$ vmcheck"): ("vmcheck squares.s --witness-dir bugs", {}),
     block("vmlab.md", "FAIL"): (
         "vmlab check --lab timer",
         {"timer.s": (FOLDER / "labs/05-timer/starter/timer.s").read_text(encoding="utf-8")},
     ),
 }
-SPECIAL = {*SHOWN, *DIAGRAMS, *INSTALLING, *MY_LAB, SWEEP, KEY_SCRIPT, GDB}
+SPECIAL = {*SHOWN, *DIAGRAMS, *INSTALLING, *TRANSCRIPTS, *SESSIONS, *SAVED}
+SPECIAL |= {CHOICES, KEY_SCRIPT, GDB}
 SPECIAL.update(*ELSEWHERE.values())
 PLAIN = {
     language: [b for b in BLOCKS if b.language == language and b not in SPECIAL]
@@ -124,6 +129,31 @@ def test_output_is_as_shown(example, desk):
         assert line in printed, f"{line}\nis not in:\n{output[:5000]}"
 
 
+@pytest.mark.parametrize("example", TRANSCRIPTS, ids=str)
+def test_a_transcript_is_all_that_is_printed_but_for_its_dots(example, desk):
+    for name, text in files_of(example.page).items():
+        desk.save(name, text)
+    for part in re.split(r"(?m)^\$ ", example.text)[1:]:
+        command, _, shown = part.partition("\n")
+        pattern = (r"(.*\n)*" if line == "..." else f"{re.escape(line)}\n" for line in lines(shown))
+        printed = "".join(f"{line}\n" for line in lines(desk.output(command)))
+        assert re.fullmatch("".join(pattern), printed), f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize("example", SESSIONS, ids=str)
+def test_a_debugger_session_goes_as_shown(example, desk):
+    start = re.search(r"`(vmdbg \S+)`:$", example.lead)[1].split()
+    prompt = re.compile(r"(?m)^\(vmdbg\) (.*)\n")
+    typed = [word for command in prompt.findall(example.text) for word in ("-ex", command)]
+    status, output = desk.run([*start, *typed])
+    assert (status, lines(output)) == (0, lines(prompt.sub("", example.text)))
+
+
+def test_an_ordinary_run_of_the_bank_loses_nothing():
+    m = Machine(assemble(files_of("races.md")["bank.s"]))
+    assert (m.run().exit_code, m.read_word("total")) == (0, 11)
+
+
 def test_the_first_program_greets(desk):
     assert desk.run(["vmrun", "hello.s"]) == (0, "Hello, Tick32!\n")
 
@@ -135,10 +165,19 @@ def test_the_key_script_plays_snake_to_its_end(desk):
     assert (m.seed, m.read_word("level"), m.cycles) == (42, 2, 30_000_000)
 
 
-def test_the_lab_s_settings_are_read(desk):
-    desk.save("my-lab/lab.toml", MY_LAB[0].text)
+def test_the_lab_s_choice_counts_two_tasks_and_gives_extra_for_a_third(desk):
+    desk.save("my-lab/lab.toml", files_of(LAB)["my-lab/lab.toml"] + CHOICES.text)
+    task = '@pytest.mark.points(10, choice="options")\ndef test_{}(): pass\n'
+    desk.save("my-lab/test_tasks.py", "import pytest\n" + "".join(map(task.format, "abc")))
     status, output = desk.run(["vmlab", "check", "solution", "--lab", "my-lab"])
-    assert status == 0, output
+    assert status == 0 and "Score: 26 of 23, with 3 of extra credit" in output, output
+
+
+def test_the_lab_s_hidden_seeds_count_only_in_grading(desk):
+    check = "@pytest.mark.points(1)\ndef test_seed(seed): assert seed < 100\n"
+    desk.save("my-lab/test_seed.py", f"import pytest\n{check}")
+    assert "Score: 4 of 4" in desk.output("vmlab check solution --lab my-lab")
+    assert "a median of 4 of 5" in desk.output("vmlab grade my-lab solution")
 
 
 def test_the_timeline_s_picture_is_of_today_s_snake(desk):

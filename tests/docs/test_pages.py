@@ -19,6 +19,12 @@ COMMANDS = {
 }
 
 
+def pages_in(folder):
+    pages = [path.name for path in PATHS if path.parent.name == folder]
+    assert pages
+    return pages
+
+
 def links(text):
     prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", text))
     targets = re.findall(r'(?:\]\(|src=")([^)"]+)', prose)
@@ -53,6 +59,20 @@ def test_every_option_is_on_its_command_s_page(command, capsys):
     written = set(re.findall(r"(?<![\w-])--?\w[\w-]*", PAGES[COMMANDS[command]]))
     assert "-h" in options
     assert options - written - {"-h", "--version"} == set()
+
+
+@pytest.mark.parametrize("page", pages_in("reference"))
+def test_a_reference_page_opens_with_a_sentence_and_an_example(page):
+    example = FENCE.search(PAGES[page])
+    assert example, "it has no example"
+    title, _, opening = PAGES[page][: example.start()].partition("\n")
+    assert title.startswith("# ") and "." in opening
+    assert not re.search(r"(?m)^[#|]", opening), "a table or a heading comes before the example"
+
+
+@pytest.mark.parametrize("page", pages_in("games"))
+def test_a_game_s_page_names_no_test(page):
+    assert re.findall(r"\b[ACFS]\d+\b|\btest_\w+", PAGES[page]) == []
 
 
 def test_every_public_name_is_on_the_python_page():
