@@ -1,4 +1,4 @@
-"""The font that the machine has at reset, read from its drawing in font.txt."""
+"""Glyphs as bytes and as drawings, and the font at reset, which is drawn in font.txt."""
 
 import os
 from functools import cache
@@ -8,11 +8,24 @@ from vm.memory_map import FONT_SIZE
 
 _SIDE = 8  # pixels across and down a glyph, and glyphs in a band
 _BAND_BYTES = _SIDE * _SIDE
-_TO_BITS = str.maketrans("#.", "10")
+_TO_BITS, _TO_PIXELS = str.maketrans("#.", "10"), str.maketrans("10", "#.")
 
 
 class FontError(Tick32Error, ValueError):
     """A mistake in the drawing of the font."""
+
+
+def glyph(font: bytes, code: int) -> bytes:
+    return font[code * _SIDE : (code + 1) * _SIDE]
+
+
+def draw_glyph(font: bytes, code: int) -> list[str]:
+    return [f"{row:08b}".translate(_TO_PIXELS) for row in glyph(font, code)]
+
+
+def bytes_of_drawing(rows: list[str]) -> bytes:
+    """A byte for each row of `#` and `.`."""
+    return int("".join(rows).translate(_TO_BITS), 2).to_bytes(len(rows))
 
 
 @cache
@@ -38,7 +51,7 @@ def read_font(path: str) -> bytes:
             raise FontError(f"the font has {len(bands) * _SIDE} glyphs, not 256")
     except FontError as error:
         raise FontError(f"{path}:{number}: error: {error}") from None
-    return b"".join(bytes(glyph) for band in bands for glyph in zip(*band, strict=True))
+    return b"".join(bytes(rows) for band in bands for rows in zip(*band, strict=True))
 
 
 def _read_line(words: list[str], bands: list[list[bytes]]) -> None:
@@ -54,7 +67,7 @@ def _read_line(words: list[str], bands: list[list[bytes]]) -> None:
         for code, pixels in enumerate(words, (len(bands) - 1) * _SIDE):
             if len(pixels) != _SIDE or pixels.strip("#."):
                 raise FontError(f"glyph 0x{code:02X} needs {_SIDE} of `#` and `.`, not `{pixels}`")
-        bands[-1].append(int("".join(words).translate(_TO_BITS), 2).to_bytes(_SIDE, "big"))
+        bands[-1].append(bytes_of_drawing(words))
 
 
 def _check_last_band(bands: list[list[bytes]]) -> None:

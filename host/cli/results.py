@@ -46,9 +46,9 @@ class Results:
             },
         )
         if args.expect is not None:
-            from host.golden.expect import check_readable
+            from host.golden.expect import read_golden
 
-            check_readable(args.expect)
+            read_golden(Path(args.expect))
         self.animation: Animation | None = None
         if args.gif:
             from host.run import animation

@@ -12,7 +12,7 @@ from host.golden.expect import explain
 from host.golden.ledger import GoldenLedger, folder_of, stem_of
 from host.golden.names import file_stem, shown
 from vm.base.files import write_together
-from vm.font import default_font
+from vm.font import default_font, glyph
 from vm.screen import Screen
 
 _UPDATE = "help: if this screen is right, `pytest --update-golden` saves it"
@@ -100,11 +100,11 @@ def _is_drawn_in_colours(screen: Screen) -> bool:
     looks: dict[int, Counter[int]] = defaultdict(Counter)  # the colours of each character
     redrawn = 0
     for (code, attr), count in cells.items():
-        glyph = files.glyph(font, code)
-        if glyph != files.glyph(usual, code):
+        shape = glyph(font, code)
+        if shape != glyph(usual, code):
             redrawn += count
         else:
-            looks[code][attr if any(glyph) else attr >> 4] += count  # a blank shows only paper
+            looks[code][attr if any(shape) else attr >> 4] += count  # a blank shows only paper
     sizes = sorted(colours.total() for colours in looks.values())
     in_text = sum(sizes[:-1])  # the commonest character is the background
     in_colour = sum(colours.total() - max(colours.values()) for colours in looks.values())

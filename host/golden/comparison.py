@@ -3,8 +3,9 @@
 from itertools import product
 from typing import NamedTuple
 
-from host.golden.files import Colors, colors_of, draw_glyph, glyph
+from host.golden.files import Colors, colors_of
 from vm.base.cp437 import CHARACTERS, CODES
+from vm.font import draw_glyph, glyph
 from vm.screen import Screen
 
 Place = tuple[int, int]  # row and column
@@ -102,12 +103,9 @@ class Comparison:
             )
         if self._glyphs:
             named = ", ".join(f"0x{code:02X} `{CHARACTERS[code]}`" for code in self._glyphs[:8])
-            lead = (
-                "1 glyph differs"
-                if len(self._glyphs) == 1
-                else f"{len(self._glyphs)} glyphs differ"
-            )
-            lines.append(f"{lead}: {named}{', ...' if len(self._glyphs) > 8 else ''}")
+            count = len(self._glyphs)
+            lead = "1 glyph differs" if count == 1 else f"{count} glyphs differ"
+            lines.append(f"{lead}: {named}{', ...' if count > 8 else ''}")
         return lines
 
     def _screens(self) -> list[str]:

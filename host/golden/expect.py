@@ -12,14 +12,19 @@ from vm.base.text import printable
 from vm.screen import Screen
 
 
-def check_readable(path: str | os.PathLike[str]) -> None:
-    """Raise GoldenError unless `difference` can use this file."""
-    _read(Path(path))
+def read_golden(path: Path) -> tuple[list[str], Colors | None]:
+    """Its rows, and its colours if a file beside it has them. Raises GoldenError."""
+    if path.suffix == ".colors":
+        raise GoldenError(f"{path} holds only colours; name {path.with_suffix('.txt')} instead")
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe could be read only once
+        raise GoldenError(f"the golden {path} is not a plain file")
+    lines = read_text(path)
+    return lines, read_colors(colors_path(path)) if os.path.exists(colors_path(path)) else None
 
 
 def difference(path: str | os.PathLike[str], screen: Screen) -> str | None:
-    """The report on how the screen differs, or None. A colours file beside `path` counts too."""
-    comparison = Comparison(*_read(Path(path)), screen)
+    """The report on how the screen differs, or None."""
+    comparison = Comparison(*read_golden(Path(path)), screen)
     if comparison.same:
         return None
     return explain(comparison, Path(path), lambda: Path(tempfile.mkdtemp(prefix="tick32-")))
@@ -36,12 +41,3 @@ def explain(comparison: Comparison, path: Path, make_folder: Callable[[], Path])
     except OSError as error:
         last_line = f"the picture could not be saved: {error.strerror}"
     return printable(f"{comparison.report(str(path))}\n\n{last_line}", lines=True)
-
-
-def _read(path: Path) -> tuple[list[str], Colors | None]:
-    if path.suffix == ".colors":
-        raise GoldenError(f"{path} holds only colours; name {path.with_suffix('.txt')} instead")
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe could be read only once
-        raise GoldenError(f"the golden {path} is not a plain file")
-    lines = read_text(path)
-    return lines, read_colors(colors_path(path)) if os.path.exists(colors_path(path)) else None

@@ -11,12 +11,12 @@ from host.base.quantities import quoted
 from vm.base.cp437 import CODES
 from vm.base.errors import Tick32Error
 from vm.base.units import MIB
-from vm.font import default_font
+from vm.font import bytes_of_drawing, default_font, draw_glyph, glyph
 from vm.memory_map import MAX_COLUMNS, MAX_ROWS
 from vm.screen import Screen
 
 COLORS_VERSION = 1
-GLYPH_SIDE = 8
+_GLYPH_ROW = "a glyph's row, 8 of `#` and `.`"
 _BLANK_CODES = (0, 255)  # the text has a space for these
 
 
@@ -32,14 +32,6 @@ class Colors(NamedTuple):
     attrs: bytes
     font: bytes
     blanks: dict[tuple[int, int], int]  # by row and column: a 0 or 255 that is unlike a space
-
-
-def glyph(font: bytes, code: int) -> bytes:
-    return font[code * GLYPH_SIDE : (code + 1) * GLYPH_SIDE]
-
-
-def draw_glyph(font: bytes, code: int) -> list[str]:
-    return [f"{row:08b}".replace("0", ".").replace("1", "#") for row in glyph(font, code)]
 
 
 def colors_path(text_path: Path) -> Path:
@@ -115,21 +107,19 @@ def read_colors(path: Path) -> Colors:
         planes.append("".join(lines.take(f"[0-9a-f]{{{columns}}}", what)[0] for _ in range(rows)))
     attrs = bytes(int(paper + ink, 16) for ink, paper in zip(*planes, strict=True))
 
-    font, blanks = bytearray(default_font()), {}
+    glyphs, blanks = [glyph(default_font(), code) for code in range(256)], {}
     for entry in lines.take_rest(
         r"glyph 0x([0-9a-f]{2})|cell (\d{1,2}) (\d{1,2}) 0x(00|ff)",
         "a line such as `glyph 0x80` or `cell 3 4 0xFF`",
     ):
         if entry[1]:
-            for row in range(GLYPH_SIDE):
-                pixels = lines.take(r"[#.]{8}", "a glyph's row, 8 of `#` and `.`")[0]
-                bits = pixels.replace("#", "1").replace(".", "0")
-                font[int(entry[1], 16) * GLYPH_SIDE + row] = int(bits, 2)
+            drawing = [lines.take("[#.]{8}", _GLYPH_ROW)[0] for _ in range(8)]
+            glyphs[int(entry[1], 16)] = bytes_of_drawing(drawing)
         elif int(entry[2]) < rows and int(entry[3]) < columns:
             blanks[int(entry[2]), int(entry[3])] = int(entry[4], 16)
         else:
             raise lines.error(f"this cell is outside the screen of {columns} x {rows}")
-    return Colors(columns, rows, attrs, bytes(font), blanks)
+    return Colors(columns, rows, attrs, b"".join(glyphs), blanks)
 
 
 class _Lines:

@@ -4,7 +4,7 @@ import unicodedata
 from functools import lru_cache
 
 from vm.base.cp437 import CHARACTERS, CODES
-from vm.font import default_font
+from vm.font import default_font, glyph
 
 Look = tuple[str, bool]  # a character, and whether ink and paper change places
 
@@ -28,7 +28,7 @@ def looks(font: bytes, encoding: str) -> list[Look]:
 
 
 def _bitmaps(font: bytes) -> list[int]:
-    return [int.from_bytes(font[start : start + 8]) for start in range(0, len(font), 8)]
+    return [int.from_bytes(glyph(font, code)) for code in range(256)]
 
 
 def _likeness(code: int, bits: int, usual: list[int]) -> Look:

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from host.golden import files
-from host.golden.expect import check_readable, difference
+from host.golden.expect import difference, read_golden
 from host.golden.names import file_stem
 from vm.base.errors import Tick32Error
 from vm.font import default_font
@@ -109,7 +109,7 @@ def test_an_unusable_golden_is_refused(path, data, words):
     if data:
         path.write_bytes(data)
     with pytest.raises(Tick32Error, match=words):
-        check_readable(path)
+        read_golden(path)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_a_wrong_colours_file_is_refused_by_line(path, old, new, words):
     colors = files.colors_path(path)
     colors.write_text(colors.read_text().replace(old, new))
     with pytest.raises(Tick32Error, match=words):
-        check_readable(path)
+        read_golden(path)
 
 
 def test_file_names_are_safe_and_distinct_in_any_letter_case():
