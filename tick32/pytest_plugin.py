@@ -61,12 +61,13 @@ def vmcheck(request: pytest.FixtureRequest, tmp_path: Path) -> "Vmcheck":
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("tick32").addoption(
+    group = parser.getgroup("tick32")
+    group.addoption(
         "--update-golden",
         action="store_true",
         help="write the golden screens that are missing or differ; nothing is deleted",
     )
-    parser.getgroup("tick32").addoption(
+    group.addoption(
         "--lab-submission",
         metavar="PATH",
         help="the source or folder that a lab's checks judge (default: the lab's starter)",
@@ -75,9 +76,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> Any:
     """The checks of a lab, which host/course/ runs. docs/guide/course.md describes them."""
-    folder = (
-        module_path.parent.parent if module_path.parent.name == "hidden" else module_path.parent
-    )
+    folder = module_path.parents[1] if module_path.parent.name == "hidden" else module_path.parent
     if not (os.path.isfile(folder / "lab.toml") and os.path.isdir(folder / "starter")):
         return None
     _require_packages()

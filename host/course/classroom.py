@@ -15,14 +15,14 @@ from host.base.outputs import output_of, write_outputs
 from host.base.streams import tell
 from host.course import sheets
 from host.course.download import on_disk
-from host.course.exports import LeftOut, find_handins
+from host.course.exports import find_handins
 from host.course.feedback import report, write_replays
 from host.course.grading import describe_obstacle, grade_nothing
 from host.course.handins import grade_handin, load_cores
 from host.course.lab import Lab
 from host.course.results import Grade
 from host.course.sheets import Row
-from host.course.sites import Handin
+from host.course.sites import Handin, LeftOut
 from host.course.submission import CLUTTER, REPLAYS, SubmissionError
 from host.course.workers import Died, run_jobs
 from host.golden.names import file_stem
@@ -50,12 +50,9 @@ def grade_class(lab: Lab, submissions: Path, output: Path, processes: int | None
             rows[index] = row
     finally:
         if rows != stopped:  # whatever ended the grading, the scores so far are kept
-            write_outputs(
-                [
-                    output_of(str(output / _GRADES), lambda: sheets.grades_csv(checks, rows)),
-                    output_of(str(output / _FILES), lambda: sheets.files_csv(rows, nobodys)),
-                ]
-            )
+            grades = output_of(str(output / _GRADES), lambda: sheets.grades_csv(checks, rows))
+            files = output_of(str(output / _FILES), lambda: sheets.files_csv(rows, nobodys))
+            write_outputs([grades, files])
     _summarize(rows, nobodys, output)
     return not any(row.failure for row in rows)
 
@@ -181,13 +178,12 @@ def _summarize(rows: list[Row], nobodys: LeftOut, output: Path) -> None:
     lines = [f"{row.handin.student}: {'. '.join(row.notes)}"[:300] for row in rows if row.notes]
     lines += [f"Left out {entry.place}: {why}." for entry, why in nobodys if why != CLUTTER]
     grades = [row.grade for row in rows if row.grade]
-    lines.append(f"Graded {len(grades)} of {len(rows)}.")
+    tally = f"Graded {len(grades)} of {len(rows)}"
     if grades:
+        full = sum(grade.has_full_marks for grade in grades)
         median = statistics.median(grade.score for grade in grades)
-        lines[-1] = (
-            f"{lines[-1][:-1]}: {sum(grade.has_full_marks for grade in grades)} with full marks, "
-            f"and a median of {median:g} of {grades[0].maximum:g}."
-        )
+        tally += f": {full} with full marks, and a median of {median:g} of {grades[0].maximum:g}"
+    lines.append(f"{tally}.")
     lines.append(f"Scores are in {output / _GRADES}, and feedback in {output / 'feedback'}.")
     lines.append(f"{output / _FILES} says what became of each file.")
     print(*map(printable, lines), sep="\n")

@@ -82,9 +82,8 @@ class Entry:
                     folder = _add(folders[parts[: depth - 1]], parts[depth - 1], top.members)
                     folders[parts[:depth]], folder.children = folder, []
             if not is_folder:
-                _add(
-                    folders[parts[:-1]], parts[-1], (*self.members, number)
-                ).size = member.file_size
+                file = _add(folders[parts[:-1]], parts[-1], (*self.members, number))
+                file.size = member.file_size
         return top
 
 

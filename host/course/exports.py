@@ -8,15 +8,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from host.course.download import MOST_ZIP_BYTES, MOST_ZIPS_DEEP, Entry, UnreadableError, on_disk
-from host.course.sites import Handin, has_site_name, sort_by_site
+from host.course.sites import Handin, LeftOut, has_site_name, sort_by_site
 from host.course.submission import CLUTTER, is_clutter, is_named_like, is_source, is_work
 from vm.base.errors import Tick32Error
 
 _GRADESCOPE_NAMES = "submission_metadata.yml"
 _ANY_SIZE = 2**30
 _MAY_BE_SEVERAL = "if its sources are those of several students, grade it by itself"
-
-LeftOut = list[tuple[Entry, str]]
 
 
 def find_handins(given: Path, source: str, skip: Path) -> tuple[list[Handin], LeftOut]:

@@ -37,9 +37,8 @@ def report(lab: Lab, grade: Grade, most_explained: int | None = None) -> str:
         told: dict[str, Result] = {}
         for result in failed[:most_explained]:
             first = told.setdefault(result.message, result)
-            body = (
-                details(grade, result) if first is result else f'As for "{printable(first.title)}".'
-            )
+            as_before = f'As for "{printable(first.title)}".'
+            body = details(grade, result) if first is result else as_before
             parts.append(f"FAIL  {printable(result.title)}\n{_indented(body)}")
         if failed[most_explained:] and most_explained is not None:
             parts.append("`vmlab check --all` explains the other failures too.")

@@ -131,12 +131,7 @@ class _Grader(LabPlugin):
             return
         name, mark = item.originalname, item.get_closest_marker("points")
         choice = mark.kwargs.get("choice") if mark else None
-        if (
-            not mark
-            or len(mark.args) != 1
-            or not is_points(mark.args[0])
-            or set(mark.kwargs) - {"choice"}
-        ):
+        if not mark or not _gives_points(mark):
             self.lab_errors.append(f"{name} needs a mark such as `@pytest.mark.points(2)`")
         elif choice is not None and choice not in self._lab.choices:
             self.lab_errors.append(f"{name} needs `[choices.{choice}]` in lab.toml")
@@ -233,6 +228,10 @@ def _is_obstacle(error: BaseException) -> bool:
     return (
         is_from_the_system or is_a_typo or isinstance(error, MemoryError | ImportError | LabError)
     )
+
+
+def _gives_points(mark: pytest.Mark) -> bool:
+    return len(mark.args) == 1 and is_points(mark.args[0]) and set(mark.kwargs) <= {"choice"}
 
 
 def _key(item: pytest.Function) -> str:

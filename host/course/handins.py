@@ -12,7 +12,7 @@ from host.course.download import MOST_ZIP_BYTES, MOST_ZIPS_DEEP, Entry, Unreadab
 from host.course.grading import grade_nothing, grade_submission
 from host.course.lab import Lab
 from host.course.results import Grade
-from host.course.sites import Handin
+from host.course.sites import Handin, Named
 from host.course.submission import (
     CLUTTER,
     SubmissionError,
@@ -42,8 +42,6 @@ _NAME_ERRORS = (
     errno.EINVAL,
 )
 
-Named = list[tuple[str, Entry]]
-
 
 def grade_handin(lab: Lab, handin: Handin) -> Grade:
     """A 0 is the student's doing. For any other obstacle this raises."""
@@ -65,17 +63,10 @@ def load_cores() -> None:
         engine.prepare(observed)
 
 
-def files_of(handin: Handin) -> Named:
-    whole = handin.whole
-    if whole is None:
-        return handin.files
-    return list(whole.files()) if whole.is_folder and not whole.failure else [(whole.name, whole)]
-
-
 class _Work:
     def __init__(self, lab: Lab, handin: Handin) -> None:
         self._lab, self._handin = lab, handin
-        self._files = files_of(handin)
+        self._files = handin.all_files()
         self._fates: dict[str, str] = {}  # by place in the download
         self._notes: list[str] = []
         self._missing: list[str] = []  # why a file that may have mattered was not there
@@ -112,11 +103,8 @@ class _Work:
         """Fill in its `fates`, and add a note on any other file that might be the real work."""
         names = [_safe(name) for name, _ in self._files]
         main = names.index(grade.main_file) if grade.main_file in names else None
-        used = {
-            e.place
-            for (_, e), name in zip(self._files, names, strict=True)
-            if name in grade.files_read
-        }
+        used = {entry.place for name, entry in self._files if _safe(name) in grade.files_read}
+        stem = PurePosixPath(self._lab.source).stem.lower()
         for index, (name, entry) in enumerate(self._files):
             if entry.place in self._fates:
                 continue
@@ -128,13 +116,9 @@ class _Work:
             if main is not None and is_work(name) and not (is_hidden(name) or _has_clutter(name)):
                 is_newer = self._handin.is_in_order and index > main
                 is_nearer = name.count("/") < grade.main_file.count("/")
-                if is_newer or is_nearer or self._stem in name.lower() or not is_source(name):
+                if is_newer or is_nearer or stem in name.lower() or not is_source(name):
                     self._note_passed_over(name, is_newer)
         grade.fates, grade.notes = self._fates, [*grade.notes, *self._notes[:_MOST_NOTES]]
-
-    @property
-    def _stem(self) -> str:
-        return PurePosixPath(self._lab.source).stem.lower()
 
     def _usable(self) -> Named:
         """Hidden files count only if there is no other work."""
@@ -196,17 +180,15 @@ class _Work:
                 self._missing.append(str(error))
                 self._leave_out(entry, str(error))
             except OSError as error:
+                failure = f"cannot unpack {entry.place}: {error.strerror}"
                 if error.errno not in _NAME_ERRORS:
-                    raise UnreadableError(
-                        f"cannot unpack {entry.place}: {error.strerror}"
-                    ) from None
+                    raise UnreadableError(failure) from None
                 is_twin = error.errno == errno.EEXIST
                 if not is_twin and is_source(name):
-                    self._missing.append(f"cannot unpack {entry.place}: {error.strerror}")
+                    self._missing.append(failure)
                 if sum(other is entry for _, other in files) == 1 and not self._has_twin(entry):
-                    self._leave_out(
-                        entry, "another file has its name" if is_twin else str(error.strerror)
-                    )
+                    reason = "another file has its name" if is_twin else str(error.strerror)
+                    self._leave_out(entry, reason)
 
     def _has_twin(self, entry: Entry) -> bool:
         """A zip file can hold one path twice. The later counts, as when it is unpacked."""
@@ -239,15 +221,15 @@ def _create(folder: Path, name: str, data: bytes) -> None:
 
 def _safe(name: str) -> str:
     """A path that stays in its folder, and that this system can hold."""
-    parts = name.split("/")
+    return "/".join(map(_safe_part, name.split("/")))
+
+
+def _safe_part(part: str) -> str:
     if sys.platform == "win32":
-        parts = [_NOT_ON_WINDOWS.sub("_", part) for part in parts]
+        part = _NOT_ON_WINDOWS.sub("_", part)
     # A part has at most 255 bytes. Its end is kept, since that tells what kind of file it is.
-    ends = (part.encode(errors="surrogatepass")[-255:] for part in parts)
-    return "/".join(
-        p if len(end) < 255 else end.decode(errors="ignore")
-        for p, end in zip(parts, ends, strict=True)
-    )
+    end = part.encode(errors="surrogatepass")[-255:]
+    return part if len(end) < 255 else end.decode(errors="ignore")
 
 
 def _has_clutter(name: str) -> bool:

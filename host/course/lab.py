@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
 
 import roms
+from assembler.syntax.decoding import decode_text
 from assembler.syntax.source import StrPath
 from vm.base.errors import Tick32Error
 from vm.base.spelling import did_you_mean
@@ -112,8 +113,6 @@ def _bundled_folders() -> list[Path]:
 
 
 def _read(path: Path, keys: tuple[str, ...]) -> dict[str, Any]:
-    from assembler.syntax.decoding import decode_text
-
     try:
         table = tomllib.loads(decode_text(path.read_bytes()))
     except (ValueError, RecursionError) as error:

@@ -37,9 +37,7 @@ class Grade:
     main_file: str = ""  # as `source`, but known even if it did not assemble
     files_read: Collection[str] = ()
     notes: Sequence[str] = ()  # for the instructor
-    fates: Mapping[str, str] = field(
-        default_factory=dict
-    )  # of each file, by its place in a download
+    fates: Mapping[str, str] = field(default_factory=dict)  # by a file's place in a download
 
     @property
     def score(self) -> float:

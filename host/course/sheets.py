@@ -8,12 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from host.course.exports import LeftOut
 from host.course.feedback import details, harmless, score_line
-from host.course.handins import files_of
 from host.course.lab import Lab
 from host.course.results import Grade, Result, award_points
-from host.course.sites import Handin
+from host.course.sites import Handin, LeftOut
 from host.course.submission import is_clutter
 from vm.base.text import printable
 
@@ -52,7 +50,7 @@ def files_csv(rows: Iterable[Row], nobodys: LeftOut) -> bytes:
     table = [[place, "", "", fate] for place, fate in _fates_of(nobodys)]
     for handin, grade, _, failure in rows:
         fates = dict(_fates_of(handin.left_out))
-        fates |= grade.fates if grade else {entry.place: failure for _, entry in files_of(handin)}
+        fates |= grade.fates if grade else {file.place: failure for _, file in handin.all_files()}
         table += [[place, handin.student, handin.id, fate] for place, fate in fates.items()]
     return _csv([["file", "student", "id", "outcome"], *sorted(table)])
 

@@ -39,6 +39,9 @@ _BLACKBOARD = re.compile(
 _COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|[- ]\d+|(?: -)? [Cc]opy){0,4}(?=\.[^.]+$)")
 _NOT_CANVAS = "its name is like Canvas's, but does not prove whose it is, so it has its own row"
 
+Named = list[tuple[str, Entry]]  # files, by the student's own names
+LeftOut = list[tuple[Entry, str]]  # each with the reason
+
 
 @dataclass
 class Handin:
@@ -48,11 +51,18 @@ class Handin:
     id: str = ""
     late: bool = False
     whole: Entry | None = None
-    files: list[tuple[str, Entry]] = field(default_factory=list)  # by the student's own names
+    files: Named = field(default_factory=list)
     is_in_order: bool = False  # whether `files` is known to go from the oldest to the newest
-    left_out: list[tuple[Entry, str]] = field(default_factory=list)  # each with the reason
+    left_out: LeftOut = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failure: str = ""  # why it cannot be graded, through no fault of the student's
+
+    def all_files(self) -> Named:
+        whole = self.whole
+        if whole is None:
+            return self.files
+        is_listed = whole.is_folder and not whole.failure
+        return list(whole.files()) if is_listed else [(whole.name, whole)]
 
 
 class Sorted(NamedTuple):
@@ -65,23 +75,21 @@ class _SiteFile(NamedTuple):
     entry: Entry
 
 
+_ByStudent = defaultdict[tuple[str, str], list[_SiteFile]]  # by name and ID
+
+
 def has_site_name(entry: Entry) -> bool:
     return _match(entry) is not None
 
 
 def sort_by_site(entries: Iterable[Entry], source: str) -> Sorted:
     others: dict[Entry, str] = {}
-    canvas, moodle, blackboard = (
-        defaultdict[tuple[str, str], list[_SiteFile]](list) for _ in range(3)
-    )
+    canvas, moodle, blackboard = _ByStudent(list), _ByStudent(list), _ByStudent(list)
     for entry in entries:
         if match := _match(entry):
-            site = (
-                moodle if match.re is _MOODLE else blackboard if match.re is _BLACKBOARD else canvas
-            )
-            site[match["name"] or "", match.groupdict().get("id") or ""].append(
-                _SiteFile(match, entry)
-            )
+            site = {_MOODLE: moodle, _BLACKBOARD: blackboard}.get(match.re, canvas)
+            who = match["name"] or "", match.groupdict().get("id") or ""
+            site[who].append(_SiteFile(match, entry))
         else:
             others[entry] = ""
     is_stray = sum(map(len, canvas.values())) == 1 and any(
@@ -94,8 +102,8 @@ def sort_by_site(entries: Iterable[Entry], source: str) -> Sorted:
         *(_from_canvas(name or id, id, found, source) for (name, id), found in canvas.items()),
         *(_from_moodle(name, id, found) for (name, id), found in moodle.items()),
         *(
-            _from_blackboard(name.removeprefix(assignment), f)
-            for (name, _), f in blackboard.items()
+            _from_blackboard(name.removeprefix(assignment), found)
+            for (name, _), found in blackboard.items()
         ),
     ]
     return Sorted(handins, others)
@@ -113,9 +121,7 @@ def _end_of_mark(match: re.Match[str]) -> int:
     return match.start("file") if match["file"] else match.end()
 
 
-def _not_from_canvas(
-    groups: dict[tuple[str, str], list[_SiteFile]], source: str
-) -> Iterator[tuple[str, str]]:
+def _not_from_canvas(groups: _ByStudent, source: str) -> Iterator[tuple[str, str]]:
     """Course numbers and dates can look like Canvas's numbers, but do not keep its rules."""
     names_of_id = Counter(id for _, id in groups)
     is_one_name = len({name for name, id in groups if not id.startswith("anon")}) == 1

@@ -10,6 +10,9 @@ from host.display.interface import Display, DisplayError, OnLost
 if TYPE_CHECKING:
     from host.base.console import Console
 
+_GET_A_DISPLAY = "run it on a desktop, or connect with `ssh -X`"
+_GET_OPENGL = "update the graphics driver; on Debian or Ubuntu, `apt install libgl1 libglx-mesa0`"
+
 
 class _NoWindowError(DisplayError):
     def __init__(self, cause: str, cure: str) -> None:
@@ -43,7 +46,7 @@ def open_display(
 
 
 def _open_terminal(console: "Console") -> Display:
-    from host.display.terminal import Terminal
+    from host.display.terminal.display import Terminal
 
     return Terminal(console)
 
@@ -83,7 +86,3 @@ def _load_pyglet() -> None:
         for number, handler in handlers.items():
             if signal.getsignal(number) is not handler:
                 signal.signal(number, handler)
-
-
-_GET_A_DISPLAY = "run it on a desktop, or connect with `ssh -X`"
-_GET_OPENGL = "update the graphics driver; on Debian or Ubuntu, `apt install libgl1 libglx-mesa0`"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from host.display.interface import Bitmap
 from host.display.pixels import CELL
 from vm.screen import Screen
 
@@ -20,8 +21,10 @@ class Box(NamedTuple):
     height: int
 
 
-def size_of(screen: Screen) -> Size:
-    return screen.columns * CELL, screen.rows * CELL
+def size_of(picture: Screen | Bitmap) -> Size:
+    if isinstance(picture, Bitmap):
+        return picture.width, picture.height
+    return picture.columns * CELL, picture.rows * CELL
 
 
 def largest_scale(picture: Size, room: Size) -> int:

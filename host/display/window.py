@@ -33,7 +33,7 @@ class _Layer:
         gl.glGenFramebuffers(1, ctypes.byref(self._framebuffer))
 
     def draw(self, picture: Screen | Bitmap, box: layout.Box) -> None:
-        width, height = _size_of(picture)
+        width, height = layout.size_of(picture)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer)
         if picture != self._picture:
             self._upload(picture)
@@ -46,10 +46,10 @@ class _Layer:
             pixels = _RGBA.take(np.frombuffer(picture.colours, np.uint8))
         else:
             pixels = _RGBA.take(colour_numbers(picture))
-        size, kind = _size_of(picture), gl.GL_TEXTURE_2D
+        size, kind = layout.size_of(picture), gl.GL_TEXTURE_2D
         source = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data
         gl.glBindTexture(kind, self._texture)
-        if self._picture is not None and _size_of(self._picture) == size:
+        if self._picture is not None and layout.size_of(self._picture) == size:
             gl.glTexSubImage2D(kind, 0, 0, 0, *size, *source)
         else:
             gl.glTexImage2D(kind, 0, gl.GL_RGBA8, *size, 0, *source)
@@ -111,7 +111,7 @@ class Window:
         self.on_close()
 
     def _show(self, screen: Screen, status: Status) -> None:
-        sizes = layout.size_of(screen), _size_of(status.strip) if status.strip else None
+        sizes = layout.size_of(screen), layout.size_of(status.strip) if status.strip else None
         if sizes != (self._picture_size, self._strip_size):
             self._fit_to(*sizes)
         room = self._window.get_framebuffer_size()
@@ -171,9 +171,9 @@ class Window:
 
     def _draw_strip(self, strip: Bitmap, room: layout.Size) -> int:
         """Gives the height that it took."""
-        scale = layout.strip_scale(_size_of(strip), room[0])
+        scale = layout.strip_scale(layout.size_of(strip), room[0])
         strip = widened(strip, room[0] // scale)
-        box = layout.centred(_size_of(strip), room, scale)
+        box = layout.centred(layout.size_of(strip), room, scale)
         self._strip_layer.draw(strip, box._replace(bottom=0))
         return box.height
 
@@ -209,12 +209,6 @@ class Window:
     def _keys_down(self) -> set[int]:
         """On X11 pyglet drops a press of any key in this set, so it must not go stale."""
         return getattr(self._window, "pressed_keys", set())
-
-
-def _size_of(picture: Screen | Bitmap) -> layout.Size:
-    if isinstance(picture, Bitmap):
-        return picture.width, picture.height
-    return layout.size_of(picture)
 
 
 def _place(screen: Screen, room: layout.Size, largest: int | None = None) -> layout.Box:

@@ -46,8 +46,8 @@ class Recording:
     def text(self, settings: Mapping[str, int]) -> str:
         """`settings` are those that were given besides the script's."""
         machine, script = self._machine, self._script
-        # At one cycle the script's events came before the person's, and the sort keeps that.
-        events = sorted((*script.events, *self._live_events), key=lambda event: event.cycle)
+        # At one cycle the script's events came before the person's, and sorting will keep that.
+        events = (*script.events, *self._live_events)
         played = KeyScript(
             events=tuple(event for event in events if event.cycle <= machine.cycles),
             settings={**script.settings, **settings},

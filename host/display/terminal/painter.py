@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from itertools import groupby
 
 from host.display.pixels import PALETTE
 
@@ -67,12 +68,8 @@ class Painter:
         """The grid as ordinary output, which scrolls with the rest."""
         parts = []
         for row in grid:
-            style = ""
-            for cell in row:
-                if self._style(cell) != style:
-                    style = self._style(cell)
-                    parts.append(style)
-                parts.append(cell[0])
+            for style, cells in groupby(row, self._style):
+                parts += [style, *(character for character, _ in cells)]
             parts.append(PLAIN + "\r\n")
         return "".join(parts)
 
