@@ -3,6 +3,7 @@
 import os
 from functools import cache
 
+from vm.base.decoding import decode_text
 from vm.base.errors import Tick32Error
 from vm.memory_map import FONT_SIZE
 
@@ -36,13 +37,11 @@ def default_font() -> bytes:
 
 def read_font(path: str) -> bytes:
     with open(path, "rb") as stream:
-        data = stream.read()
-    # Only ASCII matters, so the pictures in the headings may be in any encoding.
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        text = decode_text(stream.read())
     bands: list[list[bytes]] = []
     number = 0
     try:
-        for number, line in enumerate(data.decode(encoding, "replace").splitlines(), 1):  # noqa: B007
+        for number, line in enumerate(text.splitlines(), 1):  # noqa: B007
             words = line.split()
             if words and not words[0].startswith(";"):
                 _read_line(words, bands)

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from assembler import limits
-from assembler.syntax.decoding import decode_text, normalize_text
+from vm.base.decoding import decode_text, normalize_text
 from vm.base.files import read_at_most
 from vm.base.spelling import did_you_mean
 from vm.base.units import MIB

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
 
 import roms
-from assembler.syntax.decoding import decode_text
 from assembler.syntax.source import StrPath
+from vm.base.decoding import decode_text
 from vm.base.errors import Tick32Error
 from vm.base.spelling import did_you_mean
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from assembler.syntax.decoding import decode_text
 from host.base.quantities import quoted
 from host.debugger.debugger import Debugger
+from vm.base.decoding import decode_text
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.files import read_at_most
 from vm.base.spelling import did_you_mean

@@ -3,8 +3,8 @@
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from assembler.syntax.decoding import decode_text
 from host.base.quantities import quoted
+from vm.base.decoding import decode_text
 from vm.base.errors import OptionError
 from vm.base.spelling import did_you_mean
 from vm.base.text import printable

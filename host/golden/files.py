@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from assembler.syntax.decoding import decode_text
 from host.base.quantities import quoted
 from vm.base.cp437 import CODES
+from vm.base.decoding import decode_text
 from vm.base.errors import Tick32Error
 from vm.base.units import MIB
 from vm.font import bytes_of_drawing, default_font, draw_glyph, glyph

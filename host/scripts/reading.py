@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from assembler.syntax.decoding import decode_text
 from host.base.quantities import (
     CYCLES_PER_UNIT,
     format_time,
@@ -15,6 +14,7 @@ from host.base.quantities import (
     parse_time,
     quoted,
 )
+from vm.base.decoding import decode_text
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.files import read_at_most
 from vm.base.spelling import did_you_mean
