@@ -50,7 +50,7 @@ def _make_parser() -> argparse.ArgumentParser:
 
 
 def _debug(args: argparse.Namespace) -> int:
-    from host.debugger.shell import Shell  # here, so that --help is quick
+    from host.debugger.console.shell import Shell  # here, so that --help is quick
 
     _, script, boot = prepare_machine(args)
     shell = Shell(boot(), Path(args.program).parent, script.end)

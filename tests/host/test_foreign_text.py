@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from host.base.shell import shell_line
-from host.debugger.output import Printer
+from host.debugger.console.output import Printer
 from vm.base.text import printable
 
 ACTING = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202e\u2066]|\r(?!\n)")

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from host.base.quantities import format_time, quoted
+from host.debugger.engine.interrupts import describe_interrupts
 from host.debugger.engine.session import Session
-from host.debugger.interrupts import describe_interrupts
 from vm.base.errors import Tick32Error
 from vm.events import key_code
 from vm.machine import Machine

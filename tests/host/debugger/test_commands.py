@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from host.debugger.commands.table import TABLE
+from host.debugger.console.commands.table import TABLE
 from roms import FOLDER
 from tests.host.debugger.programs import CALLS, COUNTDOWN, SQUARES
 from tests.tools import require

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from host.debugger.expressions import Assignable, assignment, parse
+from host.debugger.engine.expressions import Assignable, assignment, parse
 from tests.tools import require
 from tick32 import Machine, assemble
 from vm.base.errors import Tick32Error

@@ -4,9 +4,9 @@ import itertools
 
 import pytest
 
+from host.debugger.engine.interrupts import describe_interrupts
 from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Stoppoint
-from host.debugger.interrupts import describe_interrupts
 from host.scripts.reading import parse_keys
 from tick32 import Machine, assemble, load_rom
 from vm.causes import KEYBOARD, TIMER, describe_cause

@@ -2,8 +2,8 @@
 
 import re
 
-from host.debugger.commands.help import TERMS
-from host.debugger.commands.table import TABLE
+from host.debugger.console.commands.help import TERMS
+from host.debugger.console.commands.table import TABLE
 from tests.host.debugger.programs import CALLS, SQUARES
 from tests.host.samples import ROOT
 

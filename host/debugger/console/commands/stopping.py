@@ -4,9 +4,10 @@ import re
 from functools import partial
 
 from host.base.quantities import quoted
-from host.debugger import locations, views
-from host.debugger.commands import arguments
-from host.debugger.debugger import Debugger
+from host.debugger.console import views
+from host.debugger.console.commands import arguments
+from host.debugger.console.debugger import Debugger
+from host.debugger.engine import locations
 from host.debugger.engine.stops import CATCHABLE, Kind, Stoppoint
 from vm.base.errors import OptionError
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from host.base.quantities import quoted
-from host.debugger import expression_names as names
-from host.debugger import expression_terms as terms
-from host.debugger.expression_terms import Term, Type
+from host.debugger.engine import expression_names as names
+from host.debugger.engine import expression_terms as terms
+from host.debugger.engine.expression_terms import Term, Type
 from vm import isa
 from vm.base.errors import OptionError
 from vm.core import csr

@@ -1,7 +1,7 @@
 """Code, frames and breakpoints as lines of text."""
 
 from assembler.listing.disassembler import disassemble, paired_address
-from host.debugger.debugger import Debugger
+from host.debugger.console.debugger import Debugger
 from host.debugger.engine.stops import Stoppoint
 
 _TITLES = {

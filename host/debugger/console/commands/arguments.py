@@ -3,7 +3,7 @@
 import re
 
 from host.base.quantities import quoted
-from host.debugger.debugger import Debugger
+from host.debugger.console.debugger import Debugger
 from vm.base.errors import OptionError
 
 _MAX_RANGE = 10_000

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from host.debugger.debugger import Debugger
-from host.debugger.interpreter import Command, Interpreter
+from host.debugger.console.debugger import Debugger
+from host.debugger.console.interpreter import Command, Interpreter
 
 # What the capitals in a command's usage stand for.
 TERMS = {

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from host.debugger.commands.table import TABLE
-from host.debugger.debugger import Debugger
+from host.debugger.console.commands.table import TABLE
+from host.debugger.console.debugger import Debugger
+from host.debugger.console.interpreter import split
+from host.debugger.console.stop_report import TRAP_CSRS
 from host.debugger.engine.stops import CATCHABLE
-from host.debugger.interpreter import split
-from host.debugger.stop_report import TRAP_CSRS
 from vm.base.errors import Tick32Error
 from vm.events import KEY_NAMES
 from vm.isa import REGISTER_NAMES

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from host.debugger import expressions
+from host.debugger.console.formats import Format
+from host.debugger.console.output import Printer
+from host.debugger.engine import expressions
 from host.debugger.engine.session import Session
-from host.debugger.formats import Format
-from host.debugger.output import Printer
-from host.debugger.sources import Sources
+from host.debugger.engine.sources import Sources
 from vm.machine import Machine
 
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from host.base.console import Console
 from host.base.failures import describe_error
-from host.debugger.commands.table import TABLE, Quit
-from host.debugger.debugger import Debugger
+from host.debugger.console.commands.table import TABLE, Quit
+from host.debugger.console.debugger import Debugger
+from host.debugger.console.output import Printer
+from host.debugger.console.stop_report import position
 from host.debugger.engine.session import Session
-from host.debugger.output import Printer
-from host.debugger.stop_report import position
 from host.display.interface import DisplayError
 from vm.base.errors import Tick32Error
 from vm.machine import Machine
@@ -95,7 +95,7 @@ class Shell:
         if not sys.stdout.isatty():  # as with `vmdbg | tee log`, which should hold no escapes
             yield from self._lines(partial(print, PROMPT, end="", file=sys.stderr, flush=True))
             return
-        from host.debugger.prompt import Prompt
+        from host.debugger.console.prompt import Prompt
 
         idle = self._window.refresh if self._window else None
         prompt = Prompt(self.debugger, PROMPT, idle, _REFRESH_SECONDS)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from host.debugger import expressions, formats, locations, views
-from host.debugger.commands import arguments
-from host.debugger.debugger import AutoDisplay, Debugger
-from host.debugger.formats import Format, split_format
-from host.debugger.stop_report import show_display
+from host.debugger.console import formats, views
+from host.debugger.console.commands import arguments
+from host.debugger.console.debugger import AutoDisplay, Debugger
+from host.debugger.console.formats import Format, split_format
+from host.debugger.console.stop_report import show_display
+from host.debugger.engine import expressions, locations
 from vm.base.errors import OptionError
 from vm.isa import WORD
 

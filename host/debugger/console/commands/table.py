@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from host.debugger.commands import code, data, machine, moving, stopping
-from host.debugger.commands.help import show_help
-from host.debugger.debugger import Debugger
-from host.debugger.interpreter import Command, Interpreter
+from host.debugger.console.commands import code, data, machine, moving, stopping
+from host.debugger.console.commands.help import show_help
+from host.debugger.console.debugger import Debugger
+from host.debugger.console.interpreter import Command, Interpreter
 
 
 class Quit(Exception):

@@ -2,10 +2,11 @@
 
 import re
 
-from host.debugger import locations, views
-from host.debugger.commands import arguments
-from host.debugger.debugger import Debugger, Listing
-from host.debugger.stop_report import position
+from host.debugger.console import views
+from host.debugger.console.commands import arguments
+from host.debugger.console.debugger import Debugger, Listing
+from host.debugger.console.stop_report import position
+from host.debugger.engine import locations
 from vm.base.errors import OptionError
 from vm.causes import describe_cause
 

@@ -3,8 +3,8 @@
 import textwrap
 from typing import NamedTuple
 
-from host.debugger import formats, views
-from host.debugger.debugger import Debugger
+from host.debugger.console import formats, views
+from host.debugger.console.debugger import Debugger
 from host.debugger.engine.session import Halt
 from host.debugger.engine.stops import Hit
 from vm.base.errors import Tick32Error

@@ -1,7 +1,7 @@
 """What a name means in an expression: a symbol, a register, a device or a screen cell."""
 
 from host.base.quantities import quoted
-from host.debugger.expression_terms import (
+from host.debugger.engine.expression_terms import (
     INT,
     UNSIGNED,
     UNSIGNED_WIDE,

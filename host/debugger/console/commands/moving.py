@@ -6,11 +6,12 @@ from collections.abc import Callable
 from functools import partial
 
 from host.base.quantities import parse_time
-from host.debugger import formats, locations, views
-from host.debugger.commands import arguments
-from host.debugger.debugger import Debugger
+from host.debugger.console import formats, views
+from host.debugger.console.commands import arguments
+from host.debugger.console.debugger import Debugger
+from host.debugger.console.stop_report import BeforeMove, report
+from host.debugger.engine import locations
 from host.debugger.engine.session import Halt
-from host.debugger.stop_report import BeforeMove, report
 from vm import isa
 from vm.base.errors import OptionError
 from vm.events import LAST_CYCLE

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from host.base.quantities import quoted
-from host.debugger.debugger import Debugger
+from host.debugger.console.debugger import Debugger
 from vm.base.errors import OptionError
 from vm.elf.parts import ElfSymbol, SourceLine
 from vm.isa import WORD

@@ -8,8 +8,8 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.shortcuts import CompleteStyle
 
-from host.debugger.completion import complete
-from host.debugger.debugger import Debugger
+from host.debugger.console.completion import complete
+from host.debugger.console.debugger import Debugger
 
 
 class _Completer(Completer):

@@ -4,10 +4,10 @@ import os
 import sys
 
 from host.base.quantities import quoted
-from host.debugger import formats
-from host.debugger.debugger import Debugger, Lap
-from host.debugger.interrupts import describe_interrupts
-from host.debugger.stop_report import TRAP_CSRS
+from host.debugger.console import formats
+from host.debugger.console.debugger import Debugger, Lap
+from host.debugger.console.stop_report import TRAP_CSRS
+from host.debugger.engine.interrupts import describe_interrupts
 from host.scripts.reading import KeyScriptError, parse_keys
 from vm import causes, isa
 from vm.base.errors import OptionError

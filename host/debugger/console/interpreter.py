@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from host.base.quantities import quoted
-from host.debugger.debugger import Debugger
+from host.debugger.console.debugger import Debugger
 from vm.base.decoding import decode_text
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.files import read_at_most
