@@ -88,6 +88,23 @@ def test_nothing_imports_the_commands():
     assert importers and all(within(importer, "host.cli") for importer in importers)
 
 
+def test_the_debuggers_engine_needs_no_front_end_terminal_thread_or_signal():
+    used = {name for module, name in imports() if within(module, "host.debugger.engine")}
+    of_debugger = {name for name in used if within(name, "host.debugger")}
+    assert of_debugger and all(within(name, "host.debugger.engine") for name in of_debugger)
+    barred = "sys signal threading select socket prompt_toolkit vm.base.ctrl_c host.run "
+    barred += "host.display host.base.console host.base.streams"
+    assert [name for name in used for other in barred.split() if within(name, other)] == []
+    sources = [path.read_text("utf-8") for path in ROOT.glob("host/debugger/engine/*.py")]
+    assert not re.search(r"(?<![\w.])(print|input)\(", "".join(sources))
+
+
+def test_the_debuggers_front_ends_do_not_import_each_other():
+    ends = ("host.debugger.console", "host.debugger.gdb")
+    for one, other in (ends, ends[::-1]):
+        assert [pair for pair in imports() if within(pair[0], one) and within(pair[1], other)] == []
+
+
 def test_no_folder_is_crowded():
     folders = Counter(
         path.parent for package in PACKAGES for path in (ROOT / package).rglob("*.py")

@@ -148,6 +148,7 @@ CSRS = {
     **{f"mhpmcounter{n}h": 0xB80 + n for n in range(3, 32)},
 }
 CSR_NAMES = {number: name for name, number in CSRS.items()}
+READ_ONLY_CSRS = tuple(name for name, number in CSRS.items() if number >= 0xC00)
 
 
 class Op(NamedTuple):

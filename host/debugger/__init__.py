@@ -1,1 +1,1 @@
-"""The debugger. engine/ moves the machine through time; the rest talks to people and to GDB."""
+"""The debugger. engine/ knows no front end; console/ and gdb/ are two, and driver.py runs both."""

@@ -16,12 +16,12 @@ _NOTICE_SECONDS = 2.0
 
 
 class Controls:
-    def __init__(self, pacer: Pacer, screenshot_scale: int = 1) -> None:
+    def __init__(self, pacer: Pacer) -> None:
         self.wants_reset = False
         self.wants_close = False
         self.wants_strip = False
+        self.screenshot_scale = 1
         self._pacer = pacer
-        self._screenshot_scale = screenshot_scale
         self._speeds = sorted({*_SPEEDS, pacer.speed})
         self._paused = False
         self._help = False
@@ -76,7 +76,7 @@ class Controls:
         names = (f"{PurePath(machine.rom.name).stem}-{n}.png" for n in itertools.count(1))
         name = next(name for name in names if not os.path.lexists(name))
         try:
-            write_whole(name, to_png(machine.screen, self._screenshot_scale))
+            write_whole(name, to_png(machine.screen, self.screenshot_scale))
         except OSError as error:
             self._announce(f"Not saved: {error.strerror}")
         else:

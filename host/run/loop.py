@@ -15,18 +15,15 @@ from typing import TYPE_CHECKING
 
 from host.base.console import Console
 from host.base.quantities import format_time
-from host.display.interface import Control, Display, Input, Key
-from host.run.controls import Controls
+from host.display.interface import Control, Display, Input, Key, Status
+from host.run.live import POLL_SECONDS, LiveRun
 from host.run.outcome import Outcome
-from host.run.pacer import Pacer
 from host.scripts.recording import Recording
 from host.timeline.probe import Listener, Probe
 from vm import engine
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES
-from vm.causes import KEYBOARD
 from vm.events import Event, KeyScript
 from vm.explain import faults
-from vm.explain.gates import gates_of
 from vm.explain.own_calls import note_on_served_call
 from vm.machine import Machine
 
@@ -34,7 +31,6 @@ if TYPE_CHECKING:
     from host.timeline.strip import Strip
 
 _QUIT_SECONDS = 0.5  # an exit this soon after a key press was asked for
-_POLL_SECONDS = 0.02
 _LONGEST_PACED_STALL = 2 * CLOCK_HZ  # a witness may stall for minutes, to reach a carry
 
 
@@ -53,17 +49,16 @@ class RunPlan:
     listeners: tuple[Listener, ...] = ()  # each starts again at a reset
 
 
-class RunLoop:
+class RunLoop(LiveRun):
     ending: Outcome | None  # how the run ended, which is known while its last screen lingers
 
     def __init__(self, boot: Callable[[], Machine], plan: RunPlan, console: Console) -> None:
         """`boot` makes the machine, and makes it again at each reset."""
+        super().__init__(plan.speed)
         self._boot, self._plan, self._console = boot, plan, console
         bounds = (plan.stop_at, plan.script.end, plan.limit)
         self._bound = min((bound for bound in bounds if bound is not None), default=None)
-        self._pacer = Pacer(plan.speed)
-        self._controls = Controls(self._pacer, plan.screenshot_scale)
-        self._display: Display | None = None
+        self._controls.screenshot_scale = plan.screenshot_scale
         self._observed_core_loaded = False
         self._power_on()
 
@@ -147,8 +142,9 @@ class RunLoop:
                 return self._at_bound(self._bound)
             elif machine.board.stuck and self._bound is None and not self._display:
                 return Outcome("asleep", message=faults.explain_sleep(machine.board))
-            elif machine.board.stuck and self._display:
-                self._explain_deaf_sleep()
+            elif self._display and not self._sleep_explained and self._sleeps_deaf():
+                self._sleep_explained = True
+                self._console.tell(faults.explain_sleep(machine.board))
         return Outcome("closed")
 
     def _frame_end(self, cycle: int) -> int:
@@ -170,13 +166,6 @@ class RunLoop:
         if note := note_on_served_call(self.machine.board):
             self._console.tell(note)
 
-    def _explain_deaf_sleep(self) -> None:
-        """A sleep that not even a key can end looks like a frozen window, so say why, once."""
-        hears_keys = gates_of(self.machine.board.state, KEYBOARD).can_wake
-        if not (hears_keys or self._sleep_explained):
-            self._sleep_explained = True
-            self._console.tell(faults.explain_sleep(self.machine.board))
-
     def _open_display_if_needed(self) -> None:
         if self._plan.open_display and not self._display and self.machine.board.touched:
             self._display = self._plan.open_display()  # first, so that a failure comes at once
@@ -192,7 +181,7 @@ class RunLoop:
 
         loader = threading.Thread(target=load, daemon=True)
         loader.start()
-        loader.join(_POLL_SECONDS)
+        loader.join(POLL_SECONDS)
         self._stand_by(lambda: not loader.is_alive(), "Preparing the timeline...")
         if not self._controls.leaving:
             engine.prepare(True)
@@ -212,13 +201,7 @@ class RunLoop:
     def _keep_pace(self, cycles: int, idle_cycles: int) -> None:
         """Wait for the wall clock. With nothing to show, only sleep takes real time."""
         if self._display:
-            self._pacer.add(cycles)
-            self._pacer.draw_if_due(self._show)
-            self._take_input(0)
-            while self._pacer.remaining() and not self._controls.leaving:
-                self._take_input(min(self._pacer.remaining(), _POLL_SECONDS))
-                if self._pacer.remaining() > _POLL_SECONDS:
-                    self._show()  # in slow motion the window must still answer at once
+            self._pace(cycles)
             if self._controls.halted:
                 self._stand_by(lambda: not self._controls.halted)
         elif idle_cycles:
@@ -231,23 +214,14 @@ class RunLoop:
         """Keep the display alive while the machine stands still."""
         while not self._controls.leaving and not done():
             self._show(banner)
-            self._take_input(_POLL_SECONDS)
+            self._take_input(POLL_SECONDS)
         self._pacer.restart()
 
-    def _show(self, banner: str = "") -> None:
-        assert self._display
-        status = self._controls.status(banner)
-        if self._strip:
-            status = status._replace(strip=self._strip.picture())
-        self._display.show(self.machine.screen, status)
-
-    def _take_input(self, timeout: float) -> None:
-        assert self._display
-        for item in self._display.poll(timeout):
-            self._accept(item)
+    def _status(self, banner: str) -> Status:
+        strip = self._strip.picture() if self._strip else None
+        return self._controls.status(banner)._replace(strip=strip)
 
     def _accept(self, item: Input) -> None:
-        """Every key and command of a live run comes through here."""
         match item:
             case Control():
                 self._controls.obey(item, self.machine)

@@ -3,11 +3,11 @@
 import statistics
 import tempfile
 
-from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Stoppoint
 from host.scripts.reading import parse_keys
 from tests.benchmarks.compute import NAMES, build
 from tests.benchmarks.timing import row, seconds
+from tests.host.debugger.driving import Driven
 from tick32 import Machine, assemble, load_rom
 from vm import engine
 from vm.base.units import CLOCK_HZ, MIB
@@ -23,7 +23,7 @@ CHURN = (
 
 def share_of_full_speed(rom):
     """`continue` with two breakpoints and two watchpoints that are never hit."""
-    plain, session = Machine(rom), Session(Machine(rom))
+    plain, session = Machine(rom), Driven(Machine(rom))
     for offset in (0x80000, 0x80100):
         session.stops.add(Stoppoint("break", TICK32.at.RAM + offset))
         session.stops.add(Stoppoint("watch", TICK32.at.RAM + offset))
@@ -34,11 +34,11 @@ def share_of_full_speed(rom):
 
 
 def going_back(name, machine, has_arrived):
-    session = Session(machine)
+    session = Driven(machine)
     while not has_arrived(machine):
         assert session.resume(machine.cycles + STRETCH).reason == "done"
     size = session.history.checkpoints.size / MIB
-    slowest = max(seconds(session.reverse_stepi) for _ in range(20))
+    slowest = max(seconds(lambda: session.stepi(backwards=True)) for _ in range(20))
     row(name, round(slowest * 1000), round(size))
 
 

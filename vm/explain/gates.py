@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from vm import causes
 from vm.base.units import NEVER
+from vm.board import Board
 from vm.causes import KEYBOARD, SOFTWARE, TIMER, Source
 from vm.core import traps
 from vm.core.devices import timer
@@ -64,3 +65,21 @@ def how_to_open(state: State, source: Source, gate: Gate) -> str:
         return "the keyboard's own interrupt enable is off: write 2 to KEY_STATUS"
     deadline = state.mtimecmp_high << 32 | state.mtimecmp_low
     return f"MTIMECMP is 0x{deadline:016x}, which never comes: write both its words"
+
+
+def due(board: Board, source: Source) -> int:
+    """The cycle from which the source is pending, if the program changes nothing."""
+    if traps.pending(board.state) & source.bit:
+        return board.state.clock
+    if source is KEYBOARD:
+        return _next_key(board)
+    return timer.deadline(board.state) if source is TIMER else NEVER
+
+
+def _next_key(board: Board) -> int:
+    """Plays a copy of the script to a spare keyboard, since not every event queues a key."""
+    schedule, spare = board.schedule.copy(), State()
+    while not spare.key_count and schedule.next_cycle != NEVER:
+        spare.clock = schedule.next_cycle
+        schedule.deliver_due(spare)
+    return spare.clock if spare.key_count else NEVER

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from host.debugger.console.commands.table import TABLE
 from host.debugger.console.debugger import Debugger
 from host.debugger.console.interpreter import split
-from host.debugger.console.stop_report import TRAP_CSRS
+from host.debugger.engine.registers import TRAP_CSRS
 from host.debugger.engine.stops import CATCHABLE
 from vm.base.errors import Tick32Error
 from vm.events import KEY_NAMES

@@ -1,14 +1,12 @@
 """What the commands share: the session, and all that is remembered between them."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 from host.debugger.console.formats import Format
 from host.debugger.console.output import Printer
-from host.debugger.engine import expressions
-from host.debugger.engine.session import Session
-from host.debugger.engine.sources import Sources
+from host.debugger.driver import Driver
+from host.debugger.engine.locations import code_addresses
 from vm.machine import Machine
 
 
@@ -32,12 +30,11 @@ class Lap(NamedTuple):
 
 
 class Debugger:
-    def __init__(self, session: Session, output: Printer, folder: Path) -> None:
-        self.session, self.output = session, output
-        self.machine = session.machine
-        self.rom = session.machine.rom
-        self.sources = Sources(self.rom, folder)
-        self.say, self.paint = output.say, output.paint
+    def __init__(self, driver: Driver, output: Printer) -> None:
+        self.run, self.output = driver.run, output
+        self.session = session = driver.session
+        self.machine, self.rom, self.sources = session.machine, session.rom, session.sources
+        self.value, self.say, self.paint = session.value, output.say, output.paint
 
         self.displays: dict[int, AutoDisplay] = {}
         self.last_display = 0
@@ -47,11 +44,12 @@ class Debugger:
         self.lap: Lap | None = None
         self.script_depth = 0
 
-    def parse(self, text: str) -> expressions.Expression:
-        return expressions.parse(text, self.rom)
+    @property
+    def listed(self) -> str:
+        return self.listing.file if self.listing else ""
 
-    def value(self, text: str) -> int:
-        return self.parse(text).value(self.machine)
+    def code_address(self, text: str) -> int:
+        return code_addresses(self.session, text, self.listed)[0]
 
     def change(self, action: Callable[[Machine], object]) -> None:
         newest = self.session.history.newest

@@ -7,7 +7,7 @@ from host.base.quantities import quoted
 from vm.base.cp437 import CHARACTERS
 from vm.base.errors import OptionError
 from vm.base.units import CLOCK_HZ
-from vm.isa import WORD
+from vm.isa import WORD, sign_extend
 from vm.memory_map import MAX_RAM_SIZE, SCREEN_SIZE, UART_SIZE
 from vm.rom import Rom
 
@@ -41,19 +41,12 @@ def split_format(text: str) -> tuple[Format, str]:
     return Format(int(match[1]) if match[1] else None, letter, size), text[match.end() :]
 
 
-def signed(value: int, size: int = 4) -> int:
-    half = 1 << 8 * size - 1
-    return (value + half) % (2 * half) - half
-
-
 def brief(word: int, rom: Rom) -> str:
     """A register's value: in decimal if it looks like a number, in hex if like an address."""
-    at = rom.machine.at
-    devices = ((at.SCREEN, SCREEN_SIZE), (at.MSIP, at.MTIME + 8 - at.MSIP), (at.UART, UART_SIZE))
-    is_number = signed(word) > -_SMALL // 2 and not any(
-        0 <= word - start < size for start, size in devices
-    )
-    return str(signed(word)) if is_number else f"0x{word:08x}"
+    at, signed = rom.machine.at, sign_extend(word, 32)
+    devices = {at.SCREEN: SCREEN_SIZE, at.MSIP: at.MTIME + 8 - at.MSIP, at.UART: UART_SIZE}
+    is_device = any(0 <= word - start < size for start, size in devices.items())
+    return f"0x{word:08x}" if is_device or signed <= -_SMALL // 2 else str(signed)
 
 
 def natural(value: int, rom: Rom) -> str:
@@ -80,7 +73,7 @@ def number(value: int, letter: str, size: int, rom: Rom, *, padded: bool = False
             return f"{value & 0xFF} '{escaped(bytes([value & 0xFF]), quote=chr(39))}'"
         case "a":
             return rom.name_address(unsigned)
-    return str(signed(value, size))
+    return str(sign_extend(value, 8 * size))
 
 
 def escaped(data: bytes, quote: str = '"') -> str:

@@ -10,6 +10,7 @@ from prompt_toolkit.shortcuts import CompleteStyle
 
 from host.debugger.console.completion import complete
 from host.debugger.console.debugger import Debugger
+from host.run.live import POLL_SECONDS
 
 
 class _Completer(Completer):
@@ -22,11 +23,9 @@ class _Completer(Completer):
 
 
 class Prompt:
-    def __init__(
-        self, debugger: Debugger, text: str, idle: Callable[[], None] | None, idle_seconds: float
-    ) -> None:
+    def __init__(self, debugger: Debugger, text: str, idle: Callable[[], None] | None) -> None:
         """`idle` is called on the main thread, again and again, while the prompt waits."""
-        self._idle, self._idle_seconds = idle, idle_seconds
+        self._idle = idle
         self._session: PromptSession[str] = PromptSession(
             [("bold ansiblue" if debugger.output.coloured else "", text)],
             completer=_Completer(debugger),
@@ -48,7 +47,7 @@ class Prompt:
         async def keep_calling(idle: Callable[[], None]) -> None:
             while True:
                 idle()
-                await asyncio.sleep(self._idle_seconds)
+                await asyncio.sleep(POLL_SECONDS)
 
         if self._idle:
             self._session.app.create_background_task(keep_calling(self._idle))

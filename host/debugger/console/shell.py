@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from host.base.console import Console
 from host.base.failures import describe_error
@@ -13,38 +12,30 @@ from host.debugger.console.commands.table import TABLE, Quit
 from host.debugger.console.debugger import Debugger
 from host.debugger.console.output import Printer
 from host.debugger.console.stop_report import position
+from host.debugger.driver import Driver
 from host.debugger.engine.session import Session
 from host.display.interface import DisplayError
+from host.run.live import POLL_SECONDS
 from vm.base.errors import Tick32Error
 from vm.machine import Machine
 
-if TYPE_CHECKING:
-    from host.debugger.live_window import LiveWindow
-
 PROMPT = "(vmdbg) "
-_REFRESH_SECONDS = 0.02
 _FAILED = 1
 
 
 class Shell:
     def __init__(self, machine: Machine, folder: Path, script_end: int | None) -> None:
         self._output, self._console = Printer(), Console()
-        session = Session(
-            machine,
-            on_output=self._output.from_program,
-            read_input=self._read_for_program,
-            script_end=script_end,
-        )
-        self.debugger = Debugger(session, self._output, folder)
-        self._window: LiveWindow | None = None
+        on_output = self._output.from_program
+        session = Session(machine, on_output=on_output, script_end=script_end, folder=folder)
+        driver = Driver(session, self._read_for_program)
+        self.debugger, self._window = Debugger(driver, self._output), driver.window
         self._failed = False
         self._again = ""  # what Enter runs
 
     def open_window(self) -> None:
-        from host.debugger.live_window import LiveWindow
-
         try:
-            self._window = LiveWindow(self.debugger.session)
+            self._window.open()
         except DisplayError as error:  # its other ways out are options of vmrun
             cause = str(error).partition("\nhelp: or ")[0]
             raise DisplayError(f"{cause}\nhelp: or leave out --window, and use `screen`") from None
@@ -64,8 +55,7 @@ class Shell:
         except Quit as leaving:
             status = leaving.status
         finally:
-            if self._window:
-                self._window.close()
+            self._window.close()
         self._output.end_line()
         return _FAILED * (self._failed and not interactive) if status is None else status
 
@@ -88,8 +78,7 @@ class Shell:
             if not interactive:
                 raise
             self._output.say("")
-        if self._window:
-            self._window.refresh()
+        self._window.refresh()
 
     def _typed_lines(self) -> Iterator[str]:
         if not sys.stdout.isatty():  # as with `vmdbg | tee log`, which should hold no escapes
@@ -97,8 +86,8 @@ class Shell:
             return
         from host.debugger.console.prompt import Prompt
 
-        idle = self._window.refresh if self._window else None
-        prompt = Prompt(self.debugger, PROMPT, idle, _REFRESH_SECONDS)
+        idle = self._window.refresh if self._window.is_open else None
+        prompt = Prompt(self.debugger, PROMPT, idle)
         while (text := prompt.read()) is not None:
             yield from text.strip().split("\n")
 
@@ -120,9 +109,9 @@ class Shell:
 
     def _read_line(self) -> bytes:
         # Polled, since a thread left reading after Ctrl-C would take a line from the prompt.
-        while self._window and sys.stdin.isatty() and not _has_input():
+        while self._window.is_open and sys.stdin.isatty() and not _has_input():
             self._window.refresh()
-            time.sleep(_REFRESH_SECONDS)
+            time.sleep(POLL_SECONDS)
         return self._console.read_line(wait=True) or b""
 
 

@@ -1,20 +1,19 @@
 """What is said when the machine stops: why, where, when, and what changed."""
 
+import sys
 import textwrap
-from typing import NamedTuple
+from collections.abc import Callable
 
 from host.debugger.console import formats, views
 from host.debugger.console.debugger import Debugger
-from host.debugger.engine.session import Halt
+from host.debugger.engine import frames
+from host.debugger.engine.registers import TRAP_CSRS, read_all
+from host.debugger.engine.session import Move
 from host.debugger.engine.stops import Hit
 from vm.base.errors import Tick32Error
 from vm.causes import describe_cause
 from vm.explain.own_calls import note_on_served_call
-from vm.explain.report import is_in_library
-from vm.isa import TRAP_CYCLES
-from vm.machine import Machine
-
-TRAP_CSRS = ("mstatus", "mie", "mip", "mtvec", "mepc", "mcause", "mtval", "mscratch")
+from vm.isa import ALIGNMENT
 
 _CONTEXT = 2  # lines on each side
 _WIDTH = 80
@@ -29,26 +28,19 @@ _REASONS = {
 }
 
 
-class BeforeMove(NamedTuple):
-    cycle: int
-    registers: dict[str, int]
-
-    @classmethod
-    def of(cls, machine: Machine) -> "BeforeMove":
-        csrs = {name: machine.csrs[name] for name in TRAP_CSRS}
-        return cls(machine.cycles, dict(machine.regs) | csrs)
-
-
-def report(
+def move_and_report(
     debugger: Debugger,
-    halt: Halt,
-    before: BeforeMove,
+    move: Move,
+    done: Callable[[], str] = str,
     *,
-    done: str = "",
     backwards: bool = False,
     by_instruction: bool = False,
 ) -> None:
-    """`done` is what to say if the move simply came to its end."""
+    """`done` gives what to say if the move simply came to its end."""
+    since, before = debugger.machine.cycles, read_all(debugger.machine)
+    halt = debugger.run(move)
+    if halt.reason == "interrupted" and sys.stdout.isatty():
+        debugger.output.mid_line = True  # the terminal has echoed ^C
     debugger.listing = None
     if halt.reason == "exit":  # no line runs next
         news = debugger.paint("event", f"The program exited with code {halt.exit_code}")
@@ -56,15 +48,17 @@ def report(
         debugger.say(*note_on_served_call(debugger.machine.board).splitlines())
         return
     reasons = [_hit(debugger, hit, backwards) for hit in halt.hits]
-    if trap := _trap_entry(debugger):
-        reasons.append(trap)
+    if trap := frames.trap_just_taken(debugger.session):
+        cause = debugger.paint("event", f"Entered the handler: {describe_cause(trap.cause)}")
+        when = "before" if trap.is_interrupt else "in"
+        reasons.append(f"{cause}, {when} {views.place(debugger, trap.pc)}")
     if halt.reason in _REASONS:
         reasons.insert(0, debugger.paint("event", _REASONS[halt.reason]))
     elif halt.message:
         reasons.insert(0, halt.message)
-    elif halt.reason == "done" and done:
-        reasons.insert(0, done)
-    debugger.say(*reasons, *position(debugger, before.cycle, by_instruction))
+    elif halt.reason == "done" and (words := done()):
+        reasons.insert(0, words)
+    debugger.say(*reasons, *position(debugger, since, by_instruction))
     debugger.say(*_changes(debugger, before))
     for number in debugger.displays:
         show_display(debugger, number)
@@ -78,7 +72,7 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
     notes = [f"cycle {cycle}" + (f" ({cycle - since:+})" if since and since != cycle else "")]
     if machine.board.state.asleep:
         notes.append("asleep")
-    if any(frame.is_trap for frame in debugger.session.calls.frames()):
+    if frames.innermost_trap(debugger.session):
         notes.append("in a handler")
     if cycle < debugger.session.history.newest:
         notes.append("in the past")
@@ -86,20 +80,11 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
     if line := debugger.rom.line_at(pc):
         rows = views.source_rows(debugger, line.file, line.line - _CONTEXT, line.line + _CONTEXT)
     exact = by_instruction or not rows or (line is not None and line.address != pc)
-    if exact and machine.board.memory.contains(pc, 4):
+    if exact and machine.board.memory.contains(pc, ALIGNMENT):
         rows.append(views.instruction_row(debugger, pc))
-    return [f"{views.place(debugger, pc)}, {', '.join(notes)}", *_own_caller(debugger), *rows]
-
-
-def _own_caller(debugger: Debugger) -> list[str]:
-    """In the library, which of the program's own lines has called it."""
-    board = debugger.machine.board
-    for frame in debugger.session.calls.frames() if is_in_library(board, board.state.pc) else ():
-        if frame.is_trap:
-            break
-        if not is_in_library(board, frame.pc):
-            return [f"called from {views.place(debugger, frame.pc)}"]
-    return []
+    if call := frames.own_caller(debugger.session):
+        rows.insert(0, f"called from {views.place(debugger, call.pc)}")
+    return [f"{views.place(debugger, pc)}, {', '.join(notes)}", *rows]
 
 
 def show_display(debugger: Debugger, number: int) -> None:
@@ -143,24 +128,12 @@ def _watched(debugger: Debugger, hit: Hit, value: int) -> str:
     return debugger.paint("value", text)
 
 
-def _trap_entry(debugger: Debugger) -> str:
-    """Says so if the last step took a trap."""
-    machine = debugger.machine
-    for frame in debugger.session.calls.frames(1):
-        age = machine.cycles - frame.cycle
-        if frame.is_trap and frame.entry == machine.pc and age <= TRAP_CYCLES:
-            cause = debugger.paint("event", f"Entered the handler: {describe_cause(frame.cause)}")
-            when = "before" if frame.is_interrupt else "in"
-            return f"{cause}, {when} {views.place(debugger, frame.pc)}"
-    return ""
-
-
-def _changes(debugger: Debugger, before: BeforeMove) -> list[str]:
-    now = BeforeMove.of(debugger.machine).registers
+def _changes(debugger: Debugger, before: dict[str, int]) -> list[str]:
+    now = read_all(debugger.machine)
     # Joined by a character that textwrap does not break at, so each change stays in one piece.
     changes = [
         f"{name}\0{_register(debugger, name, old)}\0->\0{_register(debugger, name, now[name])}"
-        for name, old in before.registers.items()
+        for name, old in before.items()
         if now[name] != old
     ]
     rows = textwrap.wrap(

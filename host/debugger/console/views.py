@@ -2,6 +2,7 @@
 
 from assembler.listing.disassembler import disassemble, paired_address
 from host.debugger.console.debugger import Debugger
+from host.debugger.engine.locations import routine_at
 from host.debugger.engine.stops import Stoppoint
 
 _TITLES = {
@@ -19,32 +20,27 @@ def title(point: Stoppoint) -> str:
 
 
 def routine(debugger: Debugger, address: int) -> str:
-    label = debugger.rom.label_at(address)
-    return label.partition("+")[0] if label else f"0x{address:08x}"
+    return routine_at(debugger.rom, address) or f"0x{address:08x}"
 
 
 def place(debugger: Debugger, address: int) -> str:
     """Such as `draw at draw.s:12`."""
-    line = debugger.rom.line_at(address)
-    if line is None:
+    location = debugger.rom.locate(address)
+    if not location.line:
         return debugger.paint("name", debugger.rom.name_address(address))
     name = debugger.paint("name", routine(debugger, address))
-    return f"{name} at {debugger.paint('place', f'{line.file}:{line.line}')}"
+    return f"{name} at {debugger.paint('place', f'{location.file}:{location.line}')}"
 
 
 def source_rows(debugger: Debugger, file: str, first: int, last: int) -> list[str]:
     """With `=>` at the line that runs next, and `*` at those that have a breakpoint."""
     rom, rows = debugger.rom, debugger.sources.rows(file)
 
-    def number_at(address: int) -> int | None:
-        line = rom.line_at(address)
-        return line.line if line and line.file == file else None
-
-    current = number_at(debugger.machine.pc)
-    marked = {number_at(address) for address in _breakpoints(debugger)}
+    current = rom.locate(debugger.machine.pc)[:2]
+    marked = {rom.locate(address)[:2] for address in _breakpoints(debugger)}
     return [
-        _row(debugger, f"{number:4} |", rows[number - 1], number == current, number in marked)
-        for number in range(max(first, 1), min(last, len(rows)) + 1)
+        _row(debugger, f"{n:4} |", rows[n - 1], (file, n) == current, (file, n) in marked)
+        for n in range(max(first, 1), min(last, len(rows)) + 1)
     ]
 
 
@@ -52,8 +48,9 @@ def instruction_row(debugger: Debugger, address: int, *, raw: bool = False) -> s
     machine, rom = debugger.machine, debugger.rom
     word = machine.read_word(address)
     text = disassemble(word, address, rom.label_at)
-    if machine.board.memory.contains(address - 4, 4):
-        target = paired_address(machine.read_word(address - 4), word, address)
+    memory = machine.board.memory
+    if memory.contains(before := memory.before(address), address - before):
+        target = paired_address(machine.read_word(before), word, address)
         if target is not None and (label := rom.label_at(target)):
             text = f"{text:24} # {label}"
     margin = f" {rom.name_address(address)}:" + (f" {word:08x}" if raw else "")

@@ -1,1 +1,1 @@
-"""Moving a machine forwards and backwards. Nothing here prints or parses; start at session.py."""
+"""Moving a machine through time, and answers about it as data. Start at session.py."""

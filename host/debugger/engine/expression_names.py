@@ -1,16 +1,9 @@
 """What a name means in an expression: a symbol, a register, a device or a screen cell."""
 
 from host.base.quantities import quoted
-from host.debugger.engine.expression_terms import (
-    INT,
-    UNSIGNED,
-    UNSIGNED_WIDE,
-    WIDE,
-    Term,
-    Type,
-    number,
-    stored,
-)
+from host.debugger.engine import expression_terms as terms
+from host.debugger.engine.expression_terms import INT, UNSIGNED, Term, Type, number, stored
+from host.debugger.engine.registers import read_register
 from vm import isa, memory_map
 from vm.base import units
 from vm.base.errors import OptionError
@@ -55,7 +48,7 @@ def screen_cell(row: Term, column: Term, part: str) -> Term:
     offset, size = CELL_PARTS[part]
 
     def address(machine: Machine) -> int:
-        state, y, x = machine.board.state, row.get(machine), column.get(machine)
+        state, y, x = machine.board.state, row.value(machine), column.value(machine)
         if not (0 <= y < state.rows and 0 <= x < state.columns):
             raise OptionError(
                 f"`screen[{y}][{x}]` is off the screen: rows are 0 to {state.rows - 1}, "
@@ -78,10 +71,8 @@ def _symbol(symbol: ElfSymbol, rom: Rom) -> Term:
         size = _size_of(symbol, rom)
         return stored(lambda machine: value, Type(size, size == 4))
     # An ELF file does not say whether a constant is negative: it is, unless it can be an address.
-    at = rom.machine.at
-    is_address = (
-        value <= at.RAM + memory_map.MAX_RAM_SIZE or 0 <= value - at.KEY_STATUS < _DEVICE_PAGE_SIZE
-    )
+    in_device_page = 0 <= value - rom.machine.at.KEY_STATUS < _DEVICE_PAGE_SIZE
+    is_address = value <= rom.machine.at.RAM + memory_map.MAX_RAM_SIZE or in_device_page
     return number(value if is_address else INT.wrap(value))
 
 
@@ -96,16 +87,12 @@ def _size_of(symbol: ElfSymbol, rom: Rom) -> int:
 
 
 def _register(name: str) -> Term:
-    if name == "pc":
-        return Term(lambda machine: machine.pc, UNSIGNED, register=name)
     if name in ("cycle", "mtime"):
-        return Term(lambda machine: machine.cycles, WIDE)
+        return Term(lambda machine: machine.cycles, terms.WIDE)
     if name == "mtimecmp":
-        return stored(lambda machine: machine.board.at.MTIMECMP, UNSIGNED_WIDE)
-    if name in isa.CSRS:
-        return Term(lambda machine: machine.csrs[name], UNSIGNED, register=name)
-    index = isa.REGISTERS[name]
-    name = isa.REGISTER_NAMES[index]
-    if name in _HOLD_ADDRESSES:
-        return Term(lambda machine: machine.regs[name], UNSIGNED, register=name)
-    return Term(lambda machine: machine.board.state.x[index], INT, register=name)
+        return stored(lambda machine: machine.board.at.MTIMECMP, terms.UNSIGNED_WIDE)
+    if (index := isa.REGISTERS.get(name)) is not None:
+        name = isa.REGISTER_NAMES[index]
+        if name not in _HOLD_ADDRESSES:
+            return Term(lambda machine: machine.board.state.x[index], INT, register=name)
+    return Term(lambda machine: read_register(machine, name), UNSIGNED, register=name)

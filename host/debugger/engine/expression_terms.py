@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vm.base.errors import OptionError
+from vm.isa import sign_extend
 from vm.machine import Machine
 
 Getter = Callable[[Machine], int]
@@ -17,8 +18,7 @@ class Type(NamedTuple):
     cast: bool = False  # the user named it, so it is taken strictly as C does
 
     def wrap(self, value: int) -> int:
-        half = 1 << 8 * self.size - 1
-        return (value + half) % (2 * half) - half if self.signed else value % (2 * half)
+        return sign_extend(value, 8 * self.size) if self.signed else value % (1 << 8 * self.size)
 
     @property
     def stride(self) -> int:
@@ -29,12 +29,25 @@ INT, UNSIGNED = Type(4, True), Type(4, False)
 WIDE, UNSIGNED_WIDE = Type(8, True), Type(8, False)
 
 
+class Assignable(NamedTuple):
+    """Where a value is kept: in `register`, or else in the `length` bytes at `address`."""
+
+    register: str | None
+    address: int = 0
+    length: int = 4
+
+
 class Term(NamedTuple):
-    get: Getter
+    value: Getter  # negative only if its type is signed
     type: Type
     constant: int | None = None
     address: Getter | None = None  # where it is stored, if in memory
     register: str | None = None
+
+    def place(self, machine: Machine) -> Assignable | None:
+        if self.address:
+            return Assignable(None, self.address(machine), self.type.size)
+        return Assignable(self.register) if self.register else None
 
 
 def number(value: int) -> Term:
@@ -55,13 +68,13 @@ def stored(address: Getter, kind: Type) -> Term:
 
 
 def convert(term: Term, kind: Type) -> Term:
-    get, wrap = term.get, kind.wrap
+    get, wrap = term.value, kind.wrap
     constant = None if term.constant is None else wrap(term.constant)
     return Term(get if term.type[:2] == kind[:2] else lambda m: wrap(get(m)), kind, constant)
 
 
 def dereference(pointer: Term) -> Term:
-    return stored(convert(pointer, UNSIGNED).get, pointer.type.target or INT)
+    return stored(convert(pointer, UNSIGNED).value, pointer.type.target or INT)
 
 
 def address_of(term: Term) -> Term:
@@ -75,12 +88,12 @@ def address_of(term: Term) -> Term:
 
 
 def element(pointer: Term, index: Term) -> Term:
-    kind, base, position = pointer.type.target or INT, pointer.get, index.get
+    kind, base, position = pointer.type.target or INT, pointer.value, index.value
     return stored(lambda m: UNSIGNED.wrap(base(m) + kind.size * position(m)), kind)
 
 
 def unary(symbol: str, term: Term) -> Term:
-    get, kind = term.get, _common(term.type, INT)
+    get, kind = term.value, _common(term.type, INT)
     if symbol == "!":
         return Term(lambda m: int(not get(m)), INT)
     if symbol == "~":
@@ -90,12 +103,12 @@ def unary(symbol: str, term: Term) -> Term:
 
 def choice(condition: Term, yes: Term, no: Term) -> Term:
     kind = yes.type if yes.type == no.type else _common(yes.type, no.type)
-    test, first, second = condition.get, convert(yes, kind).get, convert(no, kind).get
+    test, first, second = condition.value, convert(yes, kind).value, convert(no, kind).value
     return Term(lambda m: first(m) if test(m) else second(m), kind)
 
 
 def binary(symbol: str, left: Term, right: Term) -> Term:
-    a, b = left.get, right.get
+    a, b = left.value, right.value
     if symbol == "&&":
         return Term(lambda m: int(bool(a(m) and b(m))), INT)
     if symbol == "||":
@@ -116,7 +129,7 @@ def _calculate(symbol: str, left: Term, right: Term) -> Term:
         kind = WIDE
     first, second = convert(left, kind), right if is_shift else convert(right, kind)
     if first.constant is None or second.constant is None:
-        a, b, wrap = first.get, second.get, kind.wrap
+        a, b, wrap = first.value, second.value, kind.wrap
         return Term(lambda m: wrap(apply(a(m), b(m))), kind)
     if symbol in ("+", "-", "*", "<<") and not kind.cast:  # so that 500 * CLOCK_HZ does not wrap
         assert left.constant is not None and right.constant is not None
@@ -135,7 +148,7 @@ def _compare(symbol: str, left: Term, right: Term) -> Term:
     left = _signed_if_asked(left, right, symbol in ("<", ">="))
     right = _signed_if_asked(right, left, symbol in (">", "<="))
     kind, test = _common(left.type, right.type), _COMPARISONS[symbol]
-    a, b = convert(left, kind).get, convert(right, kind).get
+    a, b = convert(left, kind).value, convert(right, kind).value
     return Term(lambda m: int(test(a(m), b(m))), INT)
 
 

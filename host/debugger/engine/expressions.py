@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from host.base.quantities import quoted
 from host.debugger.engine import expression_names as names
 from host.debugger.engine import expression_terms as terms
-from host.debugger.engine.expression_terms import Term, Type
+from host.debugger.engine.expression_terms import Assignable, Term, Type
+from host.debugger.engine.registers import write_register
 from vm import isa
 from vm.base.errors import OptionError
-from vm.core import csr
 from vm.machine import Machine
 from vm.rom import Rom
 
@@ -39,32 +38,11 @@ _TYPES |= {f"{u}int{8 * size}_t": (size, not u) for size in (1, 2, 4, 8) for u i
 _TYPES["void"] = _TYPES["char"]
 
 
-class Assignable(NamedTuple):
-    """Where a value is kept: in `register`, or else in the `length` bytes at `address`."""
-
-    register: str | None
-    address: int = 0
-    length: int = 4
-
-
-class Expression:
-    def __init__(self, text: str, term: Term) -> None:
-        self.text = text
-        self._term = term
-
-    def value(self, machine: Machine) -> int:
-        """Negative only if its type is signed."""
-        return self._term.get(machine)
-
-    def place(self, machine: Machine) -> Assignable | None:
-        return _place(self._term, machine)
-
-
-def parse(text: str, rom: Rom) -> Expression:
+def parse(text: str, rom: Rom) -> Term:
     parser = _CParser(text, rom)
     term = parser.expression()
     parser.finish()
-    return Expression(text.strip(), term)
+    return term
 
 
 def assignment(text: str, rom: Rom, machine: Machine) -> Callable[[Machine], None]:
@@ -75,22 +53,16 @@ def assignment(text: str, rom: Rom, machine: Machine) -> Callable[[Machine], Non
         raise OptionError("`set` takes a place, `=` and a value, such as `set $a0 = 5`")
     source = parser.expression()
     parser.finish()
-    if (place := _place(target, machine)) is None:
+    if (place := target.place(machine)) is None:
         raise OptionError(
             f"{quoted(text.partition(symbol)[0].strip())} is a value, not a place that can be set: "
             "use a register, a data label or `*ADDRESS`"
         )
-    value = (source if symbol == "=" else terms.binary(symbol[:-1], target, source)).get(machine)
+    value = (source if symbol == "=" else terms.binary(symbol[:-1], target, source)).value(machine)
     bits = 8 * place.length
     if not -(1 << bits - 1) <= value < 1 << bits:
         raise OptionError(f"{value} does not fit in {bits} bits")
     return _writer(place, value % (1 << bits), machine)
-
-
-def _place(term: Term, machine: Machine) -> Assignable | None:
-    if term.address:
-        return Assignable(None, term.address(machine), term.type.size)
-    return Assignable(term.register) if term.register else None
 
 
 def _writer(place: Assignable, value: int, machine: Machine) -> Callable[[Machine], None]:
@@ -98,20 +70,20 @@ def _writer(place: Assignable, value: int, machine: Machine) -> Callable[[Machin
     if name is None:
         machine.read_bytes(place.address, place.length)  # so that a bad address is refused now
         return lambda m: m.write_bytes(place.address, value.to_bytes(place.length, "little"))
-    if name == "pc":
-        if value % 4:
-            raise OptionError(f"no instruction can be at 0x{value:08x}: not a multiple of 4")
-        return lambda m: _jump(m, value)
-    if name == "zero" or name == "mip" or csr.is_read_only(isa.CSRS.get(name, 0)):
+    if name == "pc" and value % isa.ALIGNMENT:
+        raise OptionError(
+            f"no instruction can be at 0x{value:08x}: not a multiple of {isa.ALIGNMENT}"
+        )
+    if name in ("zero", "mip", *isa.READ_ONLY_CSRS):
         raise OptionError(f"`${name}` is read-only")
-    return lambda m: (m.csrs if name in isa.CSRS else m.regs).__setitem__(name, value)
+    return lambda m: _jump(m, value) if name == "pc" else write_register(m, name, value)
 
 
 def _jump(machine: Machine, address: int) -> None:
-    board, state = machine.board, machine.board.state
-    naps = tuple(nap for nap in board.services.naps if nap[0][0] != state.pc)
+    board = machine.board
+    naps = tuple(nap for nap in board.services.naps if nap[0][0] != machine.pc)
     board.services = board.services._replace(naps=naps)
-    state.pc, state.asleep, state.nap_until = address, 0, 0
+    write_register(machine, "pc", address)
 
 
 class _CParser:

@@ -1,13 +1,15 @@
 """Places in the code as people type them: label, file:label, line, file:line and *address."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from host.base.quantities import quoted
-from host.debugger.console.debugger import Debugger
+from host.debugger.engine.session import Session
 from vm.base.errors import OptionError
 from vm.elf.parts import ElfSymbol, SourceLine
-from vm.isa import WORD
+from vm.isa import WORD, Op
+from vm.machine import Machine
 from vm.rom import Rom
 
 _C_SUFFIXES = (".c", ".h")
@@ -16,44 +18,53 @@ _LINE = re.compile(r"(?:(.+?)\s*:\s*)?([-+]?)([0-9]{1,9})")
 _LABEL = re.compile(rf"(?:(.+?)\s*:\s*)?({_NAME}):?")
 
 
-def code_addresses(debugger: Debugger, text: str) -> list[int]:
-    """Several, for a line that was assembled or inlined more than once."""
-    typed = _typed_line(debugger, text)
-    return _copies(debugger.rom, *typed) if typed else [code_address(debugger, text)]
+def code_addresses(session: Session, text: str, listed: str = "") -> list[int]:
+    """Several, for a line that was assembled or inlined more than once.
 
-
-def code_address(debugger: Debugger, text: str) -> int:
+    A line's number alone is in the file `listed`, or else in the one that is running.
+    """
     if not text:
-        return debugger.machine.pc
-    if typed := _typed_line(debugger, text):
-        return _copies(debugger.rom, *typed)[0]
-    if symbol := _typed_label(debugger, text):
+        return [session.machine.pc]
+    if typed := _typed_line(session, text, listed):
+        return _copies(session.rom, *typed)
+    if symbol := _typed_label(session, text):
         if symbol.kind == "data":
             name = symbol.name
             raise OptionError(f"`{name}` is data, not code; `watch {name}` stops when it changes")
-        return symbol.value
-    return debugger.value(text.removeprefix("*")) & WORD
+        return [symbol.value]
+    return [session.value(text.removeprefix("*")) & WORD]
 
 
-def source_line(debugger: Debugger, text: str) -> tuple[str, int]:
-    if typed := _typed_line(debugger, text):
+def source_line(session: Session, text: str, listed: str = "") -> tuple[str, int]:
+    if typed := _typed_line(session, text, listed):
         return typed
-    if any(file.rpartition("/")[2] == text or file == text for file in debugger.sources.files):
-        return debugger.sources.find(text), 1
-    symbol = _typed_label(debugger, text)
-    if symbol and (found := _definition(debugger, symbol)):
+    if any(file.rpartition("/")[2] == text or file == text for file in session.sources.files):
+        return session.sources.find(text), 1
+    symbol = _typed_label(session, text)
+    if symbol and (found := _definition(session, symbol)):
         return found
-    address = code_address(debugger, text)
-    if (line := debugger.rom.line_at(address)) is None:
+    address = code_addresses(session, text)[0]
+    if (line := session.rom.line_at(address)) is None:
         raise OptionError(f"no source line is known for 0x{address:08x}; try `disassemble`")
     return line.file, line.line
 
 
-def data_address(debugger: Debugger, text: str) -> int:
+def data_address(session: Session, text: str) -> int:
     """For `x`: a name alone stands for its address, as it does in the assembler."""
-    if re.fullmatch(_NAME, text) and text in debugger.rom.symbols:
-        return debugger.rom.symbols[text]
-    return debugger.value(text) & WORD
+    if re.fullmatch(_NAME, text) and text in session.rom.symbols:
+        return session.rom.symbols[text]
+    return session.value(text) & WORD
+
+
+def routine_at(rom: Rom, address: int) -> str:
+    """The label before `address`, if there is one."""
+    return (rom.label_at(address) or "").partition("+")[0]
+
+
+def instructions(machine: Machine, address: int, end: int) -> Iterator[tuple[int, Op]]:
+    while address < end:
+        yield address, (op := machine.board.memory.instruction_at(address))
+        address += op.size
 
 
 def _copies(rom: Rom, file: str, number: int) -> list[int]:
@@ -70,32 +81,31 @@ def _copies(rom: Rom, file: str, number: int) -> list[int]:
 
 def _is_new_copy(rom: Rom, before: SourceLine, piece: SourceLine) -> bool:
     if piece.file.endswith(_C_SUFFIXES):  # a compiler scatters one copy all over its function
-        first, second = (rom.label_at(line.address) or "" for line in (before, piece))
-        return first.partition("+")[0] != second.partition("+")[0]
+        return routine_at(rom, before.address) != routine_at(rom, piece.address)
     return piece.address != before.address + before.size
 
 
-def _typed_line(debugger: Debugger, text: str) -> tuple[str, int] | None:
+def _typed_line(session: Session, text: str, listed: str) -> tuple[str, int] | None:
     if not (match := _LINE.fullmatch(text)):
         return None
     file, sign, digits = match.groups()
     if file and not sign:
-        return debugger.sources.find(file), int(digits)
-    here = debugger.rom.line_at(debugger.machine.pc)
-    if debugger.listing and not sign:
-        return debugger.listing.file, int(digits)
+        return session.sources.find(file), int(digits)
+    here = session.rom.line_at(session.machine.pc)
+    if listed and not sign:
+        return listed, int(digits)
     if here is None or file:
         raise OptionError(f"{quoted(text)} does not say which line: use FILE:LINE or a label")
     return here.file, here.line + int(sign + digits) if sign else int(digits)
 
 
-def _typed_label(debugger: Debugger, text: str) -> ElfSymbol | None:
+def _typed_label(session: Session, text: str) -> ElfSymbol | None:
     if not (match := _LABEL.fullmatch(text)):
         return None
-    rom, name = debugger.rom, match[2]
+    rom, name = session.rom, match[2]
     if not match[1]:
         return rom.find_symbol(name)
-    file = debugger.sources.find(match[1])
+    file = session.sources.find(match[1])
     for symbol in rom.symbol_table:
         line = rom.line_at(symbol.value) if symbol.name == name else None
         if symbol.name == name and file in (symbol.file, line and line.file):
@@ -103,16 +113,16 @@ def _typed_label(debugger: Debugger, text: str) -> ElfSymbol | None:
     raise OptionError(f"{file} has no label `{name}`")
 
 
-def _definition(debugger: Debugger, symbol: ElfSymbol) -> tuple[str, int] | None:
+def _definition(session: Session, symbol: ElfSymbol) -> tuple[str, int] | None:
     """The line table has no data or constants, and a C function may open with inlined code."""
     name = re.escape(symbol.name)
     in_assembly = re.compile(rf"\s*({name}\s*[:=]|\.(equ|set|eqv)\s+{name}\b)")
     in_c = re.compile(rf"\w[^=]*\b{name}\s*(\([^;]*$|[=;\[])")
-    for file in debugger.sources.files:
+    for file in session.sources.files:
         pattern = in_c if file.endswith(_C_SUFFIXES) else in_assembly
         if pattern is in_assembly and symbol.kind == "code":
             continue
-        for number, row in enumerate(debugger.sources.rows(file), 1):
+        for number, row in enumerate(session.sources.rows(file), 1):
             if pattern.match(row):
                 return file, number
     return None

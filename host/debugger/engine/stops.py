@@ -1,15 +1,15 @@
 """Breakpoints, watchpoints and catchpoints, and which of them a stop of the core means."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from host.debugger.engine.registers import read_register
 from vm import causes, isa
 from vm import notes as kinds
 from vm.base.errors import OptionError, Tick32Error
-from vm.isa import WORD
 from vm.machine import Machine
-from vm.observer import Notes, Observation, Watch
+from vm.observer import Observation, Watch
 
 Kind = Literal["break", "watch", "rwatch", "awatch", "catch"]
 
@@ -63,7 +63,7 @@ class Stops:
         self._armed: list[Stoppoint] = []
         self._values: dict[Stoppoint, int] = {}
         self._notes: list[Any] = []
-        observation.on_notes = self._take_notes
+        observation.on_notes = lambda notes: self._notes.extend(notes)
 
     def __iter__(self) -> Iterator[Stoppoint]:
         return iter(list(self._points.values()))
@@ -75,7 +75,8 @@ class Stops:
 
     def add(self, point: Stoppoint) -> Stoppoint:
         memory = self._machine.board.memory
-        if point.kind == "break" and (point.address % 4 or not memory.contains(point.address, 4)):
+        fits = point.address % isa.ALIGNMENT == 0 and memory.contains(point.address)
+        if point.kind == "break" and not fits:
             raise OptionError(f"no instruction can be at 0x{point.address:08x}")
         if point.kind in _ACCESSES:
             self._value(point)  # so that a place where nothing is gets its error now
@@ -114,20 +115,20 @@ class Stops:
             elif point.register:
                 plan.stop_kinds |= _CSR_CHANGES
 
-    def breakpoints_here(self) -> list[Hit]:
+    def breakpoints_here(self) -> tuple[Hit, ...]:
         """The breakpoints that hold back the next instruction."""
         board = self._machine.board
         pc = board.state.pc
         if any(sleeper[0] == pc for sleeper, _ in board.services.naps):
-            return []  # the sleep service is only being taken up again
+            return ()  # the sleep service is only being taken up again
         here = (point for point in self._armed if pc in point.break_addresses)
         return _whose_conditions_hold(Hit(point, pc) for point in here)
 
-    def after_step(self) -> tuple[list[Hit], int]:
+    def after_step(self) -> tuple[tuple[Hit, ...], int]:
         """The watches and catches that the last step set off, and the cycle at which it began."""
         notes, self._notes = self._notes, []
         if not notes:
-            return [], 0
+            return (), 0
         hits = []
         for point in self._armed:
             causes = [note for note in notes if self._concerns(point, note)]
@@ -140,26 +141,15 @@ class Stops:
                     old = new
                 if causes and (point.kind != "watch" or old != new):
                     hits.append(Hit(point, int(causes[0]["pc"]), old, new))
-        return _whose_conditions_hold(iter(hits)), int(notes[0]["cycle"])
-
-    def count(self, hits: list[Hit]) -> None:
-        for hit in hits:
-            hit.point.hit_count += 1
-            if hit.point.temporary:
-                self.delete(hit.point)
-
-    def _take_notes(self, notes: Notes) -> None:
-        self._notes += list(notes)
+        return _whose_conditions_hold(hits), int(notes[0]["cycle"])
 
     def _value(self, point: Stoppoint) -> int:
         machine = self._machine
         if point.register is None:
             return int.from_bytes(machine.read_bytes(point.address, point.length), "little")
-        if point.register in isa.REGISTERS:
-            return machine.regs[point.register]
-        if point.register not in isa.CSRS:
-            raise OptionError(f"`{point.register}` is not a register that can be watched")
-        return machine.csrs[point.register]
+        if point.register == "pc":
+            raise OptionError("`pc` is not a register that can be watched")
+        return read_register(machine, point.register)
 
     def _concerns(self, point: Stoppoint, note: Any) -> bool:
         kind, address = int(note["kind"]), int(note["address"])
@@ -176,13 +166,14 @@ class Stops:
             return True  # a new value is what counts
         if kind != kinds.INSTRUCTION:
             return False
-        read, written = _registers_used(self._machine.read_word(int(note["pc"])), note["register"])
-        name = point.register
-        name = isa.REGISTER_NAMES[isa.REGISTERS[name]] if name in isa.REGISTERS else name
-        return name in read or (point.kind == "awatch" and name in written)
+        op, written = self._machine.board.memory.instruction_at(int(note["pc"])), note["register"]
+        if (number := isa.REGISTERS.get(point.register)) is not None:
+            return bool(op.reads >> number & 1 or (point.kind == "awatch" and number == written))
+        is_read = written != kinds.SINK  # a CSR is read only for the sake of a register
+        return op.csr == isa.CSRS[point.register] and (is_read or point.kind == "awatch")
 
 
-def _whose_conditions_hold(hits: Iterator[Hit]) -> list[Hit]:
+def _whose_conditions_hold(hits: Iterable[Hit]) -> tuple[Hit, ...]:
     kept = []
     for hit in hits:
         try:
@@ -190,14 +181,4 @@ def _whose_conditions_hold(hits: Iterator[Hit]) -> list[Hit]:
                 kept.append(hit)
         except Tick32Error as error:  # better to stop and say so than to miss the moment
             kept.append(hit._replace(error=str(error)))
-    return kept
-
-
-def _registers_used(word: int, rd: int) -> tuple[set[str], set[str]]:
-    """The names of the registers and CSRs that an instruction reads, and of those it writes."""
-    op = isa.decode(word & WORD)
-    read = {name for number, name in enumerate(isa.REGISTER_NAMES) if op.reads >> number & 1}
-    written = set(isa.REGISTER_NAMES[rd : rd + 1])
-    if op.csr is not None:
-        (read if written else written).add(isa.CSR_NAMES.get(op.csr, ""))
-    return read, written
+    return tuple(kept)

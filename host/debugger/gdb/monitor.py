@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from host.base.quantities import format_time, quoted
-from host.debugger.engine.interrupts import describe_interrupts
+from host.debugger.engine.interrupts import interrupts_of
 from host.debugger.engine.session import Session
 from vm.base.errors import Tick32Error
 from vm.events import key_code
@@ -51,10 +51,6 @@ def _cycles(session: Session) -> str:
     )
 
 
-def _interrupts(session: Session) -> str:
-    return describe_interrupts(session.machine)
-
-
 def _help(session: Session) -> str:
     return "\n".join(
         f"monitor {f'{name} {command.argument}':12} {command.help}"
@@ -70,6 +66,10 @@ _COMMANDS = {
     "release": _MonitorCommand(partial(_key, Machine.release), "KEY", "let it go"),
     "screen": _MonitorCommand(_screen, "", "print the screen as text"),
     "cycles": _MonitorCommand(_cycles, "", "print the clock, the instruction count and the seed"),
-    "interrupts": _MonitorCommand(_interrupts, "", "say why each interrupt will or will not fire"),
+    "interrupts": _MonitorCommand(
+        lambda session: str(interrupts_of(session)),
+        "",
+        "say why each interrupt will or will not fire",
+    ),
     "help": _MonitorCommand(_help, "", "print this list"),
 }

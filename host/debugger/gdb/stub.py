@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from host.debugger.engine.session import Halt, Session
+from host.debugger.engine import moves
+from host.debugger.engine.registers import read_register, write_register
+from host.debugger.engine.session import Halt, Move, Session
 from host.debugger.engine.stops import Kind, Stoppoint
 from host.debugger.gdb import registers
 from host.debugger.gdb.monitor import NEW_FUTURE, run_monitor
-from host.debugger.gdb.moves import end_if_signalled, move, watchpoint_of
 from host.debugger.gdb.packets import PACKET_SIZE, Link, unescape
 from host.run.outcome import Outcome
 from vm import causes
@@ -45,9 +46,11 @@ _RANGE = _NUMBER + b"," + _NUMBER
 
 
 class Stub:
-    def __init__(self, session: Session, link: Link, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, session: Session, run: Callable[[Move], Halt], link: Link, tell: Callable[[str], None]
+    ) -> None:
         """`tell` gets what the protocol has no way to show in GDB."""
-        self._session, self._link, self._tell = session, link, tell
+        self._session, self._run, self._link, self._tell = session, run, link, tell
         self._machine = session.machine
         self._points: dict[tuple[int, int, int], Stoppoint] = {}
         self._last_stop = b"S%02x" % _SIGTRAP
@@ -65,7 +68,10 @@ class Stub:
             b"g": (b"", lambda: b"".join(map(self._register, registers.GENERAL))),
             b"G": (_HEX, self._write_registers),
             b"p": (_NUMBER, lambda number: self._register(int(number, 16))),
-            b"P": (_NUMBER + b"=([0-9a-fA-F]{8})", self._write_register),
+            b"P": (
+                _NUMBER + b"=([0-9a-fA-F]{8})",
+                lambda n, to: self._set_register(int(n, 16), to),
+            ),
             b"m": (_RANGE, self._read_memory),
             b"M": (_RANGE + b":" + _HEX, partial(self._write_memory, _from_hex)),
             b"X": (_RANGE + b":(.*)", partial(self._write_memory, unescape)),
@@ -122,10 +128,8 @@ class Stub:
     # Registers and memory
 
     def _register(self, number: int) -> bytes:
-        return registers.read(self._machine, number).to_bytes(4, "little").hex().encode()
-
-    def _write_register(self, number: bytes, digits: bytes) -> bytes:
-        return self._set_register(int(number, 16), digits)
+        value = read_register(self._machine, registers.name_of(number))
+        return value.to_bytes(4, "little").hex().encode()
 
     def _write_registers(self, digits: bytes) -> bytes:
         if len(digits) != 8 * len(registers.GENERAL):
@@ -135,9 +139,9 @@ class Stub:
         return _OK
 
     def _set_register(self, number: int, digits: bytes) -> bytes:
-        value = int.from_bytes(_from_hex(digits), "little")
-        if value != registers.read(self._machine, number):
-            self._change(lambda machine: registers.write(machine, number, value))
+        name, value = registers.name_of(number), int.from_bytes(_from_hex(digits), "little")
+        if value != read_register(self._machine, name):
+            self._change(lambda machine: write_register(machine, name, value))
         return _OK
 
     def _read_memory(self, address: bytes, length: bytes) -> bytes:
@@ -175,8 +179,19 @@ class Stub:
         return _OK
 
     def _move(self, step: bool, backwards: bool = False) -> bytes:
-        halt = move(self._session, step=step, backwards=backwards)
-        end_if_signalled(self._session)
+        session, history = self._session, self._session.history
+        if step:  # GDB builds `next` from this, and knows nothing of interrupts
+            halt = self._run(moves.stepi(session, "interrupts", backwards=backwards))
+        elif backwards:
+            halt = self._run(moves.reverse_resume(session))
+        else:  # GDB lifts a breakpoint that it wants to leave, so one that is still here counts
+            halt = self._run(moves.resume(session, leaving=False))
+        # RISC-V hardware stops short of a watched access, so GDB makes one more step by itself
+        # before it looks. The engine has already crossed the access, and must give that step back.
+        if _watchpoint_of(halt) and backwards:
+            history.go_to_busy(history.busy + 1)
+        elif _watchpoint_of(halt):
+            history.step_back()
         if halt.reason in ("interrupted", "input"):
             self._link.break_requested = False
         self._print(halt.message if halt.reason in ("fault", "asleep") else "")
@@ -190,7 +205,7 @@ class Stub:
             return b"W%02x" % Outcome("exit", halt.exit_code).status
         if halt.reason == "reset":
             return b"T%02xreplaylog:begin;" % _SIGTRAP
-        if point := watchpoint_of(halt):
+        if point := _watchpoint_of(halt):
             return b"T%02x%s:%x;" % (_SIGTRAP, point.kind.encode(), point.address)
         return b"S%02x" % self._signal(halt)
 
@@ -213,6 +228,10 @@ class Stub:
     def _kill(self) -> bytes | None:
         self.attached, self.killed = False, True
         return None
+
+
+def _watchpoint_of(halt: Halt) -> Stoppoint | None:
+    return next((hit.point for hit in halt.hits if hit.point.kind != "break"), None)
 
 
 def _from_hex(digits: bytes) -> bytes:

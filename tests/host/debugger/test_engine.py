@@ -7,9 +7,9 @@ import threading
 import pytest
 
 from host.debugger.engine import checkpoints, history
-from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Stoppoint
 from host.scripts.reading import parse_keys
+from tests.host.debugger.driving import Driven
 from tests.vm.programs import BUSY, EXIT, start, whole_state
 from vm.machines.tick32 import TICK32
 
@@ -44,14 +44,7 @@ ROUND += ["back", "test"]
 
 
 def debug(source, lines=(), **options):
-    lines, printed = list(lines), bytearray()
-    session = Session(
-        start(source, **options),
-        on_output=lambda _, data: printed.extend(data),
-        read_input=lambda: lines.pop(0) if lines else None,
-    )
-    session.printed = printed
-    return session
+    return Driven(start(source, **options), lines)
 
 
 def where(session, address=None):
@@ -102,7 +95,7 @@ def test_n_steps_forward_and_n_back_restore_everything(any_history, seed):
     assert session.machine.idle_cycles > 0
     assert b"z" in printed
     for state in reversed(states):
-        assert session.reverse_stepi().reason == "done"
+        assert session.stepi(backwards=True).reason == "done"
         assert seen(session) == state
     for _ in states:
         session.stepi()
@@ -124,7 +117,7 @@ def test_goto_any_cycle_in_any_order(any_history):
         assert whole_state(session.machine) == expected[cycle]
     assert session.printed.decode() == plain.console
     assert (session.reverse_resume().reason, session.machine.cycles) == ("reset", 0)
-    assert session.reverse_stepi().reason == "reset"
+    assert session.stepi(backwards=True).reason == "reset"
 
 
 def test_a_change_in_the_past_starts_a_new_future():
@@ -137,7 +130,7 @@ def test_a_change_in_the_past_starts_a_new_future():
     session.goto(0)
     assert session.resume().reason == "exit"
     assert (session.printed, session.machine.console) == (b"12", "2")
-    session.restart()
+    session.history.restart()
     session.resume()
     assert (session.printed, session.machine.board.state.key_count) == (b"121", 1)
 
@@ -192,7 +185,7 @@ def test_backtrace_and_finish_go_through_an_interrupt():
         session.finish()
     session.goto(cycle)
     for label in ("callin", "done", "nested+4", "again+4"):
-        assert (session.reverse_finish().reason, where(session)) == ("done", label)
+        assert (session.finish(backwards=True).reason, where(session)) == ("done", label)
 
 
 def hits(session, move):
@@ -239,7 +232,7 @@ def test_stepping_back_over_a_watched_store_says_so():
     session = debug(f"li t0, SCREEN; li t1, 65\n store: sb t1, (t0)\n next: {EXIT}")
     run_to(session, "next")
     add(session, "watch", TICK32.at.SCREEN, length=1)
-    (hit,) = session.reverse_stepi().hits
+    (hit,) = session.stepi(backwards=True).hits
     assert (where(session), hit.old, hit.new) == ("store", 32, 65)
 
 
@@ -299,7 +292,7 @@ def test_jal_as_a_goto_does_not_overflow_the_stack_of_calls():
 def test_other_halts_can_be_left_backwards(source, reason):
     session = debug(f"nop; nop; {source}")
     assert session.resume().reason == reason
-    assert session.reverse_stepi().reason == "done"
+    assert session.stepi(backwards=True).reason == "done"
     assert session.resume().reason == reason
 
 
@@ -317,7 +310,7 @@ def test_ctrl_c_breaks_in():
     session.resume(until_cycle=10)
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     assert session.resume().reason == "interrupted"
-    assert session.reverse_stepi().reason == "done"
+    assert session.stepi(backwards=True).reason == "done"
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 

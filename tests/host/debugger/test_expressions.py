@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from host.debugger.engine.expressions import Assignable, assignment, parse
+from host.debugger.engine.expression_terms import Assignable
+from host.debugger.engine.expressions import assignment, parse
 from tests.tools import require
 from tick32 import Machine, assemble
 from vm.base.errors import Tick32Error

@@ -4,16 +4,21 @@ import itertools
 
 import pytest
 
-from host.debugger.engine.interrupts import describe_interrupts
-from host.debugger.engine.session import Session
+from host.debugger.engine.interrupts import interrupts_of
 from host.debugger.engine.stops import Stoppoint
 from host.scripts.reading import parse_keys
+from tests.host.debugger.driving import Driven
 from tick32 import Machine, assemble, load_rom
 from vm.causes import KEYBOARD, TIMER, describe_cause
 from vm.explain.gates import gates_of
 from vm.machines.tick32 import TICK32
 
 ROM = assemble("_start: wfi\nawake: j awake\nhandler: nop\nmret")
+CODES = {"faults": "will stop", "fires": "fires", "blocked": "will not", "masked": "is held back"}
+
+
+def describe_interrupts(machine):
+    return str(interrupts_of(Driven(machine)))
 
 
 def prepared(keys="", deadline=5000, key_status=2, **csrs):
@@ -41,6 +46,8 @@ def test_the_verdict_comes_true(source, opened):
     )
     assert len(gates_of(machine.board.state, source).closed) == opened.count(False)
     verdict = describe_interrupts(machine).partition(f"\n{source.name}: ")[2].split("\n")[0]
+    (prospect,) = (p for p in interrupts_of(Driven(machine)).prospects if p.source is source)
+    assert list(prospect.shut) == prospect.gates.closed
 
     machine.run(until=5000)
     assert machine.instructions == 1
@@ -51,6 +58,7 @@ def test_the_verdict_comes_true(source, opened):
     else:
         happened = "will not fire" if machine.instructions == 1 else "is held back"
     assert verdict.startswith(happened)
+    assert happened.startswith(CODES[prospect.code])
     assert ("cycle 5000" in verdict) == (device and mie)
 
 
@@ -58,8 +66,9 @@ def test_the_whole_report_of_a_sleep():
     machine = prepared("1ms press a", deadline=200_100, key_status=0, mie=0x80)
     machine.run(until=100)
     machine.press("b")
+    session = Driven(machine)
     before = machine.snapshot().state
-    assert describe_interrupts(machine).split("\n") == [
+    assert str(interrupts_of(session)).split("\n") == [
         "source    device  pending  mie  mstatus  mtvec",
         "keyboard  off     no       off  on       0x80000008 <handler>",
         "software  on      no       off  on       0x80000008 <handler>",
@@ -77,17 +86,19 @@ def test_the_whole_report_of_a_sleep():
 
 
 def test_inside_a_handler():
-    session = Session(machine := prepared())
+    session = Driven(machine := prepared())
     session.stops.add(Stoppoint("catch"))
     session.resume()
     machine.write_word(TICK32.at.MSIP, 1)
-    report = describe_interrupts(machine)
+    report = str(interrupts_of(session))
+    codes = [prospect.code for prospect in interrupts_of(session).prospects]
+    assert codes == ["after-mret", "after-mret", "again"]
     assert "Inside a handler since cycle 5000 (timer interrupt at 0x80000004 <awake>)" in report
     assert "timer: still pending, so it fires again after `mret` unless" in report
     assert "software: pending, and waits for this handler's `mret`" in report
     assert "keyboard: fires when a key is pressed, but not before" in report
     session.finish()
-    report = describe_interrupts(machine)
+    report = str(interrupts_of(session))
     assert "Inside" not in report
     assert "software: fires now" in report
     assert "timer: pending, and fires after the software interrupt" in report

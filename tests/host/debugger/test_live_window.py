@@ -2,11 +2,10 @@
 
 import pytest
 
-from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Stoppoint
-from host.debugger.live_window import LiveWindow
 from host.display.interface import Control, Key
 from host.run import pacer
+from tests.host.debugger.driving import Driven
 from tests.host.samples import DRAW, ECHO_KEYS, SLEEP_FOR_EVER
 from tick32 import Machine, assemble
 from vm.base.units import CLOCK_HZ
@@ -23,8 +22,9 @@ def start(stage, monkeypatch):
 
     def start(source, *cues):
         stage.cues = list(cues)
-        session = Session(Machine(assemble(source)))
-        return session, LiveWindow(session)
+        session = Driven(Machine(assemble(source)))
+        session.driver.window.open()
+        return session, session.driver.window
 
     return start
 

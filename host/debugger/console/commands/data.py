@@ -43,7 +43,7 @@ def set_value(debugger: Debugger, text: str) -> None:
 
 def examine(debugger: Debugger, text: str) -> None:
     typed, text = split_format(text)
-    address = locations.data_address(debugger, text) if text else debugger.examine_next
+    address = locations.data_address(debugger.session, text) if text else debugger.examine_next
     if address is None:
         raise OptionError("`x` needs an address, such as: x/8xw $sp")
     last = debugger.examine_format
@@ -63,10 +63,10 @@ def display(debugger: Debugger, text: str) -> None:
 
     def memory() -> list[str]:
         whole = _completed(format, Format(1, "x", 4))
-        rows = _memory(debugger, locations.data_address(debugger, what), whole)
+        rows = _memory(debugger, locations.data_address(debugger.session, what), whole)
         return [f"x{text}", *(row for row, _ in rows)]
 
-    debugger.parse(what)  # a mistake is an error now, not at every stop
+    expressions.parse(what, debugger.rom)  # a mistake is an error now, not at every stop
     is_memory = format.repeat is not None or format.size or format.letter in ("s", "i")
     show = memory if is_memory else partial(_value, debugger, what, format.letter)
     debugger.last_display += 1
@@ -88,7 +88,7 @@ def info_display(debugger: Debugger, text: str) -> None:
 
 
 def _value(debugger: Debugger, text: str, letter: str) -> list[str]:
-    expression = debugger.parse(text)
+    expression = expressions.parse(text, debugger.rom)
     value, place = expression.value(debugger.machine), expression.place(debugger.machine)
     in_memory = place if place and place.register is None else None
     if letter:
@@ -117,14 +117,14 @@ def _completed(typed: Format, last: Format) -> Format:
 
 def _memory(debugger: Debugger, address: int, format: Format) -> Iterator[tuple[str, int]]:
     """Rows, each with the address that follows it."""
-    machine, rom = debugger.machine, debugger.rom
+    machine, rom, memory = debugger.machine, debugger.rom, debugger.machine.board.memory
     left, letter, size = format.repeat or 1, format.letter, format.size or 4
     across = 1 if letter in ("s", "i") else {1: 8, 2: 8, 4: 4, 8: 2}[size]
     across = min(across, max(8 // size, 1)) if letter in ("t", "a") else across
     while left > 0:
         margin = debugger.paint("faint", f"{rom.name_address(address)}:")
         if letter == "i":
-            row, length = views.instruction_row(debugger, address), 4
+            row, length = views.instruction_row(debugger, address), memory.after(address) - address
         elif letter == "s":
             text, length = _string(debugger, address)
             row = f"{margin}  {text}"

@@ -3,11 +3,10 @@
 import os
 import sys
 
-from host.base.quantities import quoted
 from host.debugger.console import formats
 from host.debugger.console.debugger import Debugger, Lap
-from host.debugger.console.stop_report import TRAP_CSRS
-from host.debugger.engine.interrupts import describe_interrupts
+from host.debugger.engine.interrupts import interrupts_of
+from host.debugger.engine.registers import TRAP_CSRS, read_register
 from host.scripts.reading import KeyScriptError, parse_keys
 from vm import causes, isa
 from vm.base.errors import OptionError
@@ -15,15 +14,8 @@ from vm.causes import describe_cause
 from vm.events import key_name
 from vm.machine import Machine
 
-_SOURCES = {
-    cause & ~causes.INTERRUPT: name
-    for cause, name in (
-        (causes.SOFTWARE_INTERRUPT, "software"),
-        (causes.TIMER_INTERRUPT, "timer"),
-        (causes.KEYBOARD_INTERRUPT, "keyboard"),
-    )
-}
-_BITS = {"mstatus": {3: "MIE", 7: "MPIE"}, "mie": _SOURCES, "mip": _SOURCES}
+_SOURCES = dict(sorted((source.bit, source.name) for source in causes.SOURCES.values()))
+_BITS = {"mstatus": {causes.MIE: "MIE", causes.MPIE: "MPIE"}, "mie": _SOURCES, "mip": _SOURCES}
 
 
 def info_registers(debugger: Debugger, text: str) -> None:
@@ -41,7 +33,7 @@ def info_registers(debugger: Debugger, text: str) -> None:
 
 
 def info_interrupts(debugger: Debugger, text: str) -> None:
-    debugger.say(describe_interrupts(debugger.machine).rstrip("\n"))
+    debugger.say(str(interrupts_of(debugger.session)))
 
 
 def screen(debugger: Debugger, text: str) -> None:
@@ -95,17 +87,9 @@ def keys(debugger: Debugger, text: str, *, verb: str) -> None:
 
 
 def _register(debugger: Debugger, name: str) -> str:
-    machine = debugger.machine
-    if name == "pc":
-        value = machine.pc
-    elif name in isa.REGISTERS:
-        value = machine.regs[name]
-    elif name in isa.CSRS:
-        value = machine.csrs[name]
-    else:
-        raise OptionError(f"{quoted(name)} is not a register or a CSR")
+    value = read_register(debugger.machine, name)
     if name in _BITS:
-        meaning = " ".join(word for bit, word in _BITS[name].items() if value >> bit & 1)
+        meaning = " ".join(word for bit, word in _BITS[name].items() if value & bit)
     elif name == "mcause":
         meaning = describe_cause(value) if value else ""
     else:
@@ -116,7 +100,7 @@ def _register(debugger: Debugger, name: str) -> str:
 def _meaning(debugger: Debugger, value: int) -> str:
     if label := debugger.rom.label_at(value):
         return f"<{label}>"
-    return str(formats.signed(value))
+    return str(isa.sign_extend(value, 32))
 
 
 def _lap(start: Lap, end: Lap) -> str:

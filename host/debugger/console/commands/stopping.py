@@ -8,13 +8,14 @@ from host.debugger.console import views
 from host.debugger.console.commands import arguments
 from host.debugger.console.debugger import Debugger
 from host.debugger.engine import locations
+from host.debugger.engine.expressions import parse
 from host.debugger.engine.stops import CATCHABLE, Kind, Stoppoint
 from vm.base.errors import OptionError
 
 
 def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None:
     where, condition = _split_condition(text)
-    first, *others = locations.code_addresses(debugger, where)
+    first, *others = locations.code_addresses(debugger.session, where, debugger.listed)
     point = Stoppoint("break", first, copies=tuple(others), temporary=temporary)
     _add(debugger, point, condition)
     debugger.say(f"{views.title(point)} in {_what(debugger, point)}")
@@ -22,7 +23,7 @@ def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None
 
 def watch(debugger: Debugger, text: str, *, kind: Kind = "watch") -> None:
     what, condition = _split_condition(re.sub(r"^-l(ocation)?\s+", "", text))
-    place = debugger.parse(what).place(debugger.machine)
+    place = parse(what, debugger.rom).place(debugger.machine)
     if place is None:
         raise OptionError(
             f"{quoted(what)} is a value, not a place: watch a variable, *ADDRESS, "
@@ -55,7 +56,7 @@ def delete(debugger: Debugger, text: str) -> None:
 
 
 def clear(debugger: Debugger, text: str) -> None:
-    address, stops = locations.code_address(debugger, text), debugger.session.stops
+    address, stops = debugger.code_address(text), debugger.session.stops
     points = [point for point in stops if address in point.break_addresses]
     if not points:
         raise OptionError(f"there is no breakpoint at {quoted(text) if text else 'this place'}")
@@ -92,7 +93,7 @@ def _add(debugger: Debugger, point: Stoppoint, condition: str) -> Stoppoint:
 
 
 def _set_condition(debugger: Debugger, point: Stoppoint, text: str) -> None:
-    point.condition = partial(debugger.parse(text).value, debugger.machine) if text else None
+    point.condition = partial(parse(text, debugger.rom).value, debugger.machine) if text else None
     point.condition_text = text
 
 

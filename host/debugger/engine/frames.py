@@ -1,0 +1,49 @@
+"""How the program got where it is: the calls and traps under way."""
+
+from typing import NamedTuple
+
+from host.debugger.engine.call_stack import StackFrame
+from host.debugger.engine.locations import routine_at
+from host.debugger.engine.session import Session
+from vm.base.diagnostics import Location
+from vm.explain.report import is_in_library
+from vm.isa import TRAP_CYCLES
+
+
+class Level(NamedTuple):
+    """One row of a backtrace."""
+
+    pc: int
+    sp: int
+    routine: str  # empty if there is no label
+    location: Location
+    trap: StackFrame | None  # the one that struck here, if it was not a call that left this place
+
+
+def backtrace(session: Session, limit: int | None = None) -> list[Level]:
+    """Innermost first, beginning with where the machine is."""
+    machine, rom = session.machine, session.rom
+    callers = [(f.pc, f.sp, f if f.is_trap else None) for f in session.calls.frames(limit)]
+    rows = [(machine.pc, machine.regs["sp"], None), *callers][:limit]
+    return [Level(pc, sp, routine_at(rom, pc), rom.locate(pc), trap) for pc, sp, trap in rows]
+
+
+def innermost_trap(session: Session) -> StackFrame | None:
+    """No CSR says whether a handler is running; the record of calls does."""
+    return next((frame for frame in session.calls.frames() if frame.is_trap), None)
+
+
+def trap_just_taken(session: Session) -> StackFrame | None:
+    machine = session.machine
+    for top in session.calls.frames(1):
+        if top.is_trap and top.entry == machine.pc and machine.cycles - top.cycle <= TRAP_CYCLES:
+            return top
+    return None
+
+
+def own_caller(session: Session) -> StackFrame | None:
+    """In the library, the call from the program's own lines that has led there."""
+    board = session.machine.board
+    frames = session.calls.frames() if is_in_library(board, board.state.pc) else []
+    outside = next((f for f in frames if f.is_trap or not is_in_library(board, f.pc)), None)
+    return None if outside is None or outside.is_trap else outside

@@ -1,0 +1,52 @@
+"""The one paced loop: a display beside a machine, which runs no faster than the wall clock."""
+
+from abc import ABC, abstractmethod
+
+from host.display.interface import Display, Input, Status
+from host.run.controls import Controls
+from host.run.pacer import Pacer
+from vm.causes import KEYBOARD
+from vm.explain.gates import gates_of
+from vm.machine import Machine
+
+POLL_SECONDS = 0.02
+
+
+class LiveRun(ABC):
+    machine: Machine
+
+    def __init__(self, speed: float = 1.0) -> None:
+        self._display: Display | None = None
+        self._pacer = Pacer(speed)
+        self._controls = Controls(self._pacer)
+
+    @abstractmethod
+    def _accept(self, item: Input) -> None:
+        """Every key and command from the display comes through here."""
+
+    @abstractmethod
+    def _status(self, banner: str) -> Status:
+        """What to show beside the screen."""
+
+    def _pace(self, cycles: int) -> None:
+        """After the machine has run for `cycles`: draw, and take input until they are over."""
+        self._pacer.add(cycles)
+        self._pacer.draw_if_due(self._show)
+        self._take_input(0)
+        while self._pacer.remaining() and not self._controls.leaving:
+            self._take_input(min(self._pacer.remaining(), POLL_SECONDS))
+            if self._pacer.remaining() > POLL_SECONDS:
+                self._show()  # in slow motion the window must still answer at once
+
+    def _show(self, banner: str = "") -> None:
+        if self._display:
+            self._display.show(self.machine.screen, self._status(banner))
+
+    def _take_input(self, timeout: float) -> None:
+        for item in self._display.poll(timeout) if self._display else ():
+            self._accept(item)
+
+    def _sleeps_deaf(self) -> bool:
+        """A sleep that not even a key can end looks like a frozen window."""
+        board = self.machine.board
+        return board.stuck and not gates_of(board.state, KEYBOARD).can_wake
