@@ -75,7 +75,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> Any:
-    """The checks of a lab, which host/course/ runs. docs/guide/course.md describes them."""
+    """The checks of a lab, which host/course/ runs. docs/guide/writing-a-lab.md describes them."""
     folder = module_path.parents[1] if module_path.parent.name == "hidden" else module_path.parent
     if not (os.path.isfile(folder / "lab.toml") and os.path.isdir(folder / "starter")):
         return None

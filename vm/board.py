@@ -4,22 +4,24 @@ Tools inside the project work on a Board. People work on a Machine, which wraps 
 """
 
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from vm import engine, services
 from vm.base.ctrl_c import CtrlC
+from vm.base.diagnostics import Diagnostic
 from vm.base.errors import OptionError, RomError
 from vm.base.units import MIB, NEVER
-from vm.console import Input, Output
+from vm.console import KEPT_OUTPUT, Input, Output
 from vm.core import bus, traps
 from vm.core import state as stops
-from vm.core.devices import console, video
+from vm.core.devices import console, timer, video
 from vm.core.ram import PAGE_SIZE
 from vm.events import Event
 from vm.font import default_font
-from vm.isa import REGISTERS
-from vm.memory import Image, Memory
-from vm.memory_map import DEFAULT_RAM_SIZE, MAX_RAM_SIZE, RAM
+from vm.isa import ALIGNMENT, REGISTERS
+from vm.memory import Image, Memory, byte_in, changed_pages
+from vm.memory_map import MAX_RAM_SIZE
 from vm.rom import Rom
 from vm.schedule import Schedule
 
@@ -37,23 +39,32 @@ class Stop(NamedTuple):
     message: str = ""
 
 
+Diagnostics = tuple[Diagnostic, ...]
+
+
 class Explainer(Protocol):
-    """Puts a stop into words. vm/explain/faults.py is one."""
+    """Says why a board has stopped. vm/explain/faults.py is one."""
 
-    def explain_trap(self, board: "Board") -> str: ...
+    def report_fault(self, board: "Board") -> Diagnostics: ...
 
-    def explain_sleep(self, board: "Board") -> str: ...
+    def report_sleep(self, board: "Board") -> Diagnostics: ...
 
-    def explain_service_fault(self, board: "Board", what: str, advice: str) -> str: ...
-
-    def explain_excess(self, board: "Board", excess: str) -> str: ...
+    def report_place(self, board: "Board") -> Diagnostics: ...
 
 
 class ServiceLimits(NamedTuple):
-    """For a board's whole life. Python serves calls slowly, so time alone is no bound on them."""
+    """Python serves calls slowly, so machine time alone is no bound on a run."""
 
     calls: float
-    output: float  # bytes
+    output: float = inf  # bytes
+
+    def from_now(self, board: "Board") -> "ServiceLimits":
+        return ServiceLimits(board.service_calls + self.calls, board.output.total + self.output)
+
+    def passed_by(self, board: "Board") -> Literal["calls", "output", ""]:
+        if board.service_calls > self.calls:
+            return "calls"
+        return "output" if board.output.total > self.output else ""
 
 
 class Snapshot(NamedTuple):
@@ -72,6 +83,19 @@ class Snapshot(NamedTuple):
     def __repr__(self) -> str:
         return f"<Snapshot of {self.rom.name}>"
 
+    def value_at(self, address: int, size: int) -> int:
+        """What a load would have given."""
+        at = self.rom.machine.at
+        if not 0 <= address - at.RAM <= self.ram_size - size:
+            return bus.peek(at, stops.State.from_buffer_copy(self.state), address, size)
+        return sum(byte_in(self.image, address - at.RAM + n) << 8 * n for n in range(size))
+
+    def bytes_beyond(self, earlier: "Snapshot") -> int:
+        """About how much memory it takes, if an earlier one is kept anyway."""
+        pages = sum(1 for _ in changed_pages(earlier.image, self.image))
+        printed = min(self.output.total - earlier.output.total, KEPT_OUTPUT)
+        return pages * PAGE_SIZE + printed + len(self.state)
+
 
 class Board:
     def __init__(
@@ -84,15 +108,16 @@ class Board:
         explainer: Explainer,
         limits: ServiceLimits | None = None,
     ) -> None:
+        """Once it has passed `limits`, every run ends with a fault."""
         self.explainer, self._limits = explainer, limits
         self.rom, self.at = rom, rom.machine.at
         self.asked_ram_size = ram_size
-        self.memory = Memory(_ram_size_for(rom, ram_size))
+        self.memory = Memory(self.at, _ram_size_for(rom, ram_size))
         for segment in rom.segments:
             self.memory.write(segment.address, segment.data)
         self.state = state = self.memory.state
         state.pc = rom.entry
-        state.x[REGISTERS["sp"]] = RAM + self.memory.size
+        state.x[REGISTERS["sp"]] = self.memory.end
         state.seed = seed
         state.services = rom.services
         state.allow_misaligned = allow_misaligned
@@ -107,6 +132,8 @@ class Board:
         self.service_calls = 0
         self.is_spent = False  # it has passed its limits
         self.has_ended = False  # by the program's own exit or fault
+        self.service_fault: services.ServiceFault | None = None  # if the last fault was one
+        self.diagnostics: Diagnostics = ()  # what the last stop's message says, as data
 
         self.observation: Observation | None = None
         self.on_output: Callable[[int, bytes], None] | None = None  # takes descriptor and bytes
@@ -125,6 +152,21 @@ class Board:
         return bool(asleep) and traps.next_wake(state) == self.schedule.next_cycle == NEVER
 
     @property
+    def busy(self) -> int:
+        """The cycles that were not idle."""
+        return self.state.clock - self.state.idle_cycles
+
+    @property
+    def deadline(self) -> int:
+        """The cycle from which the timer interrupts, or NEVER."""
+        return timer.deadline(self.state)
+
+    @property
+    def can_wake(self) -> bool:
+        """Whether the timer, or a key if one came, would end a `wfi`."""
+        return bool(traps.armed(self.state) & self.state.mie)
+
+    @property
     def place(self) -> int:
         """The instruction that a person would say it is at. Asleep, pc is past the `wfi`."""
         return self.memory.before(self.state.pc) if self.state.asleep else self.state.pc
@@ -139,7 +181,7 @@ class Board:
         self,
         bound: int = NEVER,
         busy_cycles: int | None = None,
-        should_pause: Callable[[], bool] | None = None,
+        should_pause: Callable[[], object] | None = None,
     ) -> Stop:
         """Run until the clock reaches `bound`, or the CPU has worked for `busy_cycles`.
 
@@ -147,24 +189,28 @@ class Board:
         """
         state = self.state
         bound = max(bound, self.now)
-        busy = state.clock - state.idle_cycles
-        busy_bound = NEVER if busy_cycles is None else busy + busy_cycles
-        stop = None
+        busy_bound = NEVER if busy_cycles is None else self.busy + busy_cycles
+        stop = entry = observation = None
+        self.diagnostics = ()
         with CtrlC() as ctrl_c:
             while stop is None:
-                engine.prepare_if_worthwhile(self.observation is not None)
+                if entry is None or observation is not self.observation:
+                    observation = self.observation
+                    entry = engine.choose(self.at, observation is not None)
                 ctrl_c.defer()
-                stop = self._within_limits(
-                    None if self.is_spent else self._run_slice(bound, busy_bound)
-                )
+                if not self.is_spent:
+                    stop = self._run_slice(entry, bound, busy_bound)
+                if self._limits and self._limits.passed_by(self):
+                    stop = self._stop_at(self._limits)
                 try:
                     ctrl_c.allow()
                 finally:  # these may block, so Ctrl-C must be able to break in
                     self._tell_listeners()
                 # A nap begins in no time, so the clock could not tell its start from before it.
-                began_nap = state.stop == stops.RUNNING and state.nap_until > state.clock
+                began_nap = state.nap_until > state.clock and state.stop == stops.RUNNING
                 if stop is None and should_pause and not began_nap and should_pause():
                     stop = Stop("exit", state.exit_code) if state.exited else Stop("time")
+        self.has_ended |= stop.reason in ("exit", "fault") and not self.is_spent
         return stop
 
     def print(self, descriptor: int, data: bytes) -> None:
@@ -186,7 +232,7 @@ class Board:
         size = next(width for width in (4, 2, 1) if address % width == len(data) % width == 0)
         for start in range(0, len(data), size):
             value = int.from_bytes(data[start : start + size], "little")
-            if not bus.store(self.state, address + start, size, value):
+            if not bus.store(self.at, self.state, address + start, size, value):
                 raise OptionError(f"the device at 0x{address + start:08x} does not take {value}")
             self._collect_output()
         self._tell_listeners()
@@ -218,19 +264,21 @@ class Board:
         self.last_bound = saved.last_bound
         self.is_spent = self.has_ended = False
 
-    def _within_limits(self, stop: Stop | None) -> Stop | None:
-        limits = self._limits
-        if limits and self.service_calls > limits.calls:
-            excess = f"used `ecall` more than {limits.calls:,.0f} times"
-        elif limits and self.output.total > limits.output:
-            excess = f"printed more than {limits.output / MIB:.3g} MiB"
-        else:
-            self.has_ended |= stop is not None and stop.reason in ("exit", "fault")
-            return stop
+    def _stop_at(self, limits: ServiceLimits) -> Stop:
         self.is_spent = True
-        return Stop("fault", message=self.explainer.explain_excess(self, excess))
+        excess = f"printed more than {limits.output / MIB:.3g} MiB"
+        if limits.passed_by(self) == "calls":
+            excess = f"used `ecall` more than {limits.calls:,.0f} times"
+        place = self._explained("fault", self.explainer.report_place).message
+        message = f"the program was stopped because it {excess}\n{place}"
+        return Stop("fault", message=f"{message}\nhelp: look for a loop that never ends")
 
-    def _run_slice(self, bound: int, busy_bound: int) -> Stop | None:
+    def _run_slice(
+        self,
+        entry: engine.Entry | None,
+        bound: int,
+        busy_bound: int,
+    ) -> Stop | None:
         state = self.state
         if state.exited:
             return Stop("exit", state.exit_code)
@@ -242,7 +290,7 @@ class Board:
             return Stop("time")
 
         state.bound = min(bound, self.schedule.next_cycle)
-        engine.run_slice(state, self.memory, self.observation, busy_bound)
+        engine.run_slice(entry, self.memory, self.observation, busy_bound)
         self._collect_output()
         if state.stop == stops.SERVICE:
             try:
@@ -251,19 +299,23 @@ class Board:
             except services.NeedsInput:
                 return Stop("input", message="the program is waiting for console input")
             except services.ServiceFault as fault:
-                return Stop(
-                    "fault", message=self.explainer.explain_service_fault(self, *fault.args)
-                )
+                self.service_fault = fault
+                return self._explained("fault", self.explainer.report_fault)
 
         if not state.exited:  # so that a moment looks the same whatever stopped the run at it
             self.schedule.deliver_due(state)
         if state.stop in (stops.BREAKPOINT, stops.RETURNED):
             return Stop("breakpoint")
         if state.stop == stops.FAULTED:
-            return Stop("fault", message=self.explainer.explain_trap(self))
+            self.service_fault = None
+            return self._explained("fault", self.explainer.report_fault)
         if state.stop == stops.STUCK:
-            return Stop("asleep", message=self.explainer.explain_sleep(self))
+            return self._explained("asleep", self.explainer.report_sleep)
         return None
+
+    def _explained(self, reason: Reason, report: Callable[["Board"], Diagnostics]) -> Stop:
+        self.diagnostics = report(self)
+        return Stop(reason, message="\n".join(map(str, self.diagnostics)))
 
     def _collect_output(self) -> None:
         state = self.state
@@ -281,28 +333,29 @@ class Board:
     def _peek_byte(self, address: int) -> int:
         if self.memory.contains(address):
             return self.memory.read(address, 1)[0]
-        byte = bus.peek(self.state, address, 1)
-        word = bus.peek(self.state, address & ~3, 4)
+        byte = bus.peek(self.at, self.state, address, 1)
+        word = bus.peek(self.at, self.state, address & ~3, 4)
         if byte == word == bus.REFUSED:
             raise OptionError(f"there is no memory or device at 0x{address:08x}")
         return word >> 8 * (address & 3) & 0xFF if byte == bus.REFUSED else byte
 
 
 def _ram_size_for(rom: Rom, asked: int | None) -> int:
-    size = DEFAULT_RAM_SIZE if asked is None else asked
+    size = rom.machine.ram_size if asked is None else asked
+    start = rom.machine.at.RAM
     if not isinstance(size, int):
         raise OptionError(f"the size of RAM is an `int` that counts bytes, not {size!r}")
     if not 0 < size <= MAX_RAM_SIZE:
         raise OptionError(f"RAM must be from 1 byte to {MAX_RAM_SIZE // MIB} MiB, not {size} bytes")
-    if any(segment.address < RAM for segment in rom.segments) or rom.end > RAM + MAX_RAM_SIZE:
-        raise RomError(f"{rom.name} does not fit in the {MAX_RAM_SIZE // MIB} MiB at 0x{RAM:08x}")
-    if rom.entry % 4:
+    if any(segment.address < start for segment in rom.segments) or rom.end > start + MAX_RAM_SIZE:
+        raise RomError(f"{rom.name} does not fit in the {MAX_RAM_SIZE // MIB} MiB at 0x{start:08x}")
+    if rom.entry % ALIGNMENT:
         raise RomError(
-            f"the entry of {rom.name}, 0x{rom.entry:08x}, is not a multiple of 4. If data comes "
-            "before the code, put `.data` before the data and `.text` before the code"
+            f"the entry of {rom.name}, 0x{rom.entry:08x}, is not a multiple of {ALIGNMENT}. If "
+            "data comes before the code, put `.data` before the data and `.text` before the code"
         )
-    if rom.end - RAM > size:
-        size = rom.end - RAM + MIB
+    if rom.end - start > size:
+        size = rom.end - start + MIB
     if asked is None:
         size = max(size, rom.ram_wanted)
     return -(-size // PAGE_SIZE) * PAGE_SIZE

@@ -42,21 +42,29 @@ SOFTWARE = Source("software", SOFTWARE_INTERRUPT, SOFTWARE_BIT)
 TIMER = Source("timer", TIMER_INTERRUPT, TIMER_BIT)
 SOURCES = {source.cause: source for source in (KEYBOARD, SOFTWARE, TIMER)}  # by priority
 
-_NAMES = {
-    MISALIGNED_FETCH: "jump to a misaligned address",
-    FETCH_FAULT: "instruction fetch from outside RAM",
-    ILLEGAL_INSTRUCTION: "illegal instruction",
-    BREAKPOINT: "breakpoint (ebreak)",
-    MISALIGNED_LOAD: "misaligned load",
-    LOAD_FAULT: "load from a bad address",
-    MISALIGNED_STORE: "misaligned store",
-    STORE_FAULT: "store to a bad address",
-    ENVIRONMENT_CALL: "environment call (ecall)",
-    **{cause: f"{source.name} interrupt" for cause, source in SOURCES.items()},
+# What each exception is called, and what a sentence calls the instruction that raised it.
+_EXCEPTIONS = {
+    MISALIGNED_FETCH: ("jump to a misaligned address", "a misaligned jump"),
+    FETCH_FAULT: ("instruction fetch from outside RAM", "a jump to where there is no RAM"),
+    ILLEGAL_INSTRUCTION: ("illegal instruction", "an illegal instruction"),
+    BREAKPOINT: ("breakpoint (ebreak)", "`ebreak`"),
+    MISALIGNED_LOAD: ("misaligned load", "a misaligned load"),
+    LOAD_FAULT: ("load from a bad address", "a load from a bad address"),
+    MISALIGNED_STORE: ("misaligned store", "a misaligned store"),
+    STORE_FAULT: ("store to a bad address", "a store to a bad address"),
+    ENVIRONMENT_CALL: ("environment call (ecall)", "`ecall`"),
 }
 
 
 def describe_cause(mcause: int) -> str:
     """A noun phrase with no article, such as `timer interrupt`."""
-    kind = "interrupt" if mcause & INTERRUPT else "exception"
-    return _NAMES.get(mcause % 2**32, f"unknown {kind} {mcause % INTERRUPT}")
+    mcause %= 2**32
+    if mcause in SOURCES:
+        return f"{SOURCES[mcause].name} interrupt"
+    if mcause in _EXCEPTIONS:
+        return _EXCEPTIONS[mcause][0]
+    return f"unknown {'interrupt' if mcause & INTERRUPT else 'exception'} {mcause & ~INTERRUPT}"
+
+
+def name_culprit(exception: int) -> str:
+    return _EXCEPTIONS[exception][1]

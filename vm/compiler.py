@@ -17,6 +17,7 @@ from vm.core.loop import run
 from vm.core.observer import Note, Observer, Plan
 from vm.core.ram import Decoded, Ram
 from vm.core.state import State
+from vm.memory_map import MemoryMap
 
 # Without reference counting and with everything inlined, the core is 25 times as fast.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -26,32 +27,22 @@ _MACHINE_ARRAYS = (State, np.uint8, np.uint16, np.int32, Decoded, np.uint8)
 _OBSERVER_ARRAYS = (Plan, Note, np.uint8, Calls, Frame)
 
 
-def _plain(states: Any, bytes_: Any, halves: Any, words: Any, decoded: Any, pages: Any) -> None:
-    run(states[0], Ram(bytes_, halves, words, decoded, pages), None)
-
-
-def _observed(
-    states: Any,
-    bytes_: Any,
-    halves: Any,
-    words: Any,
-    decoded: Any,
-    pages: Any,
-    plans: Any,
-    notes: Any,
-    breakpoints: Any,
-    calls: Any,
-    frames: Any,
-) -> None:
-    observer = Observer(plans[0], notes, breakpoints, calls[0], frames)
-    run(states[0], Ram(bytes_, halves, words, decoded, pages), observer)
-
-
-def load_entry(observed: bool) -> Callable[..., None]:
+def load_entry(at: MemoryMap, observed: bool) -> Callable[..., None]:
     """The compiled core, as a function of `Memory.arrays` and then `Observation.arrays`."""
-    function: Callable[..., None] = _observed if observed else _plain
+
+    def plain(states: Any, bytes_: Any, halves: Any, words: Any, decoded: Any, pages: Any) -> None:
+        run(at, states[0], Ram(bytes_, halves, words, decoded, pages), None)
+
+    def watched(
+        states: Any, bytes_: Any, halves: Any, words: Any, decoded: Any, pages: Any,
+        plans: Any, notes: Any, breakpoints: Any, calls: Any, frames: Any,
+    ) -> None:  # fmt: skip
+        observer = Observer(plans[0], notes, breakpoints, calls[0], frames)
+        run(at, states[0], Ram(bytes_, halves, words, decoded, pages), observer)
+
+    function: Callable[..., None] = watched if observed else plain
     # Numba's cache sees edits to this file only, so the name has to tell of the others.
-    function.__qualname__ = f"{function.__name__}_{_hash_of_sources()}"
+    function.__qualname__ = f"{function.__name__}_{_hash_of_sources(at)}"
     items = _MACHINE_ARRAYS + (_OBSERVER_ARRAYS if observed else ())
     signature = tuple(numba.from_dtype(np.dtype(item))[::1] for item in items)
 
@@ -100,10 +91,10 @@ def _register_core() -> None:
         register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
-def _hash_of_sources() -> str:
+def _hash_of_sources(at: MemoryMap) -> str:
     folder = Path(__file__).parent
     tables = [folder / name for name in _TABLES]
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(repr(at).encode())
     for path in sorted(folder.glob("core/**/*.py")) + tables:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

@@ -163,6 +163,7 @@ class Op(NamedTuple):
     csr: int | None = None
     width: int = 0  # the bytes that a load or a store reaches
     reads: int = 0  # a bit for each register, but for `zero`
+    cycles: int = 0  # if it is a branch, when it is not taken
     size: int = 4  # its own bytes
 
     @property
@@ -197,7 +198,8 @@ def decode(word: int) -> Op:
     if form in (CSR_REGISTER, CSR_IMMEDIATE):
         imm, csr = word >> 15 & 31 if form == CSR_IMMEDIATE else 0, imm
     width = 1 << (word >> 12 & 3) if form in (LOAD, STORE) else 0
-    return Op(entry.mnemonic, form, rd, rs1, rs2, imm, csr, width, (1 << rs1 | 1 << rs2) & ~1)
+    reads = (1 << rs1 | 1 << rs2) & ~1
+    return Op(entry.mnemonic, form, rd, rs1, rs2, imm, csr, width, reads, entry.cycles)
 
 
 def immediate(word: int, form: int) -> int:

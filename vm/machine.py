@@ -11,7 +11,7 @@ from vm.console import Input
 from vm.core.devices import video
 from vm.events import LAST_CYCLE, Action, Event, KeyScript, key_code
 from vm.explain import faults
-from vm.isa import REGISTERS, WORD
+from vm.isa import ALIGNMENT, REGISTERS, WORD
 from vm.registers import Csrs, Registers, to_word
 from vm.rom import Rom
 from vm.screen import Screen
@@ -143,8 +143,10 @@ class Machine:
             raise OptionError(f"a call takes at most {_ARGUMENT_REGISTERS} arguments")
         values = [self._address(argument) for argument in arguments]
         entry = self._address(routine)
-        if entry % 4:
-            raise OptionError(f"no routine can start at 0x{entry:08x}: not a multiple of 4")
+        if entry % ALIGNMENT:
+            raise OptionError(
+                f"no routine can start at 0x{entry:08x}: not a multiple of {ALIGNMENT}"
+            )
         bound = self._bound_after(seconds)
 
         state = self._state

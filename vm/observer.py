@@ -11,8 +11,8 @@ from vm.base.ctrl_c import ctrl_c_waits
 from vm.base.errors import OptionError
 from vm.core.calls import Calls, Frame
 from vm.core.observer import Note, Observer, Plan
-from vm.memory import records
-from vm.memory_map import RAM
+from vm.isa import ALIGNMENT
+from vm.memory import Memory, records
 from vm.notes import MAX_WATCHES
 
 _LOG_SIZE = 16384
@@ -32,7 +32,7 @@ class Observation:
 
     def __init__(
         self,
-        ram_size: int,
+        memory: Memory,
         *,
         log: int = 0,
         stop: int = 0,
@@ -45,7 +45,8 @@ class Observation:
         """
         plan_array, plans = records(Plan, 1)
         self._log, notes = records(Note, _LOG_SIZE)
-        self._breakpoints = np.zeros(ram_size // 4 + 1, np.uint8)
+        self._breakpoints = np.zeros(memory.size // ALIGNMENT + 1, np.uint8)
+        self._start = memory.start
         self._marked: list[int] = []
         self.on_notes = on_notes
         self.plan: Plan = plans[0]
@@ -63,10 +64,18 @@ class Observation:
 
     def set_breakpoints(self, addresses: Iterable[int]) -> None:
         """Stop before the instructions at these addresses, and at no others."""
-        words = ((address - RAM) // 4 for address in addresses)
+        words = ((address - self._start) // ALIGNMENT for address in addresses)
         self._breakpoints[self._marked] = 0
         self._marked = [word for word in words if 0 <= word < len(self._breakpoints)]
         self._breakpoints[self._marked] = 1
+
+    def break_everywhere(self) -> None:
+        self._breakpoints[:] = 1
+
+    def mark(self, address: int, is_breakpoint: bool) -> None:
+        """Set or clear one breakpoint."""
+        if 0 <= (slot := (address - self._start) // ALIGNMENT) < len(self._breakpoints):
+            self._breakpoints[slot] = is_breakpoint
 
     def set_watches(self, watches: list[Watch]) -> None:
         """Stop after an access to one of these ranges, in RAM or in a device."""

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from vm.base.units import NEVER
 from vm.core.devices import keyboard
-from vm.core.state import KEY_QUEUE_SIZE, State
+from vm.core.state import State
 from vm.events import HELD_BITS, LAST_CYCLE, Event
 
 _cycle_of = attrgetter("cycle")
@@ -33,10 +33,7 @@ class Schedule:
 
     def deliver_due(self, state: State) -> None:
         while self.next_cycle <= state.clock:
-            event = self._events[self._next]
-            if state.key_count == KEY_QUEUE_SIZE and event.action in ("press", "hold"):
-                self.first_dropped = self.first_dropped or event
-            deliver(state, event)
+            self._deliver(state, self._events[self._next])
             self._next += 1
 
     def copy(self) -> "Schedule":
@@ -46,13 +43,13 @@ class Schedule:
         other._shared = self._shared = True
         return other
 
-
-def deliver(state: State, event: Event) -> None:
-    if event.action == "stall":
-        state.stall_until = min(max(state.stall_until, state.clock) + event.value, LAST_CYCLE)
-    elif event.action == "release":
-        state.keys_held &= ~HELD_BITS.get(event.value, 0)
-    else:
-        keyboard.queue(state, event.value)
-        if event.action == "hold":
-            state.keys_held |= HELD_BITS.get(event.value, 0)
+    def _deliver(self, state: State, event: Event) -> None:
+        if event.action == "stall":
+            state.stall_until = min(max(state.stall_until, state.clock) + event.value, LAST_CYCLE)
+        elif event.action == "release":
+            state.keys_held &= ~HELD_BITS.get(event.value, 0)
+        else:
+            if not keyboard.queue(state, event.value):
+                self.first_dropped = self.first_dropped or event
+            if event.action == "hold":
+                state.keys_held |= HELD_BITS.get(event.value, 0)

@@ -1,4 +1,4 @@
-"""The console services: `ecall` with a number in a7, as in RARS."""
+"""What each console service does. A machine's description gives them their numbers."""
 
 import re
 from collections.abc import Callable
@@ -15,14 +15,14 @@ from vm.core.system import retire
 from vm.events import LAST_CYCLE
 from vm.isa import WORD
 from vm.memory import Memory
-from vm.memory_map import RAM
 from vm.notes import SINK
+from vm.rom import Rom
 
 if TYPE_CHECKING:
     from vm.observer import Observation
 
-_SP, _A0, _A1, _A2, _A7 = (isa.REGISTERS[name] for name in ("sp", "a0", "a1", "a2", "a7"))
-_ECALL_CYCLES = isa.BY_MNEMONIC["ecall"].cycles
+_SP, _A0, _A1, _A2 = (isa.REGISTERS[name] for name in ("sp", "a0", "a1", "a2"))
+_ECALL = isa.decode(isa.BY_MNEMONIC["ecall"].bits)
 _MAX_NAPS = 256
 _64_BITS = 2**64 - 1
 
@@ -32,7 +32,7 @@ class NeedsInput(Exception):
 
 
 class ServiceFault(Exception):
-    """The call has changed nothing. Its arguments are what went wrong, and some advice."""
+    """The call has changed nothing. Its arguments are a code, what went wrong, and some advice."""
 
 
 class ServiceState(NamedTuple):
@@ -47,6 +47,7 @@ class ServiceState(NamedTuple):
 class Served(Protocol):
     """What the services use of a board."""
 
+    rom: Rom
     state: State
     memory: Memory
     input: Input
@@ -66,8 +67,8 @@ class _ServiceCall:
     def __init__(self, board: Served) -> None:
         self.board = board
         self.state = state = board.state
-        self.signed_a0 = state.x[_A0]
-        self.a0, self.a1, self.a2 = (value & WORD for value in state.x[_A0 : _A2 + 1])
+        self.signed_a0, a1, a2 = state.x[_A0 : _A2 + 1]
+        self.a0, self.a1, self.a2 = self.signed_a0 & WORD, a1 & WORD, a2 & WORD
         self.results: list[int] = []  # for a0 and a1
         self.accesses: list[tuple[int, int, int]] = []  # kind, address, length
         self.finished = True
@@ -84,6 +85,7 @@ class _ServiceCall:
             address += len(pieces[-1])
             if not pieces[-1]:
                 raise ServiceFault(
+                    "unterminated-string",
                     f"the string at 0x{self.a0:08x} runs to the end of RAM",
                     "end it with a 0 byte: `.string` adds one, `.ascii` does not",
                 )
@@ -94,11 +96,14 @@ class _ServiceCall:
     def read_integer(self) -> None:
         line = self._next_line()
         if not line:
-            raise ServiceFault("an integer was to be read, but the input has ended", "")
+            raise ServiceFault(
+                "input-ended", "an integer was to be read, but the input has ended", ""
+            )
         match = re.fullmatch(rb"([+-]?)0*([0-9]{1,10})", line.strip())
         if not match or not -(2**31) <= int(match[1] + match[2]) < 2**31:
             quoted = line.rstrip(b"\r\n")[:80].decode(errors="replace")
             raise ServiceFault(
+                "not-an-integer",
                 f"an integer was to be read, but the line is {quoted!r}",
                 "it takes one decimal number a line, from -2147483648 to 2147483647",
             )
@@ -142,13 +147,16 @@ class _ServiceCall:
     def grow_heap(self) -> None:
         start = self.board.services.heap_end
         if self.signed_a0 < 0:
-            raise ServiceFault(f"the heap cannot grow by {self.signed_a0} bytes", "")
+            raise ServiceFault(
+                "heap-shrinks", f"the heap cannot grow by {self.signed_a0} bytes", ""
+            )
         end = start + (self.a0 + 3) // 4 * 4
         stack = self.state.x[_SP] & WORD
-        ram_end = RAM + self.board.memory.size
+        ram_end = self.board.memory.end
         limit = stack if start <= stack < ram_end else ram_end
         if end > limit:
             raise ServiceFault(
+                "heap-full",
                 f"the heap cannot grow by {self.a0} bytes: {limit - start} are left",
                 "`--ram SIZE` gives the machine more memory",
             )
@@ -180,6 +188,7 @@ class _ServiceCall:
         bound = self.state.x[_A1]
         if bound <= 0:
             raise ServiceFault(
+                "empty-range",
                 f"there is no random number from 0 to below {bound}",
                 "the bound goes in a1, and must be positive",
             )
@@ -213,34 +222,37 @@ class _ServiceCall:
             return
         if self.board.memory.contains(address):
             raise ServiceFault(
-                f"{what} at 0x{address:08x} is {length} bytes long, and passes the end of RAM", ""
+                "bad-buffer",
+                f"{what} at 0x{address:08x} is {length} bytes long, and passes the end of RAM",
+                "",
             )
         raise ServiceFault(
+            "bad-buffer",
             f"{register} should hold the address of {what}, but 0x{address:08x} is not in RAM",
             f"`la {register}, label` gives a label's address; `lw` gives what is stored there",
         )
 
 
-SERVICES: dict[int, tuple[str, Callable[[_ServiceCall], None]]] = {
-    1: ("print integer", lambda call: call.print(str(call.signed_a0))),
-    4: ("print string", _ServiceCall.print_string),
-    5: ("read integer", _ServiceCall.read_integer),
-    8: ("read string", _ServiceCall.read_string),
-    9: ("grow heap", _ServiceCall.grow_heap),
-    10: ("exit", lambda call: power.switch_off(call.state, 0)),
-    11: ("print character", lambda call: call.board.print(1, bytes([call.a0 & 0xFF]))),
-    12: ("read character", _ServiceCall.read_byte),
-    30: ("time", _ServiceCall.time),
-    32: ("sleep", _ServiceCall.sleep),
-    34: ("print hex", lambda call: call.print(f"0x{call.a0:08x}")),
-    35: ("print binary", lambda call: call.print(f"{call.a0:032b}")),
-    36: ("print unsigned", lambda call: call.print(str(call.a0))),
-    40: ("seed", _ServiceCall.seed),
-    41: ("random word", _ServiceCall.random_word),
-    42: ("random below", _ServiceCall.random_below),
-    63: ("read", _ServiceCall.read),
-    64: ("write", _ServiceCall.write),
-    93: ("exit with code", lambda call: power.switch_off(call.state, call.signed_a0)),
+_BEHAVIOURS: dict[str, Callable[[_ServiceCall], None]] = {
+    "print integer": lambda call: call.print(str(call.signed_a0)),
+    "print string": _ServiceCall.print_string,
+    "read integer": _ServiceCall.read_integer,
+    "read string": _ServiceCall.read_string,
+    "grow heap": _ServiceCall.grow_heap,
+    "exit": lambda call: power.switch_off(call.state, 0),
+    "print character": lambda call: call.board.print(1, bytes([call.a0 & 0xFF])),
+    "read character": _ServiceCall.read_byte,
+    "time": _ServiceCall.time,
+    "sleep": _ServiceCall.sleep,
+    "print hex": lambda call: call.print(f"0x{call.a0:08x}"),
+    "print binary": lambda call: call.print(f"{call.a0:032b}"),
+    "print unsigned": lambda call: call.print(str(call.a0)),
+    "seed": _ServiceCall.seed,
+    "random word": _ServiceCall.random_word,
+    "random below": _ServiceCall.random_below,
+    "read": _ServiceCall.read,
+    "write": _ServiceCall.write,
+    "exit with code": lambda call: power.switch_off(call.state, call.signed_a0),
 }
 
 
@@ -249,19 +261,21 @@ def serve(board: Served) -> None:
     state = board.state
     state.stop = RUNNING
     watcher = board.observation.observer if board.observation else None
-    if state.x[_A7] not in SERVICES:
+    machine = board.rom.machine
+    number = state.x[isa.REGISTERS[machine.service_register]]
+    if number not in machine.services:
         traps.enter(state, watcher, causes.ENVIRONMENT_CALL, 0)
         return
     call = _ServiceCall(board)
-    SERVICES[state.x[_A7]][1](call)
-    if not board.services.past_handler and traps.has_handler(state) and not state.in_handler:
-        past_handler = (state.pc, state.x[_A7], state.clock)
-        board.services = board.services._replace(past_handler=past_handler)
+    _BEHAVIOURS[machine.services[number].name](call)
+    if traps.has_handler(state) and not state.in_handler and not board.services.past_handler:
+        board.services = board.services._replace(past_handler=(state.pc, number, state.clock))
     if call.finished:
-        state.x[_A0 : _A0 + len(call.results)] = call.results
+        for register, result in enumerate(call.results, _A0):
+            state.x[register] = result
         if watcher is not None:
             _note_call(call, watcher)
-        retire(state, state.pc + 4, _ECALL_CYCLES)
+        retire(state, state.pc + _ECALL.size, _ECALL.cycles)
 
 
 def _note_call(call: _ServiceCall, watcher: observer.Observer) -> None:
@@ -273,4 +287,6 @@ def _note_call(call: _ServiceCall, watcher: observer.Observer) -> None:
     register = _A0 if call.results else SINK
     stops = bool(plan.stop_registers & written)
     value = state.x[_A0] & WORD
-    observer.note(state, watcher, kinds.INSTRUCTION, state.pc + 4, value, 0, register, stops)
+    observer.note(
+        state, watcher, kinds.INSTRUCTION, state.pc + _ECALL.size, value, 0, register, stops
+    )

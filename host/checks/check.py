@@ -51,8 +51,7 @@ def check(
 
     It runs for `seconds` of machine time: by default up to the key script's `end`, or else 5.
     """
-    if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds < math.inf):
-        raise OptionError(f"`seconds` is a finite number above 0, not {seconds!r}")
+    cycles = cycles_in(seconds)
     if isinstance(program, Rom):
         rom, arguments = program, [program.name]
     else:
@@ -66,9 +65,14 @@ def check(
     )
     if problem := other_rom_warning(keys, rom):
         warnings.warn(problem, stacklevel=2)
-    cycles = None if seconds is None else min(math.ceil(seconds * CLOCK_HZ), LAST_CYCLE)
     scenario = scenario_of(machine, keys, settings or {}, cycles)
     return check_scenario(scenario, keys is None, witness_dir, arguments).findings
+
+
+def cycles_in(seconds: float | None) -> int | None:
+    if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds < math.inf):
+        raise OptionError(f"`seconds` is a finite number above 0, not {seconds!r}")
+    return None if seconds is None else min(math.ceil(seconds * CLOCK_HZ), LAST_CYCLE)
 
 
 def scenario_of(

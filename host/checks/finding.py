@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from vm.base.diagnostics import Fix
 from vm.events import KeyScript
 
 Kind = Literal[
@@ -35,3 +36,4 @@ class Bug(NamedTuple):
     fix: str
     others: tuple[Place, ...] = ()
     witness: KeyScript | None = None  # the scenario's script, with what makes the bug show
+    edits: tuple[Fix, ...] = ()

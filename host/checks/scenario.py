@@ -1,15 +1,19 @@
 """The run that is being checked, which can be started again as often as a check needs."""
 
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from vm.board import Board
-from vm.core.state import RUNNING
-from vm.events import KeyScript
+from host.scripts.recording import script_text
+from vm.base.files import write_whole
+from vm.board import ServiceLimits
+from vm.events import Event, KeyScript
 from vm.machine import Machine
 from vm.rom import Rom
 
 Progress = Callable[[str, float], None]  # what is being done, and how much of it, from 0 to 1
+
+SERVICE_LIMITS = ServiceLimits(calls=100_000)  # of a run that is followed
 
 
 @dataclass(frozen=True)
@@ -22,20 +26,14 @@ class Scenario:
         """A machine at reset, playing the scenario's script or a variation on it."""
         return Machine(self.rom, keys=script or self.script)
 
+    def with_events(self, events: list[Event], end: int) -> KeyScript:
+        merged = sorted((*self.script.events, *events), key=lambda event: event.cycle)
+        return replace(self.script, events=tuple(e for e in merged if e.cycle <= end), end=end)
 
-class ServiceBudget:
-    """A `should_pause` that ends a run of endless service calls, which Python serves slowly."""
-
-    _CALLS = 100_000
-
-    def __init__(self, board: Board) -> None:
-        self._state = board.state
-        self._calls = 0
-
-    def __call__(self) -> bool:
-        self._calls += self._state.stop == RUNNING  # as only a served call leaves it
-        return self.is_spent
-
-    @property
-    def is_spent(self) -> bool:
-        return self._calls >= self._CALLS
+    def write_witness(
+        self, script: KeyScript, folder: str | os.PathLike[str], name: str, title: str
+    ) -> str:
+        os.makedirs(folder, exist_ok=True)
+        path, end = os.path.join(folder, name), self.end if script.end is None else script.end
+        write_whole(path, script_text(self.boot(script), script, title, end).encode())
+        return path

@@ -1,22 +1,18 @@
 """Running a program once for each place in a stretch of code at which an interrupt could come."""
 
-import math
 import os
 import tempfile
 from collections.abc import Callable, Mapping
-from numbers import Real
 from pathlib import Path
 
 from assembler.syntax.source import StrPath
 from host.base.programs import load_rom
-from host.checks.check import DEFAULT_SECONDS, scenario_of
-from host.checks.races.replay import Delivery, with_events
+from host.checks.check import DEFAULT_SECONDS, cycles_in, scenario_of
+from host.checks.races.replay import Delivery
 from host.checks.scenario import Scenario
 from host.scripts.reading import load_keys
-from host.scripts.recording import script_text
+from vm.base.diagnostics import quote
 from vm.base.errors import OptionError
-from vm.base.files import write_whole
-from vm.base.units import CLOCK_HZ
 from vm.board import Stop
 from vm.causes import KEYBOARD, TIMER, Source
 from vm.events import LAST_CYCLE, Event, KeyScript, key_code, key_name
@@ -52,12 +48,10 @@ def sweep(
     __tracebackhide__ = True  # pytest shows the caller's line instead
     if not callable(assertion):
         raise TypeError("`assertion` is a function that takes the Machine after each run")
-    if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds < math.inf):
-        raise OptionError(f"`seconds` is a finite number above 0, not {seconds!r}")
+    cycles = cycles_in(seconds)
     rom = program if isinstance(program, Rom) else load_rom(program)
     script = load_keys(keys) if isinstance(keys, str | os.PathLike) else keys
     machine = Machine(rom, seed=seed, settings=settings, stdin=stdin, keys=script)
-    cycles = None if seconds is None else min(math.ceil(seconds * CLOCK_HZ), LAST_CYCLE)
     scenario = scenario_of(machine, script, settings or {}, cycles)
     delivery = Delivery(None if key is None else key_code(key))
     source = TIMER if key is None else KEYBOARD
@@ -70,7 +64,7 @@ def sweep(
     for cycle in boundaries:
         machine.run(until=cycle)
         before, pc = machine.snapshot(), machine.pc
-        if event := delivery.event(machine.board.state):
+        if event := delivery.event(machine.board):
             bound = min(scenario.end + (event.value if key is None else 0), LAST_CYCLE)
             stop, taken_at = _run_with(machine, event, source, bound)
             ever_taken |= taken_at is not None
@@ -101,7 +95,7 @@ def _code_address(rom: Rom, place: str | int) -> int:
 def _boundaries(machine: Machine, start: int, end: int, bound: int) -> list[int]:
     """The cycles from the first arrival at `start` to the next at `end`, calls included."""
     board, rom = machine.board, machine.rom
-    board.observation = Observation(board.memory.size)
+    board.observation = Observation(board.memory)
     board.observation.set_breakpoints([start])
     stop = board.run(bound)
     if stop.reason != "breakpoint":
@@ -140,7 +134,7 @@ def _run_with(
         places.extend(notes["pc"][notes["value"] == source.cause][:1].tolist())
 
     board.schedule.add(event)
-    board.observation = Observation(board.memory.size, log=TRAP, on_notes=look)
+    board.observation = Observation(board.memory, log=TRAP, on_notes=look)
     stop = board.run(bound)
     board.observation = None
     return stop, places[0] if places else None
@@ -158,13 +152,10 @@ def _judge(machine: Machine, stop: Stop, assertion: Callable[[Machine], object])
 def _write_witness(
     scenario: Scenario, event: Event, end: int, pc: int, folder: StrPath | None
 ) -> str:
-    rom, script = scenario.rom, with_events(scenario.script, [event], end)
-    folder = folder or tempfile.mkdtemp(prefix="sweep-")
-    os.makedirs(folder, exist_ok=True)
-    path = os.path.join(folder, f"{Path(rom.name).stem}-sweep-{event.cycle}.keys")
+    rom, script = scenario.rom, scenario.with_events([event], end)
+    name = f"{Path(rom.name).stem}-sweep-{event.cycle}.keys"
     title = f"Brings an interrupt before {rom.name_address(pc)!a}. Written by a sweep."
-    write_whole(path, script_text(scenario.boot(script), script, title, end).encode())
-    return path
+    return scenario.write_witness(script, folder or tempfile.mkdtemp(prefix="sweep-"), name, title)
 
 
 def _explain(
@@ -185,9 +176,6 @@ def _explain(
 
 
 def _quote(rom: Rom, pc: int) -> str:
-    line = rom.line_at(pc)
-    if line is None:
-        return rom.name_address(pc)
-    text = rom.text_of(line)
-    shown = f"\n{line.line:5} | {text.expandtabs().rstrip()}" if text else ""
-    return f"{line.file}:{line.line}, at {rom.name_address(pc)}{shown}"
+    place = rom.locate(pc)
+    line = f"{place}, at " if place.line else ""
+    return "\n".join([f"{line}{rom.name_address(pc)}", *quote(place)])

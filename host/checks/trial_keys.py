@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
 
-from host.checks.scenario import Scenario, ServiceBudget
+from host.checks.scenario import SERVICE_LIMITS, Scenario
 from vm.base.units import CYCLES_PER_MS
 from vm.events import HELD_BITS, Event, key_code
-from vm.memory_map import KEY_DATA, KEY_HELD, KEY_STATUS
 from vm.notes import LOAD, STORE
 from vm.observer import Observation, Watch
 
@@ -22,11 +21,16 @@ _MOST = 10_000
 def with_trial_keys(scenario: Scenario) -> Scenario:
     """The scenario with keys, from when the program first touches the keyboard, if it does."""
     board = scenario.boot().board
-    board.observation = Observation(board.memory.size)
+    at = board.at
+    board.observation = Observation(board.memory)
     board.observation.set_watches(
-        [Watch(KEY_STATUS, KEY_DATA + 4, LOAD | STORE), Watch(KEY_HELD, KEY_HELD + 4, LOAD)]
+        [
+            Watch(at.KEY_STATUS, at.KEY_DATA + 4, LOAD | STORE),
+            Watch(at.KEY_HELD, at.KEY_HELD + 4, LOAD),
+        ]
     )
-    if board.run(scenario.end, should_pause=ServiceBudget(board)).reason != "breakpoint":
+    stop = board.run(scenario.end, should_pause=lambda: SERVICE_LIMITS.passed_by(board))
+    if stop.reason != "breakpoint":
         return scenario
     events = sorted((*scenario.script.events, *_events(board.state.clock, scenario.end)))
     return replace(scenario, script=replace(scenario.script, events=tuple(events)))

@@ -87,8 +87,8 @@ class Submission:
         name = f"{finding.kind}-{self._witness_count}.keys"
         self.witnesses[name] = Path(finding.witness).read_text(encoding="utf-8")
         path = f"{REPLAYS}/{name}"
-        report = str(finding).replace(printable(shell_line([finding.witness])), path)
-        return replace(finding, witness=path, _report=report)
+        commands = finding._how_to_see.replace(printable(shell_line([finding.witness])), path)
+        return replace(finding, witness=path, _how_to_see=commands)
 
     def _script(self, keys: StrPath | KeyScript | None) -> KeyScript | None:
         if not isinstance(keys, str | os.PathLike):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from host.course.lab import Lab, LabError, bundled_labs, find_bundled
@@ -80,6 +81,8 @@ def _create(path: Path, data: bytes) -> bool:
             stream.write(data)
             stream.flush()
         except BaseException:  # half a file would be kept for ever as the student's work
+            with suppress(OSError):  # Windows removes no open file, and closing writes again
+                stream.close()
             path.unlink()
             raise
     return True

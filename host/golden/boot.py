@@ -17,7 +17,7 @@ from host.golden.names import shown
 from host.scripts.reading import load_keys, other_rom_warning
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES, MIB
-from vm.board import Stop
+from vm.board import ServiceLimits, Stop
 from vm.events import KeyScript
 from vm.explain.faults import describe_place
 from vm.machine import Machine, MachineFault
@@ -85,7 +85,7 @@ class LimitedMachine(Machine):
         deadline = self.cycles + self.limit * CLOCK_HZ
         scale = max(self.limit / DEFAULT_LIMIT, 1)
         most_output, most_calls = MIB * scale, MOST_SERVICE_CALLS * scale
-        printed, calls = board.output.total, board.service_calls
+        limits = ServiceLimits(most_calls, most_output).from_now(board)
         while True:
             # A bound on the clock would turn an "asleep" stop into a sleep up to the bound.
             stop = board.run(busy_cycles=min(FRAME_CYCLES, int(deadline - self.cycles) + 1))
@@ -93,9 +93,9 @@ class LimitedMachine(Machine):
                 spent = f"{self.limit:g} s of machine time"
             elif stop.reason != "time":
                 return stop
-            elif board.output.total - printed > most_output:
+            elif limits.passed_by(board) == "output":
                 spent = f"{most_output / MIB:.3g} MiB of output"
-            elif board.service_calls - calls > most_calls:
+            elif limits.passed_by(board):
                 spent = f"{most_calls:,.0f} service calls"
             else:
                 continue

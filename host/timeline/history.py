@@ -22,7 +22,7 @@ class Timeline:
 
     def start(self, board: Board, events: list[Event]) -> None:
         self.board = board
-        self.tracker = Tracker(board.state, events)
+        self.tracker = Tracker(board, events)
         self.end = 0
         self.detail = Stretch()
         self.detail_end = 0

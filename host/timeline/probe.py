@@ -27,7 +27,7 @@ class Listener(Protocol):
 class Probe(Observation):
     def __init__(self, board: Board, events: tuple[Event, ...]) -> None:
         """`events` are those of the script that the machine plays."""
-        super().__init__(board.memory.size)
+        super().__init__(board.memory)
         self._board, self._events = board, events
         self._listeners: list[Listener] = []
         self._notes_seen = 0
@@ -52,7 +52,7 @@ class Probe(Observation):
                     listener.add_notes(notes, self._board.state.clock)
             self._notes_seen += len(notes)
             if len(notes) and self._notes_seen >= _COMPILE_AFTER:
-                engine.prepare(observed=True)
+                engine.prepare(True, self._board.at)
 
     def _listen(self, listeners: list[Listener]) -> None:
         self._listeners = listeners

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assembler.listing.disassembler import disassemble
+from host.follow.batches import are_calls
 from host.timeline.history import Timeline
 from host.timeline.lanes import NAMES, SLEEP, Spread, percent
 from vm.base.text import printable
 from vm.base.units import CLOCK_HZ
 from vm.board import Board
 from vm.events import Event
-from vm.isa import TRAP_CYCLES
-from vm.memory_map import RAM
-from vm.notes import IDLE, INSTRUCTION, JUMP, SINK, TRAP
+from vm.isa import ALIGNMENT, TRAP_CYCLES
+from vm.notes import IDLE, INSTRUCTION, JUMP, TRAP
 from vm.observer import Notes
 
 _SHOWN = 20  # rows of a table; one more sums up the rest
@@ -30,7 +30,7 @@ class Profile:
     kinds = _STEPS | JUMP
 
     def start(self, board: Board, events: list[Event]) -> None:
-        self._board, self._rom = board, board.rom
+        self._rom, self._memory = board.rom, board.memory
         self._words = np.zeros((5, 0), np.int64)  # for each word of RAM, up to the last one run
         self._handlers: Counter[int] = Counter()
 
@@ -65,18 +65,17 @@ class Profile:
         return "\n\n".join(sections)
 
     def _add_jumps(self, jumps: Notes) -> None:
-        jumps = jumps.compress(
-            (jumps["address"] >= RAM) & (jumps["address"] < RAM + self._board.memory.size)
-        )
+        memory = self._memory
+        jumps = jumps.compress((jumps["address"] >= memory.start) & (jumps["address"] < memory.end))
         if len(jumps):
             targets, sources = self._slots(jumps["address"]), jumps["pc"]
-            links = jumps["register"] != SINK
+            links = are_calls(jumps)
             np.add.at(self._words[_CALLS], targets[links], 1)
-            self._words[_IS_CALL, (sources[links] - RAM) >> 2] = 1
+            self._words[_IS_CALL, (sources[links] - memory.start) // ALIGNMENT] = 1
             self._words[_JUMPED_FROM, targets[~links]] = sources[~links]
 
     def _slots(self, addresses: NDArray[np.int64]) -> NDArray[np.int64]:
-        slots = (addresses - RAM) >> 2
+        slots = (addresses - self._memory.start) // ALIGNMENT
         size, needed = self._words.shape[1], int(slots.max()) + 1
         if needed > size:
             grown = np.zeros((len(self._words), 2 * needed), np.int64)
@@ -87,14 +86,13 @@ class Profile:
     def _column(self, which: int) -> dict[int, int]:
         """Its values that are not 0, by address."""
         slots = np.flatnonzero(self._words[which])
-        return dict(
-            zip((RAM + 4 * slots).tolist(), self._words[which, slots].tolist(), strict=True)
-        )
+        addresses = self._memory.start + ALIGNMENT * slots
+        return dict(zip(addresses.tolist(), self._words[which, slots].tolist(), strict=True))
 
     def _entries(self, history: Timeline) -> list[int]:
         """Where routines begin. Most labels are not such places, so the run has to tell."""
         labels = [symbol for symbol in self._rom.symbol_table if symbol.kind == "code"]
-        entries = {RAM, self._rom.entry, *self._column(_CALLS), *self._handlers}
+        entries = {self._memory.start, self._rom.entry, *self._column(_CALLS), *self._handlers}
         entries |= history.tracker.task_entries
         entries |= {label.value for label in labels if label.is_global or label.size}
         known, calls = sorted(entries), self._column(_IS_CALL)
@@ -102,7 +100,8 @@ class Profile:
         for target, source in self._column(_JUMPED_FROM).items():
             # A tail call, or a jump out of a table of vectors; but not a return.
             leaves = bisect_right(known, source) != bisect_right(known, target)
-            if target in named and target - 4 not in calls and (leaves or source in self._handlers):
+            is_return = self._memory.before(target) in calls
+            if target in named and not is_return and (leaves or source in self._handlers):
                 entries.add(target)
         return sorted(entries)
 
@@ -127,10 +126,10 @@ class Profile:
             yield f"{asleep:,}", "", "", "(asleep)"
 
     def _routine_name(self, entry: int) -> str:
-        label, line = self._rom.label_at(entry), self._rom.line_at(entry)
+        label, place = self._rom.label_at(entry), self._rom.locate(entry)
         if label and "+" not in label:
             return label
-        return f"{line.file}:{line.line}" if line else label or f"0x{entry:08x}"
+        return str(place) if place.line else label or f"0x{entry:08x}"
 
     def _by_line(self, total: int) -> Iterator[Sequence[str]]:
         cycles: Counter[str] = Counter()
@@ -155,7 +154,9 @@ class Profile:
         if line:
             text = " ".join((self._rom.text_of(line) or "").split())
             return text[:60]
-        word = int.from_bytes(self._board.peek(address, 4), "little")
+        word = int.from_bytes(
+            self._memory.read(address, self._memory.instruction_at(address).size), "little"
+        )
         return disassemble(word, address, self._rom.label_at)
 
 

@@ -2,28 +2,26 @@
 
 from collections import deque
 
+from host.follow.devices import Devices
 from host.timeline.lanes import KEYBOARD, SOFTWARE, TIMER, Mark
-from vm.core.state import KEY_QUEUE_SIZE, State
+from vm.board import Board
+from vm.causes import TIMER_BIT
 from vm.events import Event, key_name
-from vm.isa import BY_MNEMONIC, WORD
-from vm.memory_map import MSIP, MTIMECMP
+from vm.isa import BY_MNEMONIC
 
-STORED_TO = (MTIMECMP, MTIMECMP + 4, MSIP)
 _STORE_CYCLES = BY_MNEMONIC["sw"].cycles
 
 
 class Requests:
-    def __init__(self, state: State, events: list[Event]) -> None:
-        now = state.clock
-        self.marks: list[Mark] = []  # for the caller to take
+    def __init__(self, board: Board, events: list[Event]) -> None:
+        now = board.state.clock
+        self.devices = devices = Devices(board)
+        self.marks = [Mark(KEYBOARD, now, key_name(key)) for key in devices.waiting_keys]
         self._typed: deque[Event] = deque()
         self._coming = deque(sorted(filter(_is_arrival, events), key=lambda event: event.cycle))
-        self._arrivals = deque([now] * state.key_count)  # of the keys in the queue
-        for n in range(state.key_count):
-            code = state.keys[(state.key_first + n) % KEY_QUEUE_SIZE]
-            self.marks.append(Mark(KEYBOARD, now, key_name(code)))
-        self._software_since = now if state.msip else None
-        self._set_deadline(state.mtimecmp_high << 32 | state.mtimecmp_low, now)
+        self._arrivals = deque([now] * len(self.marks))  # of the keys in the queue
+        self._software_since = now if devices.state.msip else None
+        self._note_deadline(now)
 
     def add_event(self, event: Event) -> None:
         if _is_arrival(event):
@@ -38,16 +36,16 @@ class Requests:
             self._mark_deadline()
 
     def take_key(self) -> None:
+        self.devices.take_key()
         if self._arrivals:
             self._arrivals.popleft()
 
     def store(self, cycle: int, address: int, value: int) -> None:
         done = cycle + _STORE_CYCLES
-        if address == MTIMECMP:
-            self._set_deadline(self._deadline & ~WORD | value, done)
-        elif address == MTIMECMP + 4:
-            self._set_deadline(value << 32 | self._deadline & WORD, done)
-        elif not value & 1:
+        self.devices.store(address, value)
+        if self.devices.source_served(True, address, value) == TIMER_BIT:
+            self._note_deadline(done)
+        elif not self.devices.state.msip:
             self._software_since = None
         elif self._software_since is None:
             self._software_since = done
@@ -65,14 +63,14 @@ class Requests:
 
     def _arrive(self, event: Event) -> None:
         label = key_name(event.value)
-        if len(self._arrivals) < KEY_QUEUE_SIZE:
+        if self.devices.press(event.value):
             self._arrivals.append(event.cycle)
         else:
             label += " (dropped)"
         self.marks.append(Mark(KEYBOARD, event.cycle, label))
 
-    def _set_deadline(self, deadline: int, now: int) -> None:
-        self._deadline = deadline
+    def _note_deadline(self, now: int) -> None:
+        deadline = self.devices.deadline
         self._timer_since = max(deadline, now)
         # One in the past is mostly half written, or the 0 of reset: it counts only if it traps.
         self._deadline_ahead = deadline > now

@@ -35,7 +35,7 @@ class Strip:
     kinds = KINDS
 
     def start(self, board: Board, events: list[Event]) -> None:
-        self._tracker = Tracker(board.state, events)
+        self._tracker = Tracker(board, events)
         self._counts = np.zeros((2, LANE_COUNT, _COLUMNS), np.int64)
         self._newest = board.state.clock // _COLUMN_CYCLES  # the column at the right edge
 

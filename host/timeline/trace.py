@@ -66,7 +66,7 @@ class TraceLog:
                 stored = ""
             elif kind == TRAP:
                 self._write_trap(cycle, pc, address, value)
-            elif texts[pc][0].split()[1] != "ecall":  # a service's store has no one value
+            elif self._board.memory.instruction_at(pc).width:  # a service's store has no one value
                 stored = f"[0x{address:08x}]=0x{value:0{2 * size}x}"
         self._flush()
 
@@ -76,7 +76,8 @@ class TraceLog:
         self._flush()
 
     def _describe(self, pc: int) -> tuple[str, str]:
-        rom, word = self._board.rom, self._board.memory.read(pc, 4)
+        rom, memory = self._board.rom, self._board.memory
+        word = memory.read(pc, memory.instruction_at(pc).size)
         if (pc, word) not in self._texts:
             if len(self._texts) == _MAX_REMEMBERED:
                 self._texts.clear()

@@ -3,12 +3,12 @@
 from collections import deque
 from dataclasses import dataclass
 
+from host.follow.flow import Struck, Tasks
 from host.timeline.lanes import MAIN, MAX_TASKS, SLEEP, Stay, Stretch, Visit, lane_of
-from host.timeline.requests import STORED_TO, Requests
-from vm.core.state import State
+from host.timeline.requests import Requests
+from vm.board import Board
 from vm.events import Event
 from vm.isa import BY_MNEMONIC, TRAP_CYCLES
-from vm.memory_map import KEY_DATA
 from vm.notes import IDLE, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
@@ -17,7 +17,7 @@ KINDS = _CHANGES_OF_LANE | LOAD | STORE
 
 _MRET_CYCLES = BY_MNEMONIC["mret"].cycles
 _MAX_NESTING = 64  # handlers that never return must not pile up
-_MAX_SUSPENDED = 1024
+_MAX_ENTRIES = 1024
 
 
 @dataclass
@@ -32,19 +32,20 @@ class _Handler:
 
 
 class Tracker:
-    def __init__(self, state: State, events: list[Event]) -> None:
-        self.requests = Requests(state, events)
+    def __init__(self, board: Board, events: list[Event]) -> None:
+        self.requests = Requests(board, events)
+        self._board = board
         self.task_entries: set[int] = set()
-        self._now = state.clock
+        self._now = board.state.clock
         self._stretch = Stretch()
         self._handlers: deque[_Handler] = deque()
         self._task = self._last_task = MAIN
-        self._left_at: tuple[int, int] | None = None  # pc and sp of the task that a trap stopped
-        self._suspended: dict[tuple[int, int], int] = {}
+        self._struck = Struck(0, 0, 0)  # the outermost trap
+        self._tasks = Tasks[int](board.memory)  # each waits with its lane
 
     def follow(self, notes: Notes, now: int) -> Stretch:
         """What happened up to `now`. A span that goes on is continued in the next stretch."""
-        chosen = _of_interest(notes)
+        chosen = self._of_interest(notes)
         fields = (chosen[name].tolist() for name in ("kind", "cycle", "pc", "sp", "address"))
         for kind, cycle, pc, sp, address, value in zip(
             *fields, chosen["value"].tolist(), strict=True
@@ -58,7 +59,7 @@ class Tracker:
                 self._run_until(cycle)
                 self._add_span(SLEEP, cycle + value)
             elif kind == TRAP:
-                self._enter(cycle, lane_of(value), pc, sp)
+                self._enter(cycle, lane_of(value), Struck(pc, sp, address))
             else:
                 self._leave(cycle + _MRET_CYCLES, address, sp)
         self.requests.advance(now)
@@ -70,39 +71,28 @@ class Tracker:
     def unfinished(self) -> list[Visit]:
         return [handler.visit(self._now, returned=False) for handler in self._handlers]
 
-    def _enter(self, cycle: int, lane: int, pc: int, sp: int) -> None:
+    def _enter(self, cycle: int, lane: int, struck: Struck) -> None:
         self._run_until(cycle)
         if not self._handlers:
-            self._left_at = pc, sp
+            self._struck = struck
         elif len(self._handlers) == _MAX_NESTING:
             self._stretch.visits.append(self._handlers.popleft().visit(cycle, returned=False))
         self._handlers.append(_Handler(lane, self.requests.serve(lane), cycle + TRAP_CYCLES))
 
-    def _leave(self, cycle: int, pc: int, sp: int) -> None:
+    def _leave(self, cycle: int, target: int, sp: int) -> None:
         self._run_until(cycle)
-        if self._handlers:  # else it starts a first task, or the watching began in a handler
-            self._stretch.visits.append(self._handlers.pop().visit(cycle, returned=True))
-            if not self._handlers:
-                self._resume(pc, sp)
-
-    def _resume(self, pc: int, sp: int) -> None:
-        """A task is known by where it was stopped, and on which stack."""
-        assert self._left_at
-        places = (pc, sp), (pc - 4, sp)  # after an `ecall` it goes on at the next instruction
-        if self._left_at in places:
+        if not self._handlers:  # it starts a first task, or the watching began in a handler
             return
-        known = next((place for place in places if place in self._suspended), None)
-        if known is None and (sp == self._left_at[1] or pc == self._left_at[0]):
-            return  # the handler has changed only one of the two, so it is no other task
-        stopped = self._task
-        if known:
-            self._task = self._suspended.pop(known)
-        else:
+        self._stretch.visits.append(self._handlers.pop().visit(cycle, returned=True))
+        if self._handlers:
+            return
+        turn = self._tasks.after_mret(self._struck, target, sp, self._task)
+        if turn.kept is not None:
+            self._task = turn.kept
+        elif turn.kind == "new":
             self._task = self._last_task = min(self._last_task + 1, MAX_TASKS - 1)
-        if len(self._suspended) < _MAX_SUSPENDED:
-            self._suspended[self._left_at] = stopped
-            if not known:
-                self.task_entries.add(pc)
+            if len(self.task_entries) < _MAX_ENTRIES:
+                self.task_entries.add(target)
 
     def _run_until(self, cycle: int) -> None:
         if self._handlers:
@@ -114,16 +104,15 @@ class Tracker:
             self._stretch.spans.append(Stay(lane, self._now, end))
             self._now = end
 
-
-def _of_interest(notes: Notes) -> Notes:
-    # A cheap sieve first, since nearly all notes are of instructions and of RAM. As signed
-    # words, addresses in RAM are the lowest of all.
-    near = notes["address"].astype("i4") >= KEY_DATA - 2**32
-    notes = notes.compress(near | (notes["kind"].astype("u1") & _CHANGES_OF_LANE != 0))
-    kinds, addresses = notes["kind"], notes["address"]
-    wanted = kinds & _CHANGES_OF_LANE != 0
-    wanted |= (kinds == LOAD) & (addresses == KEY_DATA) & (notes["value"] != 0)
-    for address in STORED_TO:
-        wanted |= (kinds == STORE) & (addresses == address)
-    chosen: Notes = notes.compress(wanted)
-    return chosen
+    def _of_interest(self, notes: Notes) -> Notes:
+        # A cheap sieve first, since nearly all notes are of instructions and of RAM.
+        memory = self._board.memory
+        outside = (notes["address"] - memory.start).astype("u4") >= memory.size
+        notes = notes.compress(outside | (notes["kind"].astype("u1") & _CHANGES_OF_LANE != 0))
+        kinds, addresses = notes["kind"], notes["address"]
+        wanted = kinds & _CHANGES_OF_LANE != 0
+        wanted |= (kinds == LOAD) & (addresses == self._board.at.KEY_DATA) & (notes["value"] != 0)
+        for address in self.requests.devices.registers:
+            wanted |= (kinds == STORE) & (addresses == address)
+        chosen: Notes = notes.compress(wanted)
+        return chosen

@@ -2,8 +2,8 @@ import pytest
 
 from assembler.diagnostics import AssemblyError
 from host.base.programs import assemble, load_rom
+from tests.addresses import RAM
 from vm.base.errors import RomError
-from vm.memory_map import RAM
 
 SOURCE = "# café\nmain: li a0, 3\nret"
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import roms
+from tests.addresses import HARDWARE, RAM
 from tests.vm.gnu import build, on_qemu, on_tick32, run
 from tick32 import Machine, load_rom
-from vm import memory_map
 from vm.isa import GCC_FLAGS
 
 KIT = Path(roms.__file__).parent / "c"
@@ -55,7 +55,7 @@ def test_memory_routines_libgcc_and_the_exit_code(tmp_path):
 def test_the_header_has_the_machine_s_addresses():
     found = re.findall(r"#define (\w+) .*\*\)(0x\w+)", (KIT / "tick32.h").read_text())
     assert len(found) == 15
-    assert all(int(value, 16) == getattr(memory_map, name) for name, value in found)
+    assert all(int(value, 16) == HARDWARE[name] for name, value in found)
 
 
 @pytest.mark.parametrize("flags", ["", "-fasynchronous-unwind-tables -fpic -Wl,--gc-sections"])
@@ -64,5 +64,5 @@ def test_sections_that_the_linker_adds_go_into_ram(tmp_path, flags):
     files = ["-T", KIT / "tick32.ld", KIT / "start.s", "a.c"]
     program = build(tmp_path, f"{GCC_FLAGS} -nostdlib -Wl,--build-id {flags}", *files)
     assert Path(program).stat().st_size < 100_000
-    assert load_rom(program).entry == memory_map.RAM
+    assert load_rom(program).entry == RAM
     assert Machine(load_rom(program)).run().exit_code == 7

@@ -6,10 +6,11 @@ from functools import cache
 import pytest
 
 from roms import FOLDER, LIBRARY
+from tests.addresses import HARDWARE, SCREEN
 from tests.tools import require
 from tick32 import Machine, MachineFault, assemble
-from vm import memory_map
 from vm.events import HELD_BITS, KEY_NAMES
+from vm.machines.tick32 import TICK32
 
 FILES = sorted(path.name for path in LIBRARY.glob("*.inc"))
 EVERYTHING = "".join(f'.include "{name}"\n' for name in FILES)
@@ -36,12 +37,12 @@ def program(text):
 
 
 def place(row, column, columns=40):
-    return memory_map.SCREEN + 2 * (row * columns + column)
+    return SCREEN + 2 * (row * columns + column)
 
 
 def test_machine_inc_agrees_with_the_machine():
     names = assemble('.include "machine.inc"\nnop').symbols
-    facts = {name: value for name, value in vars(memory_map).items() if name.isupper()}
+    facts = HARDWARE | TICK32.at._asdict()
     left_out = {"KIB", "MIB", "PLIC", "MAX_COLUMNS", "MAX_ROWS"}
     for name, value in facts.items():
         if name in names or not (name in left_out or name.endswith("_SIZE")):

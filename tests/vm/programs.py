@@ -1,11 +1,9 @@
 """Small programs for the machine's tests."""
 
+from tests.addresses import HARDWARE, RAM
 from tick32 import Machine, assemble
-from vm import memory_map
 
-NAMES = "".join(
-    f".equ {name}, {value}; " for name, value in vars(memory_map).items() if name.isupper()
-)
+NAMES = "".join(f".equ {name}, {value}; " for name, value in HARDWARE.items())
 EXIT = "li a7, 10; ecall"
 
 
@@ -43,7 +41,7 @@ def whole_state(machine):
     fields = {name: getattr(state, name) for name, _ in state._fields_ if name not in of_one_run}
     fields = {name: v if isinstance(v, int) else bytes(v) for name, v in fields.items()}
     fields["x"] = list(machine.regs.values())
-    ram = machine.read_bytes(memory_map.RAM, machine.board.memory.size)
+    ram = machine.read_bytes(RAM, machine.board.memory.size)
     return fields, ram, machine.console, machine.board.services
 
 

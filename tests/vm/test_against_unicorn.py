@@ -6,11 +6,11 @@ import struct
 import pytest
 from unicorn import UC_ARCH_RISCV, UC_MODE_RISCV32, Uc, riscv_const
 
+from tests.addresses import RAM
 from tick32 import Machine, Rom
 from vm import isa
 from vm.base.units import MIB
 from vm.elf.parts import Segment
-from vm.memory_map import RAM
 
 LENGTH = 400
 DATA = RAM + 0x8000

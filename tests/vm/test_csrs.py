@@ -1,8 +1,8 @@
 import pytest
 
+from tests.addresses import RAM
 from tests.vm.programs import finish, first_trap, start
 from vm.base.units import MIB
-from vm.memory_map import RAM
 
 pytestmark = pytest.mark.usefixtures("either_core")
 

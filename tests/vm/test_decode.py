@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.addresses import RAM
 from tick32 import assemble
 from vm import isa
-from vm.memory_map import RAM
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
+from tests import addresses as at
 from tests.vm.programs import finish, first_trap, start
-from vm import memory_map as at
 from vm.font import default_font
 
 pytestmark = pytest.mark.usefixtures("either_core")

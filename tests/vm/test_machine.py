@@ -2,12 +2,12 @@
 
 import pytest
 
+from tests.addresses import RAM
 from tests.vm.programs import EXIT, start
 from tick32 import Machine, MachineFault
 from vm.base.errors import Tick32Error
 from vm.base.units import FRAME_CYCLES, MIB
 from vm.events import KeyScript
-from vm.memory_map import RAM
 
 ROUTINES = """
     wfi

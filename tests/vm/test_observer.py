@@ -2,10 +2,9 @@ import signal
 
 import pytest
 
+from tests.addresses import RAM, SCREEN
 from tests.vm.programs import BUSY, EXIT, start
 from vm import notes as kinds
-from vm.base.units import MIB
-from vm.memory_map import RAM, SCREEN
 from vm.observer import Observation, Watch
 
 pytestmark = pytest.mark.usefixtures("either_core")
@@ -26,7 +25,7 @@ word: .word 0
 
 def watched(source, **plan):
     machine, log = start(source, stdin=b"hi\n"), []
-    machine.board.observation = Observation(MIB, on_notes=log.extend, **plan)
+    machine.board.observation = Observation(machine.board.memory, on_notes=log.extend, **plan)
     return machine, machine.board.observation, log
 
 

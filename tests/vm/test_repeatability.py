@@ -7,6 +7,7 @@ import pytest
 from tests.vm.programs import BUSY, start, whole_state
 from vm import engine
 from vm.events import Event, KeyScript
+from vm.machines.tick32 import TICK32
 from vm.observer import Observation
 
 END = 400_000
@@ -52,13 +53,13 @@ def test_changing_cores_at_any_moment(monkeypatch, seed):
     for _ in range(100):
         monkeypatch.setenv("TICK32_JIT", rng.choice("01"))
         machine.run(cycles=END // 100)
-    assert engine._entries[False] is not None
+    assert engine._entries[TICK32.at, False] is not None
     assert whole_state(machine) == expected
 
 
 def test_watching_changes_nothing(either_core):
     machine = busy_machine(2)
-    machine.board.observation = Observation(machine.board.memory.size, log=-1)
+    machine.board.observation = Observation(machine.board.memory, log=-1)
     machine.run(cycles=END)
     assert whole_state(machine) == in_one_piece(2)
 

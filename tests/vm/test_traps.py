@@ -1,12 +1,12 @@
 import pytest
 
+from tests import addresses as at
 from tests.vm.programs import EXIT, finish, first_trap, start, step_to
-from vm import memory_map as at
 from vm.events import Event, KeyScript
 
 pytestmark = pytest.mark.usefixtures("either_core")
 
-RAM_END = at.RAM + at.MIB
+RAM_END = at.RAM + 2**20
 TIMER_AT = "li t0, MTIMECMP; li t1, {}; sw t1, 0(t0); li t0, 0x80; csrs mie, t0\n"
 KEYBOARD_ON = "li t0, KEY_STATUS; li t1, 2; sw t1, 0(t0); li t0, 0x800; csrs mie, t0\n"
 SOFTWARE_ON = "li t0, MSIP; li t1, 1; sw t1, 0(t0); csrsi mie, 8\n"

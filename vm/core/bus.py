@@ -1,18 +1,26 @@
 """Which device answers at which address. Accesses that come here are aligned and outside RAM."""
 
-from vm import memory_map as at
 from vm.core.basics import core, low_bytes
 from vm.core.devices import console, keyboard, power, video
 from vm.core.state import State
 from vm.isa import WORD
+from vm.memory_map import (
+    FONT_SIZE,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    PLIC_SIZE,
+    SCREEN_SIZE,
+    UART_SIZE,
+    MemoryMap,
+)
 
 REFUSED = -1
 
 
 @core
-def peek(state: State, address: int, size: int) -> int:
+def peek(at: MemoryMap, state: State, address: int, size: int) -> int:
     """What a load would give, or REFUSED. It changes nothing."""
-    if at.SCREEN <= address < at.SCREEN + at.SCREEN_SIZE:
+    if at.SCREEN <= address < at.SCREEN + SCREEN_SIZE:
         value = video.read(state.cells, address - at.SCREEN)
     elif address == at.KEY_STATUS:
         value = keyboard.status(state)
@@ -28,9 +36,9 @@ def peek(state: State, address: int, size: int) -> int:
         value = state.mtimecmp_low
     elif address == at.MTIMECMP + 4 and size == 4:
         value = state.mtimecmp_high
-    elif at.UART <= address < at.UART + at.UART_SIZE:
+    elif at.UART <= address < at.UART + UART_SIZE:
         value = console.read_uart(state, address - at.UART)
-    elif at.FONT <= address < at.FONT + at.FONT_SIZE:
+    elif at.FONT <= address < at.FONT + FONT_SIZE:
         value = video.read(state.font, address - at.FONT)
     elif address == at.TX_STATUS:
         value = console.TX_READY
@@ -46,7 +54,7 @@ def peek(state: State, address: int, size: int) -> int:
         value = state.seed
     elif address == at.SERVICES:
         value = state.services
-    elif address == at.TX_DATA or (address == at.POWER and size > 1) or _is_plic(address):
+    elif address == at.TX_DATA or (address == at.POWER and size > 1) or _is_plic(at, address):
         value = 0
     else:
         return REFUSED
@@ -54,21 +62,21 @@ def peek(state: State, address: int, size: int) -> int:
 
 
 @core
-def load(state: State, address: int, size: int) -> int:
-    value = peek(state, address, size)
+def load(at: MemoryMap, state: State, address: int, size: int) -> int:
+    value = peek(at, state, address, size)
     if address == at.KEY_DATA:
         keyboard.drop_oldest(state)
-    if _is_interactive(address):
+    if _is_interactive(at, address):
         state.touched = 1
     return value
 
 
 @core
-def store(state: State, address: int, size: int, value: int) -> bool:
+def store(at: MemoryMap, state: State, address: int, size: int, value: int) -> bool:
     """False if the store is refused, and then it has changed nothing."""
-    if at.SCREEN <= address < at.SCREEN + at.SCREEN_SIZE:
+    if at.SCREEN <= address < at.SCREEN + SCREEN_SIZE:
         video.write(state.cells, address - at.SCREEN, size, value)
-    elif at.UART <= address < at.UART + at.UART_SIZE:
+    elif at.UART <= address < at.UART + UART_SIZE:
         console.write_uart(state, address - at.UART, value & 0xFF)
     elif address == at.TX_DATA:
         console.print_byte(state, value & 0xFF)
@@ -76,16 +84,16 @@ def store(state: State, address: int, size: int, value: int) -> bool:
         state.mtimecmp_low = value
     elif address == at.MTIMECMP + 4 and size == 4:
         state.mtimecmp_high = value
-    elif at.FONT <= address < at.FONT + at.FONT_SIZE:
+    elif at.FONT <= address < at.FONT + FONT_SIZE:
         video.write(state.font, address - at.FONT, size, value)
     elif address == at.SCREEN_HOLD:
         video.set_hold(state, value & 1)
     elif address == at.SCREEN_COLUMNS:
-        if not 1 <= value <= at.MAX_COLUMNS:
+        if not 1 <= value <= MAX_COLUMNS:
             return False
         state.columns = value
     elif address == at.SCREEN_ROWS:
-        if not 1 <= value <= at.MAX_ROWS:
+        if not 1 <= value <= MAX_ROWS:
             return False
         state.rows = value
     elif address == at.KEY_STATUS:
@@ -97,24 +105,28 @@ def store(state: State, address: int, size: int, value: int) -> bool:
         state.services_chosen = 1
     elif address == at.POWER and size > 1:
         power.write(state, value)
-    elif peek(state, address, size) == REFUSED:  # whatever else can be read ignores stores
+    elif peek(at, state, address, size) == REFUSED:  # whatever else can be read ignores stores
         return False
-    if _is_interactive(address):
+    if _is_interactive(at, address):
         state.touched = 1
     return True
 
 
 @core
-def _is_plic(address: int) -> bool:
-    return at.PLIC <= address < at.PLIC + at.PLIC_SIZE
+def is_video(at: MemoryMap, address: int) -> bool:
+    return (
+        at.SCREEN <= address < at.SCREEN + SCREEN_SIZE or at.FONT <= address < at.FONT + FONT_SIZE
+    )
 
 
 @core
-def _is_interactive(address: int) -> bool:
+def _is_plic(at: MemoryMap, address: int) -> bool:
+    return at.PLIC <= address < at.PLIC + PLIC_SIZE
+
+
+@core
+def _is_interactive(at: MemoryMap, address: int) -> bool:
     """Whether it belongs to the screen or the keyboard, which need a display."""
-    return (
-        at.SCREEN <= address < at.SCREEN + at.SCREEN_SIZE
-        or at.KEY_STATUS <= address <= at.KEY_DATA
-        or at.KEY_HELD <= address <= at.SCREEN_HOLD
-        or at.FONT <= address < at.FONT + at.FONT_SIZE
-    )
+    return is_video(at, address) or address in (
+        at.KEY_STATUS, at.KEY_DATA, at.KEY_HELD, at.SCREEN_COLUMNS, at.SCREEN_ROWS, at.SCREEN_HOLD,
+    )  # fmt: skip

@@ -17,15 +17,18 @@ from vm.core.observer import (
 from vm.core.ram import Ram, mark_written
 from vm.core.state import RUNNING, State
 from vm.isa import BY_MNEMONIC, DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES, WORD
-from vm.memory_map import RAM
+from vm.memory_map import MemoryMap
 from vm.notes import INSTRUCTION
 
 _TAKEN_EXTRA = TAKEN_BRANCH_CYCLES - BY_MNEMONIC["beq"].cycles
 
 
 @core
-def run_ordinary(state: State, ram: Ram, observer: Observer | None, horizon: int) -> bool:
+def run_ordinary(
+    at: MemoryMap, state: State, ram: Ram, observer: Observer | None, horizon: int
+) -> bool:
     """Run from `state.pc`, which is in RAM. True if it stopped at an instruction for system.py."""
+    RAM = at.RAM
     x = state.x
     decoded = ram.decoded
     ram_size = len(ram.bytes)

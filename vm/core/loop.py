@@ -10,13 +10,16 @@ from vm.core.ram import Ram
 from vm.core.state import AT_BOUND, PAUSED, RUNNING, STUCK, State
 from vm.core.system import run_system
 from vm.isa import WORD
-from vm.memory_map import RAM
+from vm.memory_map import MemoryMap
 from vm.notes import IDLE, SINK
 
 
 @core
-def run(state: State, ram: Ram, observer: Observer | None) -> None:
-    """Run until `state.stop` has a reason. Events are the caller's: it bounds the run at each."""
+def run(at: MemoryMap, state: State, ram: Ram, observer: Observer | None) -> None:
+    """Run until `state.stop` has a reason. Events are the caller's: it bounds the run at each.
+
+    `at` is the machine's map. The compiler makes one core for each, with its addresses built in.
+    """
     state.stop = RUNNING
     while state.stop == RUNNING:
         requests = traps.pending(state) & state.mie
@@ -44,9 +47,9 @@ def run(state: State, ram: Ram, observer: Observer | None) -> None:
             horizon = min(state.bound, slice_end, interrupt_due)
             calm = True
             while calm and state.clock < horizon and state.stop == RUNNING:
-                outside_ram = (state.pc - RAM) & WORD >= len(ram.bytes)
-                if outside_ram or run_ordinary(state, ram, observer, horizon):
-                    calm = run_system(state, ram, observer)
+                outside_ram = (state.pc - at.RAM) & WORD >= len(ram.bytes)
+                if outside_ram or run_ordinary(at, state, ram, observer, horizon):
+                    calm = run_system(at, state, ram, observer)
 
 
 @core

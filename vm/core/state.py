@@ -4,10 +4,9 @@ from ctypes import Structure, c_int32, c_int64, c_uint8
 from typing import Annotated
 
 from vm.core.basics import record
-from vm.memory_map import FONT_SIZE, SCREEN_SIZE
+from vm.memory_map import FONT_SIZE, KEY_QUEUE_SIZE, SCREEN_SIZE
 from vm.notes import SINK
 
-KEY_QUEUE_SIZE = 16
 OUTPUT_SIZE = 2048
 
 # Why the core returned.

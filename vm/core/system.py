@@ -11,19 +11,19 @@ from vm.core.observer import Observer, note, note_instruction, note_trap_return
 from vm.core.ram import Decoded, Ram, read_bytewise, write_bytewise
 from vm.core.state import BREAKPOINT, RETURNED, SERVICE, State
 from vm.isa import WORD
-from vm.memory_map import MSIP, RAM
+from vm.memory_map import MemoryMap
 from vm.notes import CSR_WRITE, LOAD, SINK, STORE
 
 _DONE = -1  # what the functions below return in place of an exception's cause
 
 
 @core
-def run_system(state: State, ram: Ram, observer: Observer | None) -> bool:
+def run_system(at: MemoryMap, state: State, ram: Ram, observer: Observer | None) -> bool:
     """Deal with the instruction at `state.pc`, which cpu.py could not run.
 
     True if it cannot have brought an interrupt nearer, so that the horizon still holds.
     """
-    offset = (state.pc - RAM) & WORD
+    offset = (state.pc - at.RAM) & WORD
     if offset >= len(ram.bytes):
         if state.return_address and state.pc == state.return_address:
             state.stop = RETURNED
@@ -44,10 +44,10 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> bool:
     if op == ops.ILLEGAL:
         cause = causes.ILLEGAL_INSTRUCTION
     elif instruction.kind == LOAD:
-        cause = _load(state, ram, instruction, address)
+        cause = _load(at, state, ram, instruction, address)
         trap_value = address
     elif instruction.kind == STORE:
-        cause = _store(state, ram, instruction, address)
+        cause = _store(at, state, ram, instruction, address)
         trap_value = address
     elif ops.CSRRW <= op <= ops.CSRRCI:
         cause = _access_csr(state, observer, instruction)
@@ -80,8 +80,8 @@ def run_system(state: State, ram: Ram, observer: Observer | None) -> bool:
     if observer is not None:
         note_instruction(state, observer, instruction, address, next_pc)
     retire(state, next_pc, instruction.cycles)
-    # Below MSIP lie only the screen, the font and the power switch.
-    return instruction.kind == LOAD or (instruction.kind == STORE and address < MSIP)
+    is_drawing = instruction.kind == STORE and bus.is_video(at, address)
+    return instruction.kind == LOAD or is_drawing
 
 
 @core
@@ -92,12 +92,12 @@ def retire(state: State, next_pc: int, cycles: int) -> None:
 
 
 @core
-def _load(state: State, ram: Ram, instruction: Decoded, address: int) -> int:
+def _load(at: MemoryMap, state: State, ram: Ram, instruction: Decoded, address: int) -> int:
     size = instruction.size & 0xFF
     if not address & (size - 1):
-        value = bus.load(state, address, size)
-    elif state.allow_misaligned and _is_in_ram(ram, address, size):
-        value = read_bytewise(ram, address - RAM, size)
+        value = bus.load(at, state, address, size)
+    elif state.allow_misaligned and _is_in_ram(at, ram, address, size):
+        value = read_bytewise(ram, address - at.RAM, size)
     else:
         return causes.MISALIGNED_LOAD
     if value == bus.REFUSED:
@@ -108,20 +108,20 @@ def _load(state: State, ram: Ram, instruction: Decoded, address: int) -> int:
 
 
 @core
-def _store(state: State, ram: Ram, instruction: Decoded, address: int) -> int:
+def _store(at: MemoryMap, state: State, ram: Ram, instruction: Decoded, address: int) -> int:
     size = instruction.size & 0xFF
     value = low_bytes(state.x[instruction.rs2], size)
     if not address & (size - 1):
-        return _DONE if bus.store(state, address, size, value) else causes.STORE_FAULT
-    if state.allow_misaligned and _is_in_ram(ram, address, size):
-        write_bytewise(ram, address - RAM, size, value)
+        return _DONE if bus.store(at, state, address, size, value) else causes.STORE_FAULT
+    if state.allow_misaligned and _is_in_ram(at, ram, address, size):
+        write_bytewise(ram, address - at.RAM, size, value)
         return _DONE
     return causes.MISALIGNED_STORE
 
 
 @core
-def _is_in_ram(ram: Ram, address: int, size: int) -> bool:
-    return RAM <= address <= RAM + len(ram.bytes) - size
+def _is_in_ram(at: MemoryMap, ram: Ram, address: int, size: int) -> bool:
+    return at.RAM <= address <= at.RAM + len(ram.bytes) - size
 
 
 @core

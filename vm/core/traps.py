@@ -23,6 +23,14 @@ def pending(state: State) -> int:
     return bits
 
 
+def armed(state: State) -> int:
+    """The sources that are pending or set up to become so. Only tools ask this."""
+    bits = causes.SOFTWARE_BIT if state.msip else 0
+    if timer.deadline(state) != NEVER:
+        bits |= causes.TIMER_BIT
+    return bits | causes.KEYBOARD_BIT if state.key_interrupts else bits
+
+
 @core
 def first_interrupt(bits: int) -> int:
     """The cause with the highest priority among some bits of mip."""
@@ -43,9 +51,16 @@ def has_handler(state: State) -> bool:
 
 
 @core
+def handler_for(state: State, cause: int) -> int:
+    """In vectored mode, each interrupt has its own word in a table."""
+    is_vectored = state.mtvec & causes.VECTORED and cause & causes.INTERRUPT
+    return ((state.mtvec & ~3) + (4 * (cause - causes.INTERRUPT) if is_vectored else 0)) & WORD
+
+
+@core
 def enter(state: State, observer: Observer | None, cause: int, value: int) -> None:
     """Take a trap, or stop with a fault if there is nowhere to go."""
-    handler = state.mtvec & ~3
+    handler = handler_for(state, cause)
     # An exception at the handler's first instruction would repeat for ever. The CSRs are left
     # alone then, so that the report can tell which trap led there.
     endless = has_handler(state) and state.pc == handler and not cause & causes.INTERRUPT
@@ -63,12 +78,10 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
         state.interrupts[(cause >> 2) & 3] += 1  # the causes are 3, 7 and 11
         if state.unsettled < REPEATING and not state.in_handler and not _found_no_code(state):
             state.unsettled = 0
-        if state.mtvec & causes.VECTORED:
-            handler = (handler + 4 * (cause - causes.INTERRUPT)) & WORD
     else:
         _remember(state, cause, value)
     state.in_handler = 1
-    state.mstatus = causes.MPIE if state.mstatus & causes.MIE else 0
+    turn_interrupts_off(state)
     state.trapped_at = state.pc
     state.trapped_from = state.jumped_from if state.jumped_to == state.pc else 0
     state.nap_until = 0  # the sleep service takes its nap up again after `mret`
@@ -76,6 +89,12 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
         note_trap(state, observer, handler, cause)
     state.pc = handler
     state.clock += TRAP_CYCLES
+
+
+@core
+def turn_interrupts_off(state: State) -> None:
+    """MPIE remembers whether they were on, for `mret`."""
+    state.mstatus = causes.MPIE if state.mstatus & causes.MIE else 0
 
 
 @core

@@ -1,12 +1,13 @@
 """Loads and stores that went wrong."""
 
 from vm import causes, isa
-from vm import memory_map as at
+from vm.base.diagnostics import Fix
 from vm.base.units import MIB
 from vm.board import Board
 from vm.core import bus
-from vm.explain.report import Diagnosis
+from vm.explain.report import Diagnosis, add_before_label
 from vm.isa import WORD
+from vm.memory_map import MAX_COLUMNS, MAX_RAM_SIZE, MAX_ROWS, SCREEN_SIZE
 
 ALLOW_MISALIGNED = "`--misaligned allow` performs such accesses, as QEMU does"
 
@@ -14,64 +15,73 @@ _UNITS = {1: "a byte", 2: "a half-word", 4: "a word"}
 _NEAR = 4096  # this close to something, an address was probably meant for it
 _QEMU_RAM_SIZE = 128 * MIB
 _RARS_DATA = range(0x10008000, 0x10080000)
-_SIZE_REGISTERS = {
-    at.SCREEN_COLUMNS: ("SCREEN_COLUMNS", at.MAX_COLUMNS),
-    at.SCREEN_ROWS: ("SCREEN_ROWS", at.MAX_ROWS),
-}
 
 
 def diagnose_access(board: Board) -> Diagnosis:
-    state = board.state
+    state, at = board.state, board.at
     address = state.fault_value
     op = board.memory.instruction_at(state.pc)
     size, base = op.width, op.rs1
     if not size:  # the instruction has been overwritten since
-        return Diagnosis(f"an access to {board.rom.name_address(address)} failed", state.pc)
+        return Diagnosis(
+            "bad-address", f"an access to {board.rom.name_address(address)} failed", state.pc
+        )
     verb = "loads {} from" if op.format == isa.LOAD else "stores {} at"
     action = f"`{op.name}` {verb.format(_UNITS[size])} {board.rom.name_address(address)}"
 
     misaligned = state.fault_cause in (causes.MISALIGNED_LOAD, causes.MISALIGNED_STORE)
     aligned = address & -size
     if misaligned and (
-        board.memory.contains(address, size) or bus.peek(state, aligned, size) != bus.REFUSED
+        board.memory.contains(address, size) or bus.peek(at, state, aligned, size) != bus.REFUSED
     ):
         headline = f"{action}, which is misaligned: not a multiple of {size}"
-        return Diagnosis(headline, state.pc, _advise_on_alignment(board, address, base, size))
-    if address in _SIZE_REGISTERS:
-        name, most = _SIZE_REGISTERS[address]
+        advice, fixes = _advise_on_alignment(board, address, base, size)
+        return Diagnosis("misaligned-access", headline, state.pc, advice, fixes)
+    if address in (at.SCREEN_COLUMNS, at.SCREEN_ROWS):
+        is_rows = address == at.SCREEN_ROWS
+        name, most = ("SCREEN_ROWS", MAX_ROWS) if is_rows else ("SCREEN_COLUMNS", MAX_COLUMNS)
         value = state.x[op.rs2]
         if size < 4:
             value &= (1 << 8 * size) - 1
-        return Diagnosis(f"{name} takes 1 to {most}, not {value}", state.pc)
-    if bus.peek(state, address & ~3, 4) != bus.REFUSED:
+        return Diagnosis("bad-screen-size", f"{name} takes 1 to {most}, not {value}", state.pc)
+    if bus.peek(at, state, address & ~3, 4) != bus.REFUSED:
         advice = f"use `lw` or `sw` at 0x{address & ~3:08x}"
-        return Diagnosis(f"{action}, a device register that does not take that", state.pc, advice)
+        return Diagnosis(
+            "bad-device-access",
+            f"{action}, a device register that does not take that",
+            state.pc,
+            advice,
+        )
     problem, advice = _guess_intent(board, address, base)
-    return Diagnosis(f"{action}, {problem}", state.pc, advice)
+    return Diagnosis("bad-address", f"{action}, {problem}", state.pc, advice)
 
 
-def _advise_on_alignment(board: Board, address: int, base: int, size: int) -> str:
+def _advise_on_alignment(
+    board: Board, address: int, base: int, size: int
+) -> tuple[str, tuple[Fix, ...]]:
     line = board.rom.line_at(board.state.pc)
+    fixes: tuple[Fix, ...] = ()
     if base == isa.REGISTERS["sp"] and board.state.x[base] % size:
         advice = "sp itself is misaligned: move it by multiples of 16"
     elif line and line.file.endswith((".c", ".h")):
         advice = "was a pointer cast to a wider type? Copy the bytes with `memcpy` instead"
     elif (label := board.rom.label_at(address)) and "+" not in label:
         advice = f"put `.balign {size}` on the line before `{label}:`"
+        fixes = add_before_label(board.rom, label, f".balign {size}")
     else:
         unit = "word" if size == 4 else "half-word"
         advice = f"addresses count bytes: the next {unit} of an array is {size} further on, not 1"
     if board.memory.contains(address, size):
         advice += f"\n{ALLOW_MISALIGNED}"
-    return advice
+    return advice, fixes
 
 
 def _guess_intent(board: Board, address: int, base: int) -> tuple[str, str]:
     """What is wrong with an address where nothing is, and the likely mistake."""
     name, held = isa.REGISTER_NAMES[base], board.state.x[base] & WORD
-    ram_end = at.RAM + board.memory.size
+    at, ram_end = board.at, board.memory.end
     past_ram = f"past the end of RAM (0x{ram_end:08x})"
-    screen_end = at.SCREEN + at.SCREEN_SIZE
+    screen_end = at.SCREEN + SCREEN_SIZE
     use_la = f"`la {name}, label` gives an address; `lw` and `li` give values"
 
     if base == 0:
@@ -87,7 +97,7 @@ def _guess_intent(board: Board, address: int, base: int) -> tuple[str, str]:
         return "below RAM: the stack has overflowed", "does a recursion never end?"
     if name == "sp" and ram_end <= address < at.RAM + _QEMU_RAM_SIZE:
         return past_ram, "the stack is there: `--ram 128M` gives as much memory as QEMU has"
-    if 0 <= address - ram_end < at.MAX_RAM_SIZE:
+    if 0 <= address - ram_end < MAX_RAM_SIZE:
         return past_ram, "does a loop miss its end? If not, `--ram SIZE` gives more memory"
     if 0 < at.RAM - address < _NEAR:
         return "just below RAM", "is an index negative, or does a loop count down too far?"

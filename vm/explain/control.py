@@ -6,12 +6,11 @@ from vm.board import Board
 from vm.core import traps
 from vm.core.devices import keyboard, timer
 from vm.explain.access import ALLOW_MISALIGNED
-from vm.explain.report import Diagnosis
+from vm.explain.report import Diagnosis, add_after
 from vm.isa import WORD
 
 _RA = isa.REGISTERS["ra"]
 _STORM = 1000  # interrupts
-_UNIMP = isa.Op("csrrw", isa.CSR_REGISTER, csr=isa.CSRS["cycle"])
 _JUMPS = (isa.BRANCH, isa.JUMP, isa.JUMP_REGISTER)
 _HOW_TO_EXIT = "to end the program, use `li a7, 10` and `ecall`"
 _REBUILD = f"build for this CPU with `{isa.GCC_FLAGS}`"
@@ -29,14 +28,18 @@ def diagnose_instruction(board: Board) -> Diagnosis:
     state, rom = board.state, board.rom
     pc, cause = state.pc, state.fault_cause
     if cause == causes.BREAKPOINT:
-        return Diagnosis("`ebreak` stops the program, as no debugger is there", pc, _HOW_TO_EXIT)
+        return Diagnosis(
+            "ebreak", "`ebreak` stops the program, as no debugger is there", pc, _HOW_TO_EXIT
+        )
     if cause == causes.MISALIGNED_FETCH:
-        return _diagnose_jump(board, pc, state.fault_value, "which is not a multiple of 4")
+        return _diagnose_jump(
+            board, pc, state.fault_value, f"which is not a multiple of {isa.ALIGNMENT}"
+        )
 
     if rom.is_code(pc):
         return _diagnose_overwriting(board) or _diagnose_illegal(board)
     if _is_end_of_code(board, pc):
-        return _diagnose_running_on(pc - 4)
+        return _diagnose_running_on(board, pc)
 
     section = rom.section_at(pc)
     if not board.memory.contains(pc):
@@ -50,7 +53,9 @@ def diagnose_instruction(board: Board) -> Diagnosis:
     if pc == state.jumped_to and state.jumped_from:
         return _diagnose_jump(board, state.jumped_from, pc, there)
     advice = "is a `.text` missing before the code?" if section else ""
-    return Diagnosis(f"the program reached {board.rom.name_address(pc)}, {there}", pc, advice)
+    return Diagnosis(
+        "not-code", f"the program reached {board.rom.name_address(pc)}, {there}", pc, advice
+    )
 
 
 def diagnose_straying(board: Board, source: int, target: int) -> Diagnosis | None:
@@ -58,7 +63,7 @@ def diagnose_straying(board: Board, source: int, target: int) -> Diagnosis | Non
     if board.rom.is_code(target) or not board.rom.is_code(source):
         return None
     if _is_end_of_code(board, target):
-        return _diagnose_running_on(target - 4)
+        return _diagnose_running_on(board, target)
     return _diagnose_jump(board, source, target, "where there is no code")
 
 
@@ -91,8 +96,8 @@ def advise_on_last_trap(board: Board) -> str:
         what, advice = isa.extension_of(state.mtval), _REBUILD
     else:
         return ""
-    line = board.rom.line_at(state.mepc)
-    place = f"{line.file}:{line.line}" if line else board.rom.name_address(state.mepc)
+    line = board.rom.locate(state.mepc)
+    place = line if line.line else board.rom.name_address(state.mepc)
     return f"the last trap was {what}, and mepc is at {place}\n{advice}"
 
 
@@ -141,9 +146,14 @@ def _is_end_of_code(board: Board, address: int) -> bool:
     return any(s.kind == "code" and s.size and s.end == address for s in board.rom.sections)
 
 
-def _diagnose_running_on(last: int) -> Diagnosis:
+def _diagnose_running_on(board: Board, end: int) -> Diagnosis:
+    last = board.memory.before(end)
+    endings = (("li a7, 10", "ecall"), ("ret",), ("mret",))
+    fixes = tuple(fix for ending in endings for fix in add_after(board.rom, last, *ending))
     advice = f"{_HOW_TO_EXIT}; to end a routine, `ret`; to end a handler, `mret`"
-    return Diagnosis("the program ran past the end of its code", last, advice)
+    return Diagnosis(
+        "ran-past-end", "the program ran past the end of its code", last, advice, fixes
+    )
 
 
 def _diagnose_jump(board: Board, source: int, target: int, problem: str) -> Diagnosis:
@@ -152,6 +162,7 @@ def _diagnose_jump(board: Board, source: int, target: int, problem: str) -> Diag
     goes = f"goes to {board.rom.name_address(target)}, {problem}"
     if is_ret and target == 0:
         return Diagnosis(
+            "no-return-address",
             "`ret` has nowhere to return to: ra is 0",
             source,
             f"if nothing called this code: {_HOW_TO_EXIT}\n"
@@ -160,53 +171,74 @@ def _diagnose_jump(board: Board, source: int, target: int, problem: str) -> Diag
         )
     if is_ret:
         advice = "ra has lost the return address: is it loaded from where it was saved?"
-        return Diagnosis(f"`ret` {goes}", source, advice)
+        return Diagnosis("bad-return", f"`ret` {goes}", source, advice)
     if mnemonic == "mret":
         advice = (
             "`mret` goes to mepc, which a trap sets. A routine ends with `ret`\n"
             "if this is a handler that writes mepc: check the value that it writes"
         )
-        return Diagnosis(f"`mret` {goes}", source, advice)
+        return Diagnosis("bad-mret", f"`mret` {goes}", source, advice)
     if mnemonic != "jalr":
-        return Diagnosis(f"`{mnemonic}` {goes}", source, "put `.balign 4` after data in the code")
+        return Diagnosis(
+            "misaligned-jump",
+            f"`{mnemonic}` {goes}",
+            source,
+            "put `.balign 4` after data in the code",
+        )
     base = isa.REGISTER_NAMES[op.rs1]
     headline = f"the jump through {base} {goes}"
     if target == 0:
         headline = f"the jump through {base} follows a null pointer: it goes to 0x00000000"
-    return Diagnosis(headline, source, f"`la {base}, label` gives the address of a routine")
+    return Diagnosis(
+        "bad-jump", headline, source, f"`la {base}, label` gives the address of a routine"
+    )
 
 
 def _diagnose_overwriting(board: Board) -> Diagnosis | None:
     state = board.state
+    present = board.memory.read(state.pc, board.memory.instruction_at(state.pc).size)
     for address, data, _ in board.rom.segments:
-        original = data[state.pc - address :][:4] if address <= state.pc else b""
-        if len(original) == 4 and original != board.memory.read(state.pc, 4):
+        original = data[state.pc - address :][: len(present)] if address <= state.pc else b""
+        if len(original) == len(present) and original != present:
             headline = f"this instruction has been overwritten with 0x{state.fault_value:08x}"
             if state.x[isa.REGISTERS["sp"]] & WORD < board.rom.end:
                 advice = "the stack has overflowed into the code: does a recursion never end?"
             else:
                 advice = "a store went astray: check the addresses that the program writes to"
-            return Diagnosis(headline, state.pc, advice)
+            return Diagnosis("code-overwritten", headline, state.pc, advice)
     return None
 
 
 def _diagnose_illegal(board: Board) -> Diagnosis:
     pc, word = board.state.pc, board.state.fault_value
     op = isa.decode(word)
-    if op == _UNIMP:
-        return Diagnosis("the program reached `unimp`, which marks code that must not run", pc)
+    if (op.name, op.rd, op.rs1, op.csr) == ("csrrw", 0, 0, isa.CSRS["cycle"]):
+        return Diagnosis(
+            "unimp", "the program reached `unimp`, which marks code that must not run", pc
+        )
     if (number := op.csr) is not None:  # it is well formed, so its CSR is what is wrong
         if number in isa.CSR_NAMES:
-            return Diagnosis(f"the CSR `{isa.CSR_NAMES[number]}` is read-only", pc)
+            return Diagnosis("read-only-csr", f"the CSR `{isa.CSR_NAMES[number]}` is read-only", pc)
         if number in _LOWER_MODE_CSRS:
             advice = "it serves only supervisor and user mode, which this CPU lacks: leave it out"
-            return Diagnosis(f"there is no CSR `{_LOWER_MODE_CSRS[number]}`", pc, advice)
+            return Diagnosis(
+                "unknown-csr", f"there is no CSR `{_LOWER_MODE_CSRS[number]}`", pc, advice
+            )
         advice = "this CPU has machine mode only: mstatus, mie, mtvec, mepc, mcause and their kin"
-        return Diagnosis(f"there is no CSR 0x{number:03x}", pc, advice)
+        return Diagnosis("unknown-csr", f"there is no CSR 0x{number:03x}", pc, advice)
 
     headline = f"illegal instruction 0x{word:08x}"
     if isa.extension_of(word) and not board.rom.sources:
-        return Diagnosis(f"{headline}: {isa.extension_of(word)}", pc, _REBUILD)
+        return Diagnosis(
+            "illegal-instruction", f"{headline}: {isa.extension_of(word)}", pc, _REBUILD
+        )
     if isa.may_be_compressed(word) and not board.rom.sources:
-        return Diagnosis(f"{headline}: data, or a compressed instruction", pc, _REBUILD)
-    return Diagnosis(headline, pc, "the program ran into data: put it in `.data`, or jump past it")
+        return Diagnosis(
+            "illegal-instruction", f"{headline}: data, or a compressed instruction", pc, _REBUILD
+        )
+    return Diagnosis(
+        "illegal-instruction",
+        headline,
+        pc,
+        "the program ran into data: put it in `.data`, or jump past it",
+    )

@@ -15,16 +15,17 @@ def diagnose_interrupt(board: Board) -> Diagnosis:
         advice += "\nMTIMECMP is still 0, so the timer is due at once: set it first"
     source = SOURCES[state.fault_cause].name
     headline = f"a {source} interrupt came before this instruction, but mtvec names no handler"
-    return Diagnosis(headline, state.pc, advice)
+    return Diagnosis("no-handler", headline, state.pc, advice)
 
 
 def diagnose_sleep(board: Board) -> Diagnosis:
     state = board.state
-    wfi = state.pc - 4
+    wfi = board.place
     advice = advise_on_last_trap(board).splitlines()
     keyboard, timer = gates_of(state, KEYBOARD), gates_of(state, TIMER)
     if keyboard.can_wake:
         return Diagnosis(
+            "no-key-coming",
             "`wfi` waits for a key, and none is coming",
             wfi,
             "give it keys with `--keys FILE`, or end the run with `--for TIME`",
@@ -36,4 +37,4 @@ def diagnose_sleep(board: Board) -> Diagnosis:
     if not advice:
         advice.append("mie enables neither the timer (0x80) nor the keyboard (0x800)")
         advice.append("to end the program instead, use `li a7, 10` and `ecall`")
-    return Diagnosis("nothing can end this `wfi`", wfi, "\n".join(advice))
+    return Diagnosis("endless-sleep", "nothing can end this `wfi`", wfi, "\n".join(advice))

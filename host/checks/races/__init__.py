@@ -16,7 +16,6 @@ from host.checks.races.survey import Survey, take_survey
 from host.checks.races.torn import find_torn_clock, find_torn_read, find_torn_write
 from host.checks.races.trial import Trial, carry_after, interrupt_after
 from host.checks.scenario import Progress, Scenario
-from vm.memory_map import MTIME
 
 _MOST_TRIALS = 1500
 
@@ -30,7 +29,7 @@ def find_races(scenario: Scenario, progress: Progress) -> list[Bug]:
     for done, moment in enumerate(moments):
         progress("trying interrupts", done / len(moments))
         found += _try(replay, survey, moment)
-    if any(address != MTIME for _, address in survey.clock_reads.values()):
+    if any(address != replay.board.at.MTIME for _, address in survey.clock_reads.values()):
         for cycle, _ in survey.clock_reads.values():
             if trial := carry_after(replay, cycle):
                 found.append(find_torn_clock(trial))

@@ -4,8 +4,6 @@ from host.checks.finding import Bug, Place
 from host.checks.races.replay import CARRY, Replay
 from host.checks.races.trace import Trace
 from vm import causes
-from vm.core.devices import timer
-from vm.memory_map import MTIMECMP
 from vm.notes import STORE
 from vm.observer import Watch
 
@@ -29,7 +27,7 @@ def find_torn_deadline(replay: Replay, cycles: list[int]) -> Bug | None:
             return bug
         # Most often the high word stays the same, and it takes the clock's carry to show.
         replay.go_to(cycle + _LEAD_IN)
-        ahead = timer.deadline(replay.state) - cycle
+        ahead = replay.board.deadline - cycle
         if 0 < ahead < CARRY // 4:
             for margin in (ahead // 2, 3 * ahead // 2, 4 * ahead):
                 replay.go_to(cycle - _LEAD_IN)
@@ -46,12 +44,12 @@ def _near_the_carry(replay: Replay, margin: int, ahead: int) -> Bug | None:
     replay.observation.on_notes = lambda notes: stores.extend(notes["cycle"].tolist())
     # Only the first store of a deadline beyond the carry matters, and that is `ahead` before it.
     board.run(carry - min(margin, ahead + _LEAD_IN), busy_cycles=50_000_000)
-    replay.observation.set_watches([Watch(MTIMECMP, MTIMECMP + 8, STORE)])
+    replay.observation.set_watches([Watch(board.at.MTIMECMP, board.at.MTIMECMP + 8, STORE)])
     for _ in range(_MOST_STORES):
-        start, old = board.snapshot(), timer.deadline(state)
+        start, old = board.snapshot(), board.deadline
         if board.run(carry + ahead, busy_cycles=50_000_000).reason != "breakpoint":
             break
-        if state.mstatus & causes.MIE and timer.deadline(state) <= state.clock < old:
+        if state.mstatus & causes.MIE and board.deadline <= state.clock < old:
             replay.observation.set_watches([])
             board.restore(start)
             board.run(stores[-1])
@@ -62,16 +60,18 @@ def _near_the_carry(replay: Replay, margin: int, ahead: int) -> Bug | None:
 def _judge(replay: Replay) -> Bug | None:
     """The machine stands before a store to MTIMECMP."""
     board, state = replay.board, replay.state
-    start, old = board.snapshot(), timer.deadline(state)
+    start, old = board.snapshot(), board.deadline
     # The handler may never come back, so first see what is meant, with no interrupt.
     state.mstatus &= ~causes.MIE
     calm = Trace(replay)
     calm.run_to(state.clock + 1)
-    half_done, now = timer.deadline(state), max(state.clock, timer.deadline(state))
+    half_done, now = board.deadline, max(state.clock, board.deadline)
     if not calm.steps or now >= old:
         return None
     first = calm.steps[0]
-    stores = (s for s in calm.after(first, _APART) if s.writes and s.address & ~4 == MTIMECMP)
+    stores = (
+        s for s in calm.after(first, _APART) if s.writes and s.address & ~4 == board.at.MTIMECMP
+    )
     second = next(stores, None)
     if not second or second.address == first.address:
         return None
@@ -85,7 +85,7 @@ def _judge(replay: Replay) -> Bug | None:
     board.run(busy_cycles=1)
     replay.stall_until(now)
     board.run(busy_cycles=1)
-    if (state.mcause, state.mepc) != (causes.TIMER_INTERRUPT, first.pc + 4):
+    if (state.mcause, state.mepc) != (causes.TIMER_INTERRUPT, board.memory.after(first.pc)):
         return None
     message = (
         f"between the stores of its two halves MTIMECMP was {half_done:#x}, which is in the past, "

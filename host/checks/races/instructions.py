@@ -4,14 +4,13 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from vm import isa
-from vm.memory_map import MTIME
 
 Role = Literal["load", "store", "branch", "call", "return", "ecall", "wfi", "clock", "other"]
 
 SP, A0, A1 = (isa.REGISTERS[name] for name in ("sp", "a0", "a1"))
 
 _CLOCK_HALVES = {
-    isa.CSRS[name + suffix]: MTIME + offset
+    isa.CSRS[name + suffix]: offset
     for name in ("time", "cycle", "mcycle")
     for suffix, offset in (("", 0), ("h", 4))
 }
@@ -22,7 +21,7 @@ class Meaning(NamedTuple):
     inputs: tuple[int, ...] = ()  # registers whose values it uses; addresses do not count
     base: int | None = None  # the register that holds a load's or a store's address
     equality: bool = False  # `beq` or `bne`
-    clock_half: int = 0  # for a CSR that shows the clock, the address of the same half of MTIME
+    clock_half: int = 0  # for a CSR that shows the clock, the offset of the same half in MTIME
 
     @property
     def on_stack(self) -> bool:
@@ -42,9 +41,9 @@ def meaning_of(op: isa.Op) -> Meaning:
             return Meaning("other", (op.rs1, op.rs2))
         case isa.I_TYPE | isa.SHIFT:
             return Meaning("other", (op.rs1,))
-        case isa.JUMP | isa.JUMP_REGISTER if op.rd:
+        case _ if op.is_call:
             return Meaning("call")
-        case isa.JUMP_REGISTER if op.is_ret:
+        case _ if op.is_ret:
             return Meaning("return", (A0, A1))
         case isa.CSR_REGISTER if op.csr in _CLOCK_HALVES and op.rd and not op.rs1:
             return Meaning("clock", clock_half=_CLOCK_HALVES[op.csr])

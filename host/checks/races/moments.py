@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from host.checks.races.replay import CARRY, Delivery, Replay
-from host.checks.races.survey import Column, Survey, trial_keys
+from host.checks.races.survey import Survey, trial_keys
+from host.follow.batches import Column
 from vm.causes import KEYBOARD_INTERRUPT, TIMER_INTERRUPT
 from vm.notes import LOAD
 

@@ -1,14 +1,11 @@
 """Going back to any moment of a scenario, and making an interrupt come there."""
 
-from bisect import bisect_right
-from dataclasses import replace
 from typing import NamedTuple
 
 from host.checks.scenario import Scenario
+from host.follow.checkpoints import Checkpoints
 from vm.base.units import FRAME_CYCLES, NEVER
-from vm.board import Snapshot
-from vm.core.devices import timer
-from vm.core.state import State
+from vm.board import Board
 from vm.events import Event, KeyScript
 from vm.isa import WORD
 from vm.observer import Observation
@@ -24,11 +21,12 @@ class Delivery(NamedTuple):
     key: int | None = None
     until: int = 0  # stall at least to this cycle, so that several ticks come at once
 
-    def event(self, state: State) -> Event | None:
+    def event(self, board: Board) -> Event | None:
         """What makes it come now, or None if the timer is not set."""
+        state = board.state
         if self.key is not None:
             return Event(state.clock, "press", self.key)
-        due = max(timer.deadline(state), self.until, state.clock + 1)
+        due = max(board.deadline, self.until, state.clock + 1)
         if due == NEVER or due & WORD == WORD:  # a low word of -1 guards a half-written deadline
             return None
         return Event(state.clock, "stall", due - state.clock)
@@ -42,19 +40,14 @@ class Replay:
         self.rom = scenario.rom
         self.board = scenario.boot().board
         self.state = self.board.state
-        self.observation = self.board.observation = Observation(self.board.memory.size)
+        self.observation = self.board.observation = Observation(self.board.memory)
         self.added: list[Event] = []  # since the last `go_to`
         self.stride = max(FRAME_CYCLES, scenario.end // _CHECKPOINTS)
-        self._checkpoints: list[tuple[int, Snapshot]] = [(0, self.board.snapshot())]
-
-    def keep_checkpoint(self) -> None:
-        if self.state.clock > self._checkpoints[-1][0]:
-            self._checkpoints.append((self.state.clock, self.board.snapshot()))
+        self.checkpoints = Checkpoints(self.board, None)
 
     def go_to(self, cycle: int) -> None:
         """To the first boundary at or after `cycle`, in the run as given."""
-        place = bisect_right(self._checkpoints, max(cycle, 0), key=lambda kept: kept[0])
-        self.board.restore(self._checkpoints[place - 1][1])
+        self.checkpoints.go_back(self.checkpoints.at_or_before(cycle))
         self.added = []
         self.observe()
         self.observation.set_watches([])
@@ -82,9 +75,4 @@ class Replay:
     def witness(self) -> KeyScript:
         """The scenario with what was added, and as much time to run as it had."""
         end = max(self.scenario.end + self.stalled, self.state.clock + FRAME_CYCLES)
-        return with_events(self.scenario.script, self.added, end)
-
-
-def with_events(script: KeyScript, events: list[Event], end: int) -> KeyScript:
-    merged = sorted((*script.events, *events), key=lambda event: event.cycle)
-    return replace(script, events=tuple(e for e in merged if e.cycle <= end), end=end)
+        return self.scenario.with_events(self.added, end)

@@ -9,20 +9,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from host.checks.races.instructions import meaning_of
 from host.checks.races.replay import Delivery, Replay
 from host.checks.races.trial import interrupt_after
-from vm import isa
-from vm.causes import INTERRUPT, MIE, TIMER_INTERRUPT
+from host.follow.batches import Column, WhoRuns
+from vm.causes import TIMER_INTERRUPT
 from vm.events import KEY_NAMES
-from vm.isa import CSRS
-from vm.memory_map import KEY_STATUS, MTIME, MTIMECMP, RAM, SCREEN, SCREEN_SIZE
+from vm.memory_map import SCREEN_SIZE
 from vm.notes import CSR_WRITE, IDLE, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
-
-Column = NDArray[Any]
 
 _MOST_NOTES = 40_000_000  # in one pass; a longer run is surveyed only so far
 _MOST_SLICES = 100_000  # likewise; each console service ends a slice, and is slow to replay
@@ -47,47 +43,11 @@ class Survey:
     changes: Counter[int] = field(default_factory=Counter)  # by handlers, at each address
 
 
-class _Context:
-    """Who is running at each note of a batch."""
-
-    def __init__(self) -> None:
-        self._last = (0, 0, True)
-        self._trapped_at = 0
-        self.switches_tasks = False
-
-    def split(self, notes: Notes) -> tuple[Column, Column, Column]:
-        """The interrupt being handled or 0, when that began, and whether another could come."""
-        kinds = notes["kind"]
-        places = np.flatnonzero(kinds & (TRAP | TRAP_RETURN | CSR_WRITE))
-        control = notes[places]
-        is_trap, is_csr = control["kind"] == TRAP, control["kind"] == CSR_WRITE
-        interrupt = is_trap & (control["value"] >= INTERRUPT)
-        opens = is_csr & (control["address"] == CSRS["mstatus"]) & (control["value"] & MIE > 0)
-        self._look_for_switch(control[~is_csr], interrupt[~is_csr])
-
-        def carried(values: Column, sets: Column, first: int) -> Column:
-            source = np.maximum.accumulate(np.where(sets, np.arange(1, len(sets) + 1), 0))
-            return np.append(first, values).take(np.append(0, source))
-
-        causes = carried(np.where(interrupt, control["value"], 0), ~is_csr, self._last[0])
-        since = carried(control["cycle"], ~is_csr, self._last[1])
-        exposed = carried(~interrupt, ~is_csr | opens, self._last[2])
-        self._last = (causes[-1], since[-1], exposed[-1])
-        lengths = np.diff(places, prepend=0, append=len(notes))
-        return np.repeat(causes, lengths), np.repeat(since, lengths), np.repeat(exposed, lengths)
-
-    def _look_for_switch(self, control: Notes, interrupt: Column) -> None:
-        struck = np.append(self._trapped_at, np.where(interrupt, control["pc"] ^ control["sp"], 0))
-        self._trapped_at = struck[-1]
-        elsewhere = (struck[:-1] != 0) & (struck[:-1] != control["address"] ^ control["sp"])
-        self.switches_tasks |= bool((elsewhere & (control["kind"] == TRAP_RETURN)).any())
-
-
 class _Surveyor:
     def __init__(self, replay: Replay) -> None:
-        self.replay = replay
+        self.replay, self.at = replay, replay.board.at
         self.survey = Survey()
-        self.context = _Context()
+        self.context = WhoRuns(replay.board.memory)
         self.openings: dict[int, int] = {}  # pc and cycle of what may have enabled an interrupt
         self.accesses: list[Column] = []
         self.writes: list[Column] = []
@@ -121,7 +81,7 @@ class _Surveyor:
         replay.go_to(0)
         replay.observe(log=LOAD | STORE | TRAP | TRAP_RETURN | CSR_WRITE | IDLE)
         replay.observation.on_notes = counted
-        self.context = _Context()
+        self.context = WhoRuns(replay.board.memory)
         awaited = self._clock_csr_reads() - self.survey.clock_reads.keys()
         end, state = replay.scenario.end, replay.state
         while state.clock < end and seen < _MOST_NOTES and slices < _MOST_SLICES:
@@ -131,10 +91,10 @@ class _Surveyor:
             if stop.reason == "breakpoint":
                 awaited.discard(state.pc)
                 half = meaning_of(replay.board.memory.instruction_at(state.pc)).clock_half
-                self.survey.clock_reads[state.pc] = (state.clock, half)
+                self.survey.clock_reads[state.pc] = (state.clock, self.at.MTIME + half)
             elif stop.reason != "time":
                 break
-            replay.keep_checkpoint()
+            replay.checkpoints.keep(None)
             progress(min(1, state.clock / end))
         hand_over()
 
@@ -146,14 +106,14 @@ class _Surveyor:
         stores = notes[(kinds == STORE) & (exposed != 0)]
         survey.stored.update(np.unique(self._shareable(stores)["address"] & ~3).tolist())
 
-        for pc, note in _firsts(notes[(kinds == LOAD) & (addresses & ~4 == MTIME)]):
+        for pc, note in _firsts(notes[(kinds == LOAD) & (addresses & ~4 == self.at.MTIME)]):
             survey.clock_reads.setdefault(pc, (int(note["cycle"]), int(note["address"])))
-        deadlines = stores[stores["address"] & ~4 == MTIMECMP]
+        deadlines = stores[stores["address"] & ~4 == self.at.MTIMECMP]
         for pc, _ in _firsts(deadlines):
             cycles = survey.deadline_writes.setdefault(pc, [])
             cycles += deadlines["cycle"][deadlines["pc"] == pc][: 3 - len(cycles)].tolist()
         gates = notes[(kinds == CSR_WRITE) & (causes == 0)]
-        for group in (gates, deadlines, stores[stores["address"] == KEY_STATUS]):
+        for group in (gates, deadlines, stores[stores["address"] == self.at.KEY_STATUS]):
             for pc, note in _firsts(group):
                 self.openings.setdefault(pc, int(note["cycle"]))
 
@@ -204,26 +164,20 @@ class _Surveyor:
 
     def _shareable(self, notes: Notes) -> Notes:
         """The accesses to memory, less those by way of sp: saved registers are private."""
-        addresses = notes["address"]
-        in_ram = (addresses >= RAM) & (addresses < RAM + self.replay.board.memory.size)
-        on_screen = (addresses >= SCREEN) & (addresses < SCREEN + SCREEN_SIZE)
+        addresses, memory = notes["address"], self.replay.board.memory
+        in_ram = (addresses >= memory.start) & (addresses < memory.end)
+        on_screen = (addresses >= self.at.SCREEN) & (addresses < self.at.SCREEN + SCREEN_SIZE)
         notes = notes[(in_ram | on_screen) & (notes["kind"] & (LOAD | STORE) != 0)]
         pcs = np.unique(notes["pc"]).tolist()
-        private = [
-            pc for pc in pcs if meaning_of(self.replay.board.memory.instruction_at(pc)).on_stack
-        ]
+        private = [pc for pc in pcs if meaning_of(memory.instruction_at(pc)).on_stack]
         return np.compress(~np.isin(notes["pc"], private), notes)
 
     def _clock_csr_reads(self) -> set[int]:
         """Where the program may read the clock from a CSR, which leaves no note."""
-        found = set()
-        for segment in self.replay.rom.segments:
-            data = segment.data[-segment.address % 4 :]
-            words = np.frombuffer(data[: len(data) & ~3], "<u4")
-            for place in np.flatnonzero(isa.may_use_csr(words)).tolist():
-                if meaning_of(isa.decode(int(words[place]))).role == "clock":
-                    found.add((segment.address + 3 & ~3) + 4 * place)
-        return found
+        memory = self.replay.board.memory
+        segments = self.replay.rom.segments
+        candidates = (pc for at, data, _ in segments for pc in memory.may_use_csrs(at, len(data)))
+        return {pc for pc in candidates if meaning_of(memory.instruction_at(pc)).role == "clock"}
 
 
 def take_survey(replay: Replay, progress: Callable[[float], None]) -> Survey:

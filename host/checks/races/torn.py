@@ -4,10 +4,9 @@ from collections import Counter
 from itertools import pairwise
 
 from host.checks.finding import Bug, Place
-from host.checks.races.trace import Change, Step, Trace, value_in
+from host.checks.races.trace import Change, Step, Trace
 from host.checks.races.trial import Trial, name_of, shown
 from vm.base.units import CLOCK_HZ
-from vm.memory_map import MTIME
 from vm.notes import LOAD
 from vm.rom import Rom
 
@@ -27,7 +26,7 @@ _WRITE_FIX = "turn interrupts off around both stores (`csrci mstatus, 8`, then `
 
 def find_torn_clock(trial: Trial) -> Bug | None:
     trace, first = trial
-    halves = (s for s in trace.after(first, _APART) if s.reads and s.address & ~4 == MTIME)
+    halves = (s for s in trace.after(first, _APART) if s.reads and _is_clock(trace, s))
     second = next(halves, None)
     if not second or second.address == first.address or first.cycle >> 32 == second.cycle >> 32:
         return None
@@ -54,7 +53,7 @@ def find_torn_read(trial: Trial, changes: Counter[int]) -> Bug | None:
     for second in trace.after(first, _APART):
         if second.overlaps(first) or second.meaning.role == "wfi":
             return None
-        if not second.reads or second.meaning.on_stack or second.address & ~4 == MTIME:
+        if not second.reads or second.meaning.on_stack or _is_clock(trace, second):
             continue
         stale, fresh = trace.change(first, first, second), trace.change(second, first, second)
         if not stale or not fresh or fresh.new != second.value:
@@ -97,8 +96,8 @@ def find_torn_write(trial: Trial) -> Bug | None:
             continue
         witness = replay.witness()
         replay.go_to(first.cycle)
-        before = value_in(replay.board.snapshot(), first.address, first.size)
-        stale = value_in(intrusion.start, second.address, second.size)
+        before = replay.board.snapshot().value_at(first.address, first.size)
+        stale = intrusion.start.value_at(second.address, second.size)
         if before == first.value or stale == second.value:
             return None
         message = (
@@ -196,10 +195,14 @@ def _compares_across(trace: Trace, branch: Step, first: Step) -> bool:
         and early.address == late.address
         and (early.pc, early.caller) != (late.pc, late.caller)
         and early.value != late.value
-        and (early.address & ~4 == MTIME or trace.change(late, early, late) is not None)
+        and (_is_clock(trace, early) or trace.change(late, early, late) is not None)
         for early in loads
         for late in loads
     )
+
+
+def _is_clock(trace: Trace, step: Step) -> bool:
+    return step.address & ~4 == trace.replay.board.at.MTIME
 
 
 def _are_neighbours(first: Step, second: Step) -> bool:

@@ -15,11 +15,7 @@ from host.checks.races.replay import Replay
 from vm import causes
 from vm.board import Snapshot
 from vm.causes import SOURCES
-from vm.core import bus
-from vm.core.ram import PAGE_SIZE
-from vm.core.state import State
 from vm.isa import WORD
-from vm.memory_map import RAM
 from vm.notes import IDLE, INSTRUCTION, LOAD, SINK, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
@@ -88,7 +84,7 @@ class Intrusion(NamedTuple):
         return np.compress(overlap & (notes["kind"] == kind), notes)
 
     def change(self, address: int, size: int) -> Change | None:
-        old, new = value_in(self.start, address, size), value_in(self.end, address, size)
+        old, new = self.start.value_at(address, size), self.end.value_at(address, size)
         if old == new:
             return None
         stores = self.touching(STORE, address, size)
@@ -98,16 +94,6 @@ class Intrusion(NamedTuple):
         control = control[control["kind"] & (LOAD | STORE) == 0]
         in_task = len(control) and control[-1]["kind"] != TRAP
         return Change(old, new, int(stores[-1]["pc"]), "another task" if in_task else self.name)
-
-
-def value_in(snapshot: Snapshot, address: int, size: int) -> int:
-    if not RAM <= address <= RAM + snapshot.ram_size - size:
-        return bus.peek(State.from_buffer_copy(snapshot.state), address, size)
-    value = 0
-    for shift, offset in enumerate(range(address - RAM, address - RAM + size)):
-        group, page = divmod(offset // PAGE_SIZE, len(snapshot.image[0]))
-        value |= snapshot.image[group][page][offset % PAGE_SIZE] << 8 * shift
-    return value
 
 
 class Trace:
@@ -181,7 +167,7 @@ class Trace:
     def _add(self, pc: int, cycle: int, rd: int, result: int, access: tuple[int, int, int]) -> None:
         meaning = meaning_of(self.replay.board.memory.instruction_at(pc))
         if meaning.role == "clock":
-            access = (meaning.clock_half, result, 4)
+            access = (self.replay.board.at.MTIME + meaning.clock_half, result, 4)
         origins = _NONE.union(*(self._registers[register] for register in meaning.inputs))
         caller = self._callers[-1] if self._callers else 0
         step = Step(len(self.steps), pc, cycle, meaning, origins, self._depth, caller, *access)
@@ -221,10 +207,10 @@ class Trace:
         replay.observation.on_notes = keep
         replay.observation.set_breakpoints([pc])
         allowed = _LONGEST_INTRUSION + min(replay.stalled // 8, _LONGEST_CATCHING_UP)
-        last_busy = state.clock - state.idle_cycles + allowed
+        last_busy = replay.board.busy + allowed
         self._over = True
         for _ in range(_MOST_PASSES):
-            left = last_busy - (state.clock - state.idle_cycles)
+            left = last_busy - replay.board.busy
             if replay.board.run(busy_cycles=left).reason != "breakpoint":
                 break
             if state.x[SP] & WORD == sp:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from host.checks.races.replay import CARRY, Delivery, Replay
 from host.checks.races.trace import Step, Trace
 from vm import causes
-from vm.memory_map import MTIME, MTIMECMP, SCREEN, SCREEN_SIZE
+from vm.memory_map import SCREEN_SIZE
 from vm.rom import Rom
 
 _LEAD_IN = 60  # cycles traced before the access, where a retry loop's first read may be
@@ -35,7 +35,7 @@ class Trial(NamedTuple):
 def interrupt_after(replay: Replay, cycle: int, delivery: Delivery) -> Trial | None:
     trace = _approach(replay, cycle)
     trial = _take_step(trace)
-    event = delivery.event(replay.state)
+    event = delivery.event(replay.board)
     if trial is None or event is None:
         return None
     replay.add(event)
@@ -78,11 +78,12 @@ def _take_step(trace: Trace) -> Trial | None:
 
 
 def name_of(rom: Rom, address: int) -> str:
-    for name, start, size in (("MTIME", MTIME, 8), ("MTIMECMP", MTIMECMP, 8)):
-        if start <= address < start + size:
+    at = rom.machine.at
+    for name, start in (("MTIME", at.MTIME), ("MTIMECMP", at.MTIMECMP)):
+        if start <= address < start + 8:
             return name
-    if SCREEN <= address < SCREEN + SCREEN_SIZE:
-        return f"`SCREEN+{address - SCREEN}`"
+    if at.SCREEN <= address < at.SCREEN + SCREEN_SIZE:
+        return f"`SCREEN+{address - at.SCREEN}`"
     label = rom.label_at(address)
     return f"`{label}`" if label else f"the value at 0x{address:08x}"
 

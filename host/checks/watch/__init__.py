@@ -11,10 +11,10 @@ from host.checks.watch.waiting import check_missing_vector, check_waiting
 from vm import causes
 from vm.board import Board
 from vm.causes import KEYBOARD
-from vm.core.state import FAULTED, KEY_QUEUE_SIZE
 from vm.events import key_name
 from vm.explain.faults import diagnose_fault
 from vm.explain.gates import gates_of
+from vm.memory_map import KEY_QUEUE_SIZE
 
 _SET_OFF_BY_INTERRUPTS: tuple[Kind, ...] = ("clobbered-register", "nested-trap", "bad-stack")
 
@@ -64,9 +64,9 @@ def watch(scenario: Scenario, progress: Progress, trial_keys: bool) -> Run:
 
 
 def _check_fault(board: Board, tracer: Tracer, ledger: Ledger) -> None:
-    if not (board.state.stop == FAULTED and check_missing_vector(board, tracer, ledger)):
-        headline, pc, advice = diagnose_fault(board)
-        ledger.add("fault", pc, board.state.clock, headline, advice)
+    if board.service_fault or not check_missing_vector(board, tracer, ledger):
+        _, headline, pc, advice, fixes = diagnose_fault(board)
+        ledger.add("fault", pc, board.state.clock, headline, advice, edits=fixes)
 
 
 def _check_dropped_key(
@@ -96,5 +96,4 @@ def _check_dropped_key(
         f"the key `{key_name(key)}` is dropped: {KEY_QUEUE_SIZE} keys already wait, and the "
         f"program, which is here, {why}"
     )
-    pc = board.state.pc - 4 if board.state.asleep else board.state.pc
-    ledger.add("overrun", pc, cycle, message, fix)
+    ledger.add("overrun", board.place, cycle, message, fix)

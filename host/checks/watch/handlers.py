@@ -1,7 +1,7 @@
 """How handlers begin and end: unacknowledged, overrun, wrong-return and nested-trap.
 
-The value of mepc is followed through registers and memory. So each `mret` is known to resume
-one particular trap, or none, however handlers nest or switch tasks.
+Where an `mret` goes cannot tell a slip from a plan. So the value of mepc is followed through
+registers and memory, which shows what trap the handler meant to resume, if any.
 """
 
 from collections import Counter
@@ -9,13 +9,14 @@ from collections import Counter
 from host.checks.scenario import Scenario
 from host.checks.watch.clobbers import Clobbers, name_handler
 from host.checks.watch.ledger import Ledger
-from host.checks.watch.shadow import MEPC, MIE, MSTATUS, RA, Opening, Shadow, Thread, Trap
+from host.checks.watch.shadow import MEPC, MSTATUS, RA, SP, Opening, Shadow, Thread, Trap
+from host.follow.flow import Struck, Tasks, returns_to
 from vm import causes, isa
 from vm.board import Board
 from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER
 from vm.explain.control import diagnose_straying
+from vm.explain.report import add_after, rename
 from vm.isa import Op
-from vm.memory_map import KEY_DATA, MSIP, MTIMECMP
 
 _DEEPEST = 32  # handlers that never return look like ever deeper nesting
 _ENDLESS = 8  # this many of the same trap, with nothing achieved between, will go on for ever
@@ -30,24 +31,14 @@ _HOW_TO_NEST = (
     "save mepc and mstatus before enabling interrupts; disable them again, and only then "
     "restore both"
 )
-_EXCEPTIONS = {
-    causes.MISALIGNED_FETCH: "a misaligned jump",
-    causes.FETCH_FAULT: "a jump to where there is no RAM",
-    causes.ILLEGAL_INSTRUCTION: "an illegal instruction",
-    causes.BREAKPOINT: "`ebreak`",
-    causes.MISALIGNED_LOAD: "a misaligned load",
-    causes.LOAD_FAULT: "a load from a bad address",
-    causes.MISALIGNED_STORE: "a misaligned store",
-    causes.STORE_FAULT: "a store to a bad address",
-    causes.ENVIRONMENT_CALL: "`ecall`",
-}
 
 
 class Handlers:
     def __init__(
         self, scenario: Scenario, board: Board, cpu: Shadow, ledger: Ledger, clobbers: Clobbers
     ) -> None:
-        self._rom, self._board = scenario.rom, board
+        self._rom, self._board, self._memory = scenario.rom, board, board.memory
+        self._tasks = Tasks[None](board.memory)
         self._cpu, self._ledger, self._clobbers = cpu, ledger, clobbers
         self._stalls = [event for event in scenario.script.events if event.action == "stall"]
         self.switches_tasks = False
@@ -61,21 +52,21 @@ class Handlers:
         self.in_memory: dict[int, Trap] = {}
         self._deadline_stayed = False
 
-    def enter(self, cause: int, pc: int, previous_pc: int) -> None:
+    def enter(self, cause: int, struck: Struck, previous_pc: int) -> None:
         cpu, outer = self._cpu, self._cpu.trap
         if outer and outer.depth == _DEEPEST:
             outer = None
         depth = outer.depth + 1 if outer else 1
         trap = Trap(
-            cause, pc, previous_pc, cpu.cycle, cpu.x[:], cpu.deadline, cpu.thread, outer, depth
+            cause, struck, previous_pc, cpu.cycle, cpu.x[:], cpu.deadline, cpu.thread, outer, depth
         )
         if outer and not trap.is_interrupt:
-            outer.exposed, outer.enabled_at = True, pc
+            outer.exposed, outer.enabled_at = True, trap.pc
         if outer and outer.cause == cause and depth >= _ENDLESS:
             self._check_descent(trap, outer)
         cpu.trap = self._in_mepc = trap
         cpu.thread = Thread()
-        cpu.csrs[MSTATUS] = causes.MPIE if cpu.csrs[MSTATUS] & causes.MIE else 0
+        cpu.devices.enter_trap()
         cpu.update_gates()
 
     def follow(self, op: Op, address: int) -> None:
@@ -115,15 +106,9 @@ class Handlers:
                     trap.exposed = False
         return held
 
-    def touch_device(self, op: Op, address: int, value: int) -> None:
+    def serve(self, served: int) -> None:
+        """The handler deals with the device of the source that has this bit."""
         trap = self._cpu.trap
-        served = 0
-        if op.format == isa.LOAD:
-            served = causes.KEYBOARD_BIT if address == KEY_DATA else 0
-        elif address in (MTIMECMP, MTIMECMP + 4):
-            served = causes.TIMER_BIT
-        elif address == MSIP and not value & 1:
-            served = causes.SOFTWARE_BIT
         while trap and served:
             trap.served |= served
             trap = trap.outer
@@ -140,7 +125,7 @@ class Handlers:
             return
         to_mepc = self.in_registers.get(op.rs1) is trap
         stale = op.is_ret and target in (trap.x[RA], cpu.thread.returned_to)
-        if stale or (to_mepc and not cpu.csrs[MSTATUS] & causes.MIE):
+        if stale or (to_mepc and not cpu.devices.state.mstatus & causes.MIE):
             what = "`ret`" if op.is_ret else "a jump"
             message = (
                 f"{name_handler(trap.cause)} ends with {what}, which goes to "
@@ -148,24 +133,28 @@ class Handlers:
             )
             fix = "end a handler with `mret`: it goes to mepc, and restores mstatus.MIE"
             others = [(trap.pc, "the trap struck here")]
-            self._ledger.add("wrong-return", cpu.pc, cpu.cycle, message, fix, others, "control")
+            edits = rename(self._rom, cpu.pc, "ret", "mret")
+            self._ledger.add(
+                "wrong-return", cpu.pc, cpu.cycle, message, fix, others, "control", edits=edits
+            )
 
     def leave(self, target: int, mstatus: int) -> None:
         cpu, trap, resumed = self._cpu, self._cpu.trap, self._in_mepc
         last = cpu.window()
-        cpu.csrs[MSTATUS] = mstatus
+        cpu.devices.write_csr(MSTATUS, mstatus)
         cpu.update_gates()
         if trap:
             if trap.exposed:
                 self._report_exposure(trap, last, overwritten=resumed is not trap)
             if trap.is_interrupt:
                 self._check_source(trap)
-            self.switches_tasks |= resumed is not trap
+            turn = self._tasks.after_mret(trap.struck, target, cpu.x[SP], None)
+            self.switches_tasks |= turn.kind != "back"
         if trap and resumed:
             self._check_target(resumed, trap, target)
-        goes_back = resumed is not None and target - resumed.pc in (0, 4)
+        goes_back = resumed is not None and returns_to(self._memory, resumed.struck, target)
         if trap and resumed and goes_back:
-            self._clobbers.resume(resumed, self._board.memory.instruction_at(resumed.pc), trap)
+            self._clobbers.resume(resumed, self._memory.instruction_at(resumed.pc), trap)
         cpu.thread = resumed.interrupted if resumed and goes_back else Thread()
         ended = resumed or trap
         cpu.trap = ended.outer if ended else None
@@ -174,12 +163,12 @@ class Handlers:
     def finish(self, has_run: set[int]) -> None:
         """An `ecall` may be made again on purpose, so only the whole run can tell."""
         for pc, (trap, mret) in self._retried.items():
-            if self._repeats[pc] < _ENDLESS or pc in has_run or pc + 4 in has_run:
+            if self._repeats[pc] < _ENDLESS or pc in has_run or self._memory.after(pc) in has_run:
                 continue
-            what = _EXCEPTIONS[trap.cause]
             if trap.cause not in (causes.ENVIRONMENT_CALL, causes.BREAKPOINT):
                 self._report_endless(trap)
                 continue
+            what = causes.name_culprit(trap.cause)
             message = f"`mret` goes back to the {what} itself, which traps again, for ever"
             fix = "step over it first: `csrr t0, mepc`, `addi t0, t0, 4`, `csrw mepc, t0`"
             others = [(pc, "mepc points here")]
@@ -193,7 +182,7 @@ class Handlers:
                 self._repeats[target] += 1
             else:
                 self._repeats.pop(resumed.pc, None)
-        elif target == resumed.pc + 4 and trap.mepc_written_at:
+        elif trap.mepc_written_at and target == self._memory.after(resumed.pc):
             message = (
                 f"mepc is moved on by 4 after a {SOURCES[resumed.cause].name} interrupt, so the "
                 f"instruction at {self._rom.name_address(resumed.pc)} never runs"
@@ -244,7 +233,7 @@ class Handlers:
 
     def _report_exposure(self, trap: Trap, last: Opening, overwritten: bool) -> None:
         cpu, handler = self._cpu, name_handler(trap.cause)
-        culprit = self._board.memory.instruction_at(trap.enabled_at)
+        culprit = self._memory.instruction_at(trap.enabled_at)
         why = "before mepc is saved"
         if trap.saved_in_time:
             why = "and they are still on when mepc is restored"
@@ -272,7 +261,7 @@ class Handlers:
         if trap.pc != outer.pc:
             return
         if trap.is_interrupt:
-            if not outer.served and cpu.csrs[MIE] & trap.bit:
+            if not outer.served and cpu.devices.state.mie & trap.bit:
                 message = (
                     f"{handler} enables interrupts while its own is still pending, so it "
                     "interrupts itself without end"
@@ -281,12 +270,15 @@ class Handlers:
                 at = outer.enabled_at
                 self._ledger.add("nested-trap", at, cpu.cycle, message, fix, harm="control")
         elif (
-            trap.pc == trap.previous_pc + 4 and not self._board.memory.instruction_at(trap.pc).name
+            trap.pc == self._memory.after(trap.previous_pc)
+            and not self._memory.instruction_at(trap.pc).name
         ):
             message = "the handler runs on past its last instruction"
             fix = "end it with `mret`"
-            at = trap.previous_pc
-            self._ledger.add("wrong-return", at, cpu.cycle, message, fix, harm="control")
+            at, edits = trap.previous_pc, add_after(self._rom, trap.previous_pc, "mret")
+            self._ledger.add(
+                "wrong-return", at, cpu.cycle, message, fix, harm="control", edits=edits
+            )
         elif outer.interrupted.calls == trap.interrupted.calls == [] or trap.depth == _DEEPEST:
             self._report_endless(trap)
 
@@ -298,8 +290,8 @@ class Handlers:
             self._ledger.add("fault", stray.pc, trap.cycle, message, stray.advice, harm="control")
             return
         message = (
-            f"{_EXCEPTIONS[trap.cause]} traps here (mcause {trap.cause}), and after the handler "
-            "it traps again, for ever"
+            f"{causes.name_culprit(trap.cause)} traps here (mcause {trap.cause}), and after the "
+            "handler it traps again, for ever"
         )
         fix = "exceptions go to mtvec too. Mend this instruction, and have the handler test mcause"
         self._ledger.add("fault", trap.pc, trap.cycle, message, fix, harm="control")

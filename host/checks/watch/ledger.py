@@ -7,6 +7,7 @@ from typing import Literal
 from host.checks.finding import Bug, Kind, Place
 from host.checks.report import is_silenced
 from host.checks.scenario import Scenario
+from vm.base.diagnostics import Fix
 from vm.base.units import NEVER
 from vm.events import Event
 
@@ -49,6 +50,7 @@ class Ledger:
         harm: Harm = "none",
         event: Event | None = None,
         identity: Hashable = None,
+        edits: tuple[Fix, ...] = (),
     ) -> None:
         """`event` is what must happen, besides the scenario, for the bug to show.
 
@@ -66,7 +68,7 @@ class Ledger:
                 end = self._scenario.end + (event.value if event.action == "stall" else 0)
                 script = replace(script, events=tuple(events), end=end)
             places = tuple(Place(*other) for other in others)
-            self._bugs[key] = Bug(kind, pc, cycle, message, fix, places, script)
+            self._bugs[key] = Bug(kind, pc, cycle, message, fix, places, script, edits)
         if harm != "none" and cycle < self._first_harm[0]:
             self._first_harm = (cycle, kind)
         if harm == "control":

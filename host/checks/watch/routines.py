@@ -1,20 +1,23 @@
 """calling-convention: a routine returns with sp changed, or spoils what its caller relies on."""
 
+from itertools import islice
+
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.shadow import SP, Call, LostRegister, Shadow, registers_in, show
+from host.follow.flow import count_ended
+from vm.board import Board
 from vm.isa import REGISTER_NAMES, REGISTERS
-from vm.rom import Rom
 
 _SAVED_REGISTERS = [REGISTERS[f"s{n}"] for n in range(12)]
 SAVED = sum(1 << register for register in _SAVED_REGISTERS)
 
 _MOST_CALLS = 4096
-_SEARCHED = 256  # calls that a return may pass over, since `jal` also serves as a goto
+_SEARCHED = 256  # calls that a `ret` may pass over
 
 
 class Routines:
-    def __init__(self, rom: Rom, cpu: Shadow, ledger: Ledger) -> None:
-        self._rom, self._cpu, self._ledger = rom, cpu, ledger
+    def __init__(self, board: Board, cpu: Shadow, ledger: Ledger) -> None:
+        self._rom, self._memory, self._cpu, self._ledger = board.rom, board.memory, cpu, ledger
         # For each register, the cycle of the innermost call that took its caller's value as input.
         self._taken_by = [-1] * 32
         self._global = 0  # registers that some routine updates for its caller, by design
@@ -47,14 +50,13 @@ class Routines:
         """A jump that may be a return. `excused` are the registers that handlers change."""
         cpu, thread = self._cpu, self._cpu.thread
         calls = thread.calls
-        reach = range(len(calls) - 1, max(len(calls) - (_SEARCHED if is_ret else 1), 0) - 1, -1)
-        index = next((n for n in reach if calls[n].pc + 4 == target), None)
-        if index is None:
+        searched = islice(reversed(calls), _SEARCHED if is_ret else 1)
+        if not (ended := count_ended(self._memory, searched, target)):
             if is_ret and calls and target == thread.returned_to:
                 self._report_lost_way(calls[-1], target)
             return
-        call = calls[index]
-        del calls[index:]
+        call = calls[-ended]
+        del calls[-ended:]
         thread.returned_to = target
         if cpu.x[SP] != call.x[SP]:
             self._report_sp(call)
@@ -99,7 +101,7 @@ class Routines:
         cpu = self._cpu
         message = f"{self._name(call)} returns into itself, because a call in it overwrote ra"
         fix = "save ra on the stack before the call, and load it before `ret`"
-        others = [(target - 4, "this call overwrites ra")]
+        others = [(self._memory.before(target), "this call overwrites ra")]
         self._ledger.add("calling-convention", cpu.pc, cpu.cycle, message, fix, others, "control")
 
     def _name(self, call: Call) -> str:

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from host.follow.devices import Devices
+from host.follow.flow import Struck
 from vm import causes, isa
-from vm.base.units import NEVER
 from vm.board import Board
-from vm.events import LAST_CYCLE, Event
+from vm.events import Event
 from vm.isa import WORD, sign_extend
-from vm.memory_map import KEY_STATUS, MSIP, MTIMECMP
 
-RA, SP, A0, A1, A2, A7 = (isa.REGISTERS[name] for name in ("ra", "sp", "a0", "a1", "a2", "a7"))
-MSTATUS, MIE, MIP, MTVEC, MEPC = (isa.CSRS[n] for n in ("mstatus", "mie", "mip", "mtvec", "mepc"))
+RA, SP, A0, A1 = (isa.REGISTERS[name] for name in ("ra", "sp", "a0", "a1"))
+MSTATUS, MIP, MEPC = (isa.CSRS[name] for name in ("mstatus", "mip", "mepc"))
 
 
 def registers_in(mask: int) -> list[int]:
@@ -58,6 +58,11 @@ class Call(NamedTuple):
     x: list[int]
     owned: int
     lost: dict[int, LostRegister]
+    is_trap: bool = False
+
+    @property
+    def sp(self) -> int:
+        return self.x[SP]
 
 
 @dataclass
@@ -67,16 +72,14 @@ class Thread:
     calls: list[Call] = field(default_factory=list)
     returned_to: int | None = None  # from the last call that the present routine made
     owned: int = 0  # registers in which the present routine or a caller has put something
-    lost: dict[int, LostRegister] = field(
-        default_factory=dict
-    )  # to routines; replaced, never changed
+    lost: dict[int, LostRegister] = field(default_factory=dict)  # to routines; never changed
     clobbered: dict[int, LostRegister] = field(default_factory=dict)  # by handlers
 
 
 @dataclass(eq=False)
 class Trap:
     cause: int
-    pc: int
+    struck: Struck
     previous_pc: int
     cycle: int
     x: list[int]
@@ -93,6 +96,10 @@ class Trap:
     saved_in_time: bool = False
 
     @property
+    def pc(self) -> int:
+        return self.struck.pc
+
+    @property
     def is_interrupt(self) -> bool:
         return bool(self.cause & causes.INTERRUPT)
 
@@ -106,7 +113,7 @@ class Shadow:
     """The checks see it as it was before the instruction that they are told of."""
 
     def __init__(self, board: Board) -> None:
-        self._state = board.state
+        self._board = board
         self.writers = [0] * 32  # the pc that last wrote each register
         self.written = [0] * 32  # and the cycle
         self.thread = Thread()
@@ -116,28 +123,13 @@ class Shadow:
         self.catch_up()
 
     def catch_up(self) -> None:
-        state = self._state
-        self.x = [value & WORD for value in state.x[:32]]
-        self.csrs = {MSTATUS: state.mstatus, MIE: state.mie, MTVEC: state.mtvec}
-        self.devices = {
-            MTIMECMP: state.mtimecmp_low,
-            MTIMECMP + 4: state.mtimecmp_high,
-            KEY_STATUS: state.key_interrupts,
-            MSIP: state.msip,
-        }
+        self.x = [value & WORD for value in self._board.state.x[:32]]
+        self.devices = Devices(self._board)
         self.update_gates()
 
     def update_gates(self) -> None:
-        devices = self.devices
-        deadline = devices[MTIMECMP + 4] << 32 | devices[MTIMECMP]
-        self.deadline = NEVER if deadline > LAST_CYCLE else deadline
-        self.armed = (
-            (causes.TIMER_BIT if self.deadline != NEVER else 0)
-            | (causes.KEYBOARD_BIT if devices[KEY_STATUS] & 2 else 0)
-            | (causes.SOFTWARE_BIT if devices[MSIP] & 1 else 0)
-        )
-        # The sources that could interrupt now.
-        self.open = self.armed & self.csrs[MIE] if self.csrs[MSTATUS] & causes.MIE else 0
+        """Checks ask for these at every instruction, so they are worked out only on a change."""
+        self.deadline, self.open = self.devices.deadline, self.devices.open
         self.ever_open |= self.open
 
     def window(self, after: bool = False) -> Opening:

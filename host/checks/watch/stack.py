@@ -8,7 +8,6 @@ from host.checks.watch.shadow import SP, Opening, Shadow
 from vm import isa
 from vm.board import Board
 from vm.isa import Op
-from vm.memory_map import RAM
 
 _NEAR = 2048  # how far below sp an offset reaches
 
@@ -25,7 +24,9 @@ class Stack:
     def __init__(self, board: Board, cpu: Shadow, ledger: Ledger) -> None:
         self._board, self._rom, self._cpu, self._ledger = board, board.rom, cpu, ledger
         labels = (symbol.value for symbol in self._rom.symbol_table if symbol.kind != "constant")
-        self._starts = sorted({RAM, *labels, *(section.address for section in self._rom.sections)})
+        self._starts = sorted(
+            {board.memory.start, *labels, *(section.address for section in self._rom.sections)}
+        )
         self.top = 0  # of the stack in use; 0 until something is pushed on it
         self.floor = 0
         self.switched = False  # a routine has changed stacks
@@ -55,7 +56,7 @@ class Stack:
 
     def _completes_address(self) -> bool:
         """Whether this is the second half of `la sp` or `li sp`."""
-        before = self._cpu.pc - 4
+        before = self._board.memory.before(self._cpu.pc)
         return (
             self._cpu.writers[SP] == before
             and self._board.memory.instruction_at(before).format == isa.UPPER

@@ -7,36 +7,29 @@ from host.checks.watch.clobbers import Clobbers
 from host.checks.watch.handlers import Handlers
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.routines import SAVED, Routines
-from host.checks.watch.shadow import A0, A1, A2, A7, MIP, MTVEC, RA, SP, Shadow, Thread
+from host.checks.watch.shadow import A1, MIP, RA, SP, Shadow, Thread
 from host.checks.watch.stack import Stack
+from host.follow.flow import Struck
 from vm import causes, isa
 from vm import notes as kinds
 from vm.base.units import CYCLES_PER_MS
 from vm.board import Board
 from vm.isa import Op
-from vm.memory_map import KEY_DATA, MTIMECMP, RAM
+from vm.machines.description import Service
 from vm.observer import Notes
 
 KINDS = (
     kinds.INSTRUCTION | kinds.LOAD | kinds.STORE | kinds.TRAP | kinds.TRAP_RETURN | kinds.CSR_WRITE
 )
 
-_TIME_SERVICE = 30
-_ARGUMENTS = {  # the registers that each service reads
-    **dict.fromkeys((1, 4, 9, 11, 32, 34, 35, 36, 93), 1 << A0),
-    **dict.fromkeys((40, 42), 1 << A1),
-    **dict.fromkeys((63, 64), 1 << A0 | 1 << A1 | 1 << A2),
-    8: 1 << A0 | 1 << A1,
-}
-
 
 class Tracer:
     def __init__(self, scenario: Scenario, board: Board, ledger: Ledger) -> None:
-        self._board, self._ledger = board, ledger
+        self._board, self._machine, self._ledger = board, board.rom.machine, ledger
         self.cpu = cpu = Shadow(board)
         self._clobbers = Clobbers(cpu, ledger)
         self._handlers = Handlers(scenario, board, cpu, ledger, self._clobbers)
-        self._routines = Routines(scenario.rom, cpu, ledger)
+        self._routines = Routines(board, cpu, ledger)
         self.stack = Stack(board, cpu, ledger)
         self.ops: dict[int, Op] = {}  # each instruction that has run or trapped, by pc
         self._retired: set[int] = set()
@@ -67,7 +60,7 @@ class Tracer:
     def take(self, notes: Notes) -> None:
         cpu, ledger = self.cpu, self._ledger
         self.steps += len(notes)
-        for kind, cycle, pc, _, address, value, _, register in notes.tolist():
+        for kind, cycle, pc, sp, address, value, _, register in notes.tolist():
             if ledger.derailed:
                 return
             if kind == kinds.INSTRUCTION:
@@ -79,7 +72,7 @@ class Tracer:
                     self.attempt(pc, cycle)
                 cpu.pc, cpu.cycle = pc, cycle
                 self.traps[value] += 1
-                self._handlers.enter(value, pc, previous_pc)
+                self._handlers.enter(value, Struck(pc, sp, address), previous_pc)
             else:
                 self._effect = (address, value)
 
@@ -127,7 +120,8 @@ class Tracer:
     def _read(self, op: Op) -> None:
         reads = op.reads
         if op.name == "ecall":
-            reads = 1 << A7 | _ARGUMENTS.get(self.cpu.x[A7], 0)
+            names = (self._machine.service_register, *self._service().arguments)
+            reads = sum(1 << isa.REGISTERS[name] for name in names)
         elif op.format == isa.STORE and op.rs1 == SP and SAVED >> op.rs2 & 1:
             reads = 1 << SP  # saving a register for the caller is no use of its value
         if reads & self._clobbers.watched[self.cpu.open]:
@@ -146,21 +140,24 @@ class Tracer:
         cpu.x[register], cpu.writers[register], cpu.written[register] = value, cpu.pc, cpu.cycle
 
     def _access(self, op: Op, address: int, value: int) -> None:
-        cpu = self.cpu
-        if RAM <= address < RAM + self._board.memory.size:
-            if op.format == isa.LOAD:
-                self.stack.load(op, address)
-            else:
+        cpu, memory, is_store = self.cpu, self._board.memory, op.format == isa.STORE
+        if memory.start <= address < memory.end:
+            if is_store:
                 self.stack.store(op, address)
-                self._retired.discard(address & ~3)  # code that is rewritten is decoded again
-        elif cpu.trap:
-            self._handlers.touch_device(op, address, value)
-        elif address == KEY_DATA:
-            self.polled |= causes.KEYBOARD_BIT
-        elif address & ~4 == MTIMECMP and self._has_slept and 0 < cpu.deadline <= cpu.cycle:
+                self._retired.discard(address & -isa.ALIGNMENT)  # rewritten code is decoded again
+            else:
+                self.stack.load(op, address)
+            return
+        served = cpu.devices.source_served(is_store, address, value)
+        is_timer = address & ~4 == self._board.at.MTIMECMP
+        if cpu.trap:
+            self._handlers.serve(served)
+        elif served == causes.KEYBOARD_BIT:
+            self.polled |= served
+        elif is_timer and self._has_slept and 0 < cpu.deadline <= cpu.cycle:
             self.polled |= causes.TIMER_BIT
-        if op.format == isa.STORE and address in cpu.devices:
-            cpu.devices[address] = value
+        if is_store and address in cpu.devices.registers:
+            cpu.devices.store(address, value)
             self._update_gates()
 
     def _system(self, op: Op, effect: tuple[int, int] | None) -> None:
@@ -169,15 +166,19 @@ class Tracer:
             if op.csr == MIP and op.rd and not cpu.trap:
                 self.polled = ~0
             if effect:
-                cpu.csrs[op.csr] = effect[1]
-                self.had_handler |= bool(cpu.csrs[MTVEC])
+                cpu.devices.write_csr(*effect)
+                self.had_handler |= bool(cpu.devices.state.mtvec)
                 self._update_gates()
         elif op.name == "mret" and effect:
             self._handlers.leave(*effect)
         elif op.name == "wfi":
             self._has_slept = True
-        elif op.name == "ecall" and cpu.x[A7] == _TIME_SERVICE:  # its note tells only of a0
+        elif op.name == "ecall" and self._service().name == "time":  # its note tells only of a0
             self._write(op, A1, cpu.cycle // CYCLES_PER_MS >> 32)
+
+    def _service(self) -> Service:
+        number = self.cpu.x[isa.REGISTERS[self._machine.service_register]]
+        return self._machine.services.get(number, Service("unknown"))
 
     def _update_gates(self) -> None:
         was_open = self.cpu.open

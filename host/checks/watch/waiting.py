@@ -7,10 +7,9 @@ from host.checks.watch.shadow import MIP
 from host.checks.watch.tracer import Tracer
 from vm import causes, isa
 from vm import notes as kinds
-from vm.base.units import CLOCK_HZ, NEVER
+from vm.base.units import CLOCK_HZ
 from vm.board import Board
 from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER, Source
-from vm.core import traps
 from vm.explain.gates import Gate, gates_of, how_to_open
 from vm.isa import WORD, Op
 from vm.observer import Notes, Observation
@@ -74,8 +73,8 @@ def check_missing_vector(board: Board, tracer: Tracer, ledger: Ledger) -> bool:
     state = board.state
     if state.fault_cause not in SOURCES or tracer.had_handler:
         return False
-    if board.memory.instruction_at(state.pc - 4).name == "wfi":
-        wait = _Wait(state.pc - 4, "`wfi` waits", True)
+    if board.memory.instruction_at(before := board.memory.before(state.pc)).name == "wfi":
+        wait = _Wait(before, "`wfi` waits", True)
     elif state.pc in tracer.ops:
         wait = _Wait(state.pc, "this loop waits", True)
     else:
@@ -159,7 +158,7 @@ def _take_glimpse(board: Board) -> _Glimpse | None:
     glimpse = _Glimpse(board.state.x[:])
     batches: list[Notes] = []
     log = kinds.INSTRUCTION | kinds.LOAD
-    board.observation = Observation(board.memory.size, log=log, on_notes=batches.append)
+    board.observation = Observation(board.memory, log=log, on_notes=batches.append)
     if board.run(board.state.clock + CLOCK_HZ, _PROBE).reason != "time":
         return None
     for batch in batches:
@@ -178,9 +177,9 @@ def _find_wait(board: Board, tracer: Tracer) -> _Wait | None:
     seen = _take_glimpse(board)
     if seen is None:
         return None
-    if state.asleep and (not seen.ops or _sleeps_for_ever(board)):
-        wfi = state.pc - 4
-        return _Wait(wfi, "`wfi` waits", _sleeps_for_ever(board) and not _is_halt(board, wfi))
+    if state.asleep and (not seen.ops or not board.can_wake):
+        wfi = board.place
+        return _Wait(wfi, "`wfi` waits", not board.can_wake and not _is_halt(board, wfi))
     if any(pc not in tracer.ops for pc in seen.ops):
         return None  # it is getting on
 
@@ -194,16 +193,10 @@ def _find_wait(board: Board, tracer: Tracer) -> _Wait | None:
     return None
 
 
-def _sleeps_for_ever(board: Board) -> bool:
-    state = board.state
-    can_wake = gates_of(state, KEYBOARD).can_wake or traps.pending(state) & state.mie
-    return not can_wake and traps.next_wake(state) == NEVER
-
-
 def _is_halt(board: Board, wfi: int) -> bool:
     """Whether nothing is meant to follow a `wfi`: it loops on itself, or its code ends there."""
-    after = wfi + board.memory.instruction_at(wfi).size
+    after = board.memory.after(wfi)
     following = board.memory.instruction_at(after)
     if following.name == "jal" and not following.rd:
-        return following.imm in (0, -4, -8)
+        return following.target(after) in (after, wfi, board.memory.before(wfi))
     return not following.name or after == board.state.mtvec & ~3

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from host.debugger.engine.call_stack import StackFrame
 from host.debugger.engine.locations import routine_at
 from host.debugger.engine.session import Session
+from host.follow.call_stack import StackFrame
 from vm.base.diagnostics import Location
 from vm.explain.report import is_in_library
 from vm.isa import TRAP_CYCLES

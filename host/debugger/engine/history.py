@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from host.debugger.engine.call_stack import CallStack
-from host.debugger.engine.checkpoints import Checkpoint, Checkpoints
+from host.follow.call_stack import CallStack, SavedCalls
+from host.follow.checkpoints import Checkpoint, Checkpoints
 from vm import isa
 from vm.base.units import NEVER
 from vm.board import Stop
@@ -31,6 +31,11 @@ class Intervention(NamedTuple):
     action: Callable[[Machine], object]
 
 
+class _Seen(NamedTuple):
+    changes: int  # how many of the history's changes lie behind
+    calls: SavedCalls
+
+
 class History:
     def __init__(self, machine: Machine, on_output: Callable[[int, bytes], None]) -> None:
         """`machine` is at reset. `on_output` gets each printed byte once, however often it runs."""
@@ -38,8 +43,8 @@ class History:
         self._board = board = machine.board
         self._state = board.state
         self._state.ebreak_stops = 1
-        self.observation = board.observation = Observation(board.memory.size)
-        self._quiet = Observation(board.memory.size, calls_of=self.observation)
+        self.observation = board.observation = Observation(board.memory)
+        self._quiet = Observation(board.memory, calls_of=self.observation)
         self.calls = CallStack(board, self.observation)
         self.frame_ended = False  # whether the last `advance` saw the awaited frame end
         self.newest = 0  # the furthest that the clock has been
@@ -50,7 +55,7 @@ class History:
         self._printed = self._shown = 0
         board.on_output = self._print
         self._unsaved_seconds = 0.0
-        self.checkpoints = Checkpoints(self._checkpoint())
+        self.checkpoints = Checkpoints(board, self._seen(), lambda seen: len(seen.calls.frames))
 
     @property
     def clock(self) -> int:
@@ -58,7 +63,7 @@ class History:
 
     @property
     def busy(self) -> int:
-        return self._state.clock - self._state.idle_cycles
+        return self._board.busy
 
     def advance(self, bound: int = NEVER, busy_bound: int = NEVER) -> Stop:
         """Run on for a short while at most. The caller loops, and so can be interrupted."""
@@ -79,7 +84,7 @@ class History:
         return stop
 
     def save(self) -> None:
-        self.checkpoints.add(self._checkpoint())
+        self.checkpoints.keep(self._seen())
         self._unsaved_seconds = 0.0
 
     def change(self, action: Callable[[Machine], object]) -> bool:
@@ -117,7 +122,7 @@ class History:
                 break
         return self.clock < clock
 
-    def _replay(self, start: Checkpoint, clock: int, busy: int) -> None:
+    def _replay(self, start: Checkpoint[_Seen], clock: int, busy: int) -> None:
         self._restore(start)
         self._board.observation = self._quiet
         try:
@@ -127,14 +132,12 @@ class History:
         finally:
             self._board.observation = self.observation
 
-    def _checkpoint(self) -> Checkpoint:
-        saved = self._board.snapshot()
-        return Checkpoint(self.clock, self.busy, self._made, saved, self.calls.save())
+    def _seen(self) -> _Seen:
+        return _Seen(self._made, self.calls.save())
 
-    def _restore(self, checkpoint: Checkpoint) -> None:
-        self._board.restore(checkpoint.machine)
-        self.calls.restore(checkpoint.calls)
-        self._made = checkpoint.changes
+    def _restore(self, checkpoint: Checkpoint[_Seen]) -> None:
+        self._made, calls = self.checkpoints.go_back(checkpoint)
+        self.calls.restore(calls)
         self._printed = self._board.output.total
         self._unsaved_seconds = 0.0
         self._make_due_changes()

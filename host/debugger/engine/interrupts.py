@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from host.debugger.engine.call_stack import StackFrame
 from host.debugger.engine.frames import innermost_trap
 from host.debugger.engine.session import Session
+from host.follow.call_stack import StackFrame
 from vm import causes, isa
 from vm.base.units import CLOCK_HZ, CYCLES_PER_MS, NEVER
 from vm.board import Board

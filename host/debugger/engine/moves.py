@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-from host.debugger.engine.call_stack import StackFrame
 from host.debugger.engine.locations import instructions
 from host.debugger.engine.session import DONE, Goals, Halt, Move, Pause, Reason, Session
 from host.debugger.engine.stops import Stoppoint
+from host.follow.call_stack import StackFrame
 from vm import isa
 from vm.base.errors import OptionError
 from vm.base.units import NEVER

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from host.debugger.engine import expressions
-from host.debugger.engine.call_stack import StackFrame
 from host.debugger.engine.history import History
 from host.debugger.engine.sources import Sources
 from host.debugger.engine.stops import Hit, Stoppoint, Stops
+from host.follow.call_stack import StackFrame
 from vm.base.units import FRAME_CYCLES, NEVER
 from vm.machine import Machine
 

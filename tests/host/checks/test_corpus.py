@@ -22,11 +22,11 @@ import pytest
 import roms
 import tick32
 from host.scripts.reading import parse_keys
+from tests.addresses import MTIMECMP
 from tests.vm.gnu import run
 from tick32 import Machine, load_keys, load_rom
 from vm.events import Event
 from vm.isa import GCC_FLAGS
-from vm.memory_map import MTIMECMP
 
 CORPUS = Path(__file__).parent / "corpus"
 ROMS = Path(roms.__file__).parent

@@ -12,9 +12,9 @@ import pytest
 import roms
 import tick32
 from host.scripts.reading import parse_keys
+from tests.addresses import MTIMECMP
 from tick32 import Machine, load_rom
 from vm.events import Event
-from vm.memory_map import MTIMECMP
 
 GAMES = sorted(roms.BUNDLED)
 SAVED = ["ra", *(f"t{n}" for n in range(7)), *(f"a{n}" for n in range(8))]

@@ -6,8 +6,9 @@ import threading
 
 import pytest
 
-from host.debugger.engine import checkpoints, history
+from host.debugger.engine import history
 from host.debugger.engine.stops import Stoppoint
+from host.follow import checkpoints
 from host.scripts.reading import parse_keys
 from tests.host.debugger.driving import Driven
 from tests.vm.programs import BUSY, EXIT, start, whole_state

@@ -8,7 +8,8 @@ The interrupt is pending while both bits of KEY_STATUS are 1. A full queue drops
 """
 
 from vm.core.basics import core
-from vm.core.state import KEY_QUEUE_SIZE, State
+from vm.core.state import State
+from vm.memory_map import KEY_QUEUE_SIZE
 
 WAITING = 1
 INTERRUPT_ENABLE = 2
@@ -41,7 +42,14 @@ def drop_oldest(state: State) -> None:
         state.key_count -= 1
 
 
-def queue(state: State, code: int) -> None:
-    if state.key_count < KEY_QUEUE_SIZE:
-        state.keys[(state.key_first + state.key_count) % KEY_QUEUE_SIZE] = code
-        state.key_count += 1
+def queue(state: State, code: int) -> bool:
+    """False if the queue is full."""
+    if state.key_count == KEY_QUEUE_SIZE:
+        return False
+    state.keys[(state.key_first + state.key_count) % KEY_QUEUE_SIZE] = code
+    state.key_count += 1
+    return True
+
+
+def waiting(state: State) -> list[int]:
+    return [state.keys[(state.key_first + n) % KEY_QUEUE_SIZE] for n in range(state.key_count)]

@@ -4,16 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from host.follow.flow import Spot, Struck, Tasks, count_ended
 from vm.board import Board
 from vm.causes import INTERRUPT
 from vm.core.calls import CALL, FULL, MRET
 from vm.isa import REGISTERS, WORD
 from vm.observer import Observation
 
-_MAX_WAITING = 256  # stacks of tasks
 _MAX_KEPT = 1024  # frames of a waiting task, and frames searched for a return
-
-Waiting = dict[tuple[int, int], bytes]
 
 
 class StackFrame(NamedTuple):
@@ -37,7 +35,7 @@ class StackFrame(NamedTuple):
 class SavedCalls(NamedTuple):
     frames: bytes  # with the one that ended last on top
     ended_at: int
-    waiting: Waiting
+    waiting: dict[Spot, bytes]
 
 
 class CallStack:
@@ -46,9 +44,8 @@ class CallStack:
         self._calls, self._frames = observation.calls, observation.frames
         self._calls.followed = 1
         self._calls.ended_at = self._calls.awaited = -1
-        # The stacks of tasks that were switched away from, by their top frame's pc and sp.
-        # It is replaced, never changed, because checkpoints share it.
-        self._waiting: Waiting = {}
+        self._memory = board.memory
+        self._tasks = Tasks[bytes](board.memory)  # each waits with its frames
 
     @property
     def depth(self) -> int:
@@ -83,45 +80,40 @@ class CallStack:
 
     def save(self) -> SavedCalls:
         frames = self._frames[: self.depth + 1].tobytes()
-        return SavedCalls(frames, self._calls.ended_at, self._waiting)
+        return SavedCalls(frames, self._calls.ended_at, self._tasks.waiting)
 
     def restore(self, saved: SavedCalls) -> None:
         self._replace(saved.frames)
         self._calls.depth -= 1
         self._calls.ended_at = saved.ended_at
-        self._waiting = saved.waiting
+        self._tasks.waiting = saved.waiting
 
     def _follow_odd_return(self, by_mret: bool) -> list[StackFrame]:
         """Gives the frames that it ends."""
         target, sp = self._state.pc, self._state.x[REGISTERS["sp"]] & WORD
         frames = self.frames(_MAX_KEPT)
-        places = [(target - 4, sp), (target, sp)] if by_mret else [(target - 4, sp)]
-        if resumed := next((place for place in places if place in self._waiting), None):
-            self._switch_away(frames, resumed)
-            return self._pop(1)
+        if not self._tasks.waits_at(target, sp) and (
+            count := count_ended(self._memory, frames, target, sp if by_mret else None)
+        ):
+            return self._pop(count)
 
-        for count, frame in enumerate(frames, 1):
-            goes_back = (frame.pc + 4, frame.pc) if frame.is_trap else (frame.pc + 4,)
-            # With the same code and another stack, it is another task, which starts here.
-            if target in goes_back and (frame.sp == sp or not by_mret):
-                return self._pop(count)
-        traps = [count for count, frame in enumerate(frames, 1) if frame.is_trap]
-        if by_mret and traps and abs(frames[traps[0] - 1].sp - sp) <= 256 and not self._waiting:
-            return self._pop(traps[0])  # a handler that has only got mepc or sp a little wrong
-        self._switch_away(frames, None)
+        # The task stopped at its innermost trap or, if it gave way by itself, at its last call.
+        traps = [count for count, frame in enumerate(frames) if frame.is_trap and by_mret]
+        inside = traps[0] if traps else 0
+        stack = self._frames[self.depth - len(frames) : self.depth - inside].tobytes()
+        if traps:
+            struck = Struck(frames[inside].pc, frames[inside].sp, frames[inside].entry)
+            turn = self._tasks.after_mret(struck, target, sp, stack)
+        else:
+            left = (frames[0].pc, frames[0].sp) if frames else None
+            turn = self._tasks.switch(left, target, sp, stack)
+        if not turn.is_switch:
+            return self._pop(inside + 1)
+        self._replace(turn.kept or b"")
+        if turn.kept:
+            return self._pop(1)
         self._calls.ended_at = -1
         return []
-
-    def _switch_away(self, frames: list[StackFrame], resumed: tuple[int, int] | None) -> None:
-        waiting = dict(list(self._waiting.items())[-_MAX_WAITING:])
-        stack = self._waiting[resumed] if resumed else b""
-        if resumed:
-            waiting.pop(resumed, None)
-        if frames:
-            kept = self._frames[self.depth - len(frames) : self.depth]
-            waiting[frames[0].pc, frames[0].sp] = kept.tobytes()
-        self._waiting = waiting
-        self._replace(stack)
 
     def _pop(self, count: int) -> list[StackFrame]:
         ended = self.frames(count)

@@ -1,0 +1,1 @@
+"""The one reading of a run, for the debugger, the timeline, the profile and vmcheck."""
