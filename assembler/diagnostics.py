@@ -1,31 +1,55 @@
-"""Errors and warnings as data, and how they are shown."""
+"""The kinds of mistake, and the report that gathers those of one assembly."""
 
+import sys
+from collections import Counter
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from assembler import limits
-from vm.base import diagnostics
-from vm.base.diagnostics import Aside, Location
+from vm.base.diagnostics import Diagnostic, Fix, Location
 from vm.base.errors import Tick32Error
 
+# Editors and their users go by these names, so one may be added, but none may change.
+Code = Literal[
+    # Text
+    "stray-character", "unexpected-text", "missing-comma", "bad-number", "bad-string",
+    "not-on-screen", "unclosed-comment", "unclosed-block", "unopened-block", "other-dialect",
+    # Statements
+    "unknown-instruction", "unknown-directive", "missing-extension", "operand-count",
+    "wrong-operand", "not-a-register", "unknown-csr", "overwritten-register", "macro-arguments",
+    "user-message",
+    # Names and values
+    "undefined-symbol", "defined-too-late", "defined-twice", "circular-definition", "not-global",
+    "register-as-value", "not-a-number", "bad-expression", "out-of-range",
+    # Layout
+    "out-of-reach", "misaligned", "wrong-section", "bad-address", "skipped-entry",
+    "no-instructions",
+    # Files and limits
+    "missing-file", "unusable-file", "forbidden-file", "file-too-large", "over-limit",
+    "too-many-errors",
+]  # fmt: skip
+_FATAL: tuple[Code, ...] = ("unclosed-comment", "unclosed-block", "over-limit")
 
-class Problem(NamedTuple):
-    severity: Literal["error", "warning"]
-    message: str
-    location: Location | None = None
-    help: str = ""
-    notes: tuple[Aside, ...] = ()
-    order: int = 0  # of its statement, so that a report reads from top to bottom
-    repairable: object = None  # its Statement, until advice/ has looked for a rewrite of that
+Help = str | Fix  # advice in words, or with the edits that carry it out
 
-    def __str__(self) -> str:
-        return str(diagnostics.Diagnostic(self.severity, "", *self[1:5]))
+
+def words(help: Help) -> str:
+    return help if isinstance(help, str) else help.title
+
+
+def helped(diagnostic: Diagnostic, help: Help) -> Diagnostic:
+    return diagnostic._replace(help=words(help), fixes=() if isinstance(help, str) else (help,))
+
+
+def unplaced(code: Code, message: str, help: str = "") -> Diagnostic:
+    """An error about a whole file or program."""
+    return Diagnostic("error", code, message, help=help)
 
 
 class AssemblyError(Tick32Error):
     """A source that does not assemble. Its text is the full report, warnings included."""
 
-    def __init__(self, diagnostics: Iterable[Problem]) -> None:
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics = tuple(diagnostics)
         super().__init__(self.diagnostics)
 
@@ -33,51 +57,62 @@ class AssemblyError(Tick32Error):
         return "\n\n".join(map(str, self.diagnostics))
 
 
-class StatementError(Exception):
+class Problem:
+    """A diagnostic on its way to the report."""
+
+    repairable: object = None  # its Statement, if advice/ should look for a rewrite of that
+
+    def __init__(self, diagnostic: Diagnostic | None = None, order: int = 0) -> None:
+        self.diagnostic = diagnostic
+        self.order = order  # of its statement, so that a report reads from top to bottom
+        # Going on would only report consequences, or never end.
+        self.is_fatal = diagnostic is not None and diagnostic.code in _FATAL
+
+
+class StatementError(Problem, Exception):
     """Abandons one statement. With no diagnostic, the cause has been reported already."""
 
-    def __init__(self, diagnostic: Problem | None = None, *, fatal: bool = False) -> None:
-        self.diagnostic = diagnostic
-        self.fatal = fatal  # going on would only report consequences, or never end
-
     def asking_for_repair(self, statement: object) -> "StatementError":
-        if self.diagnostic:
-            self.diagnostic = self.diagnostic._replace(repairable=statement)
+        self.repairable = statement
+        return self
+
+    def fatal(self) -> "StatementError":
+        self.is_fatal = True
         return self
 
 
+class StoppedError(Exception):
+    """Abandons the assembly. The report says why."""
+
+
 class Report:
-    """The diagnostics of one assembly. A line that is expanded many times is reported once."""
+    """The problems of one assembly. A line that is expanded many times is reported once."""
 
     def __init__(self) -> None:
-        self._found: dict[tuple[Location | None, str], Problem] = {}
-        self._counts = {"error": 0, "warning": 0}
-
-    @property
-    def diagnostics(self) -> tuple[Problem, ...]:
-        return tuple(sorted(self._found.values(), key=lambda diagnostic: diagnostic.order))
+        self.found: dict[tuple[Location | None, str], Problem] = {}
+        self.failed_statements = 0
+        self._counts: Counter[str] = Counter()
 
     @property
     def has_errors(self) -> bool:
         return self._counts["error"] > 0
 
-    def add(self, diagnostic: Problem) -> None:
-        key = (diagnostic.location, diagnostic.message)
-        if key in self._found:
-            return
-        if self._counts[diagnostic.severity] < limits.MESSAGES:
-            self._counts[diagnostic.severity] += 1
-            self._found[key] = diagnostic
-        elif diagnostic.severity == "error":
-            last = Problem("error", f"stopped after {limits.MESSAGES} errors")
-            raise AssemblyError((*self.diagnostics, last)) from None
+    def add(self, problem: Problem) -> None:
+        new = problem.diagnostic
+        if new and (new.location, new.message) not in self.found:
+            if self._counts[new.severity] < limits.MESSAGES:
+                self._counts[new.severity] += 1
+                self.found[new.location, new.message] = problem
+            elif new.severity == "error":
+                last = unplaced("too-many-errors", f"stopped after {limits.MESSAGES} errors")
+                self.found[None, last.message] = Problem(last, sys.maxsize)
+                raise StoppedError
+        if problem.is_fatal:
+            raise StoppedError
 
-    def record(self, error: StatementError) -> None:
-        if error.diagnostic:
-            self.add(error.diagnostic)
-        if error.fatal:
-            self.stop_on_errors()
-
-    def stop_on_errors(self) -> None:
-        if self.has_errors:
-            raise AssemblyError(self.diagnostics) from None
+    def add_failure(self, error: StatementError) -> None:
+        """Of a statement that is being read."""
+        self.add(error)
+        self.failed_statements += 1
+        if self.failed_statements > limits.FAILED_STATEMENTS and self.has_errors:
+            raise StoppedError

@@ -2,12 +2,13 @@
 
 import gc
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
 from assembler import limits
-from assembler.diagnostics import AssemblyError, Problem, StatementError
+from assembler.advice import fixes
+from assembler.diagnostics import AssemblyError, Problem, StatementError, StoppedError, unplaced
 from assembler.encode.directives import assign
 from assembler.encode.unit import LineBytes, Program, Unit
 from assembler.link.image import build_image
@@ -19,15 +20,17 @@ from assembler.syntax.lexer import Line, Span, Statement
 from assembler.syntax.parser import parse_file
 from assembler.syntax.preprocessor import Budget, Preprocessor
 from assembler.syntax.source import Files, SourceFile
-from vm import rom
+from vm.base.diagnostics import Diagnostic
 from vm.base.errors import OptionError
 from vm.base.units import MIB
 from vm.elf import parts
 from vm.machines.description import Description
 from vm.machines.tick32 import TICK32
 from vm.memory_map import POWER_FAIL, POWER_PASS
+from vm.rom import Rom
 
 Defines = Mapping[str, int | str]
+Sources = list[tuple[SourceFile, str]]  # each with its dialect
 
 _DIALECTS = {"gnu": ("GNU tools", ".s"), "rars": ("RARS or Venus", ".asm")}
 # The other dialect is tried only on a program within these, so a slow failure is not repeated.
@@ -71,8 +74,8 @@ class DialectError(AssemblyError):
 
 
 class Assembly(NamedTuple):
-    rom: rom.Rom
-    warnings: tuple[Problem, ...]
+    rom: Rom
+    warnings: tuple[Diagnostic, ...]
     outputs: list[LineBytes]  # for a listing
 
 
@@ -88,46 +91,39 @@ def assemble_files(
 
     Without a `dialect`, each source's name decides: `.asm` is RARS, and any other is GNU.
     """
+    chosen = with_dialects(sources, dialect)
+    program, budget = Program(files, machine, most_bytes), Budget()
+    built = attempt(chosen, program, defines, budget)
+    if not built and not program.report.has_errors:
+        program = Program(files, machine, most_bytes, is_known_to_fit=True)
+        built = attempt(chosen, program, defines, Budget())
+    diagnostics = diagnostics_of(program)
+    if built:
+        return Assembly(built, diagnostics, program.outputs)
+    if budget.lines <= _TRIAL_LINES and max(budget.characters, program.size) <= _TRIAL_BYTES:
+        for other, (tools, suffix) in _DIALECTS.items():
+            trial = [(source, other) for source, _ in chosen]
+            if trial != chosen and _passes_quickly(trial, program, defines):
+                told = DialectError(diagnostics)
+                told.advice = (
+                    f"this assembles with `--dialect {other}`; if it was written for {tools}, "
+                    f"add that option, or end the file's name with {suffix}"
+                )
+                raise told
+    raise AssemblyError(diagnostics)
+
+
+def with_dialects(sources: Iterable[SourceFile], dialect: str | None) -> Sources:
     if dialect is not None and dialect not in _DIALECTS:
         raise OptionError(f"there is no dialect {dialect!r}: choose 'gnu' or 'rars'")
-    chosen = [(source, dialect or _dialect_of(source)) for source in sources]
-    program, budget = Program(files, machine, most_bytes), Budget()
-    try:
-        if assembly := _assemble(chosen, program, defines, budget):
-            return assembly
-        program = Program(files, machine, most_bytes)
-        program.is_known_to_fit = True
-        assembly = _assemble(chosen, program, defines, Budget())
-        assert assembly
-        return assembly
-    except AssemblyError as error:
-        if budget.lines <= _TRIAL_LINES and max(budget.characters, program.size) <= _TRIAL_BYTES:
-            for other, (tools, suffix) in _DIALECTS.items():
-                trial = [(source, other) for source, _ in chosen]
-                if trial != chosen and _passes_quickly(trial, program, defines):
-                    told = DialectError(error.diagnostics)
-                    told.advice = (
-                        f"this assembles with `--dialect {other}`; if it was written for {tools}, "
-                        f"add that option, or end the file's name with {suffix}"
-                    )
-                    raise told from None
-        raise
+    return [(s, dialect or ("rars" if s.name.lower().endswith(".asm") else "gnu")) for s in sources]
 
 
-def _dialect_of(source: SourceFile) -> str:
-    return "rars" if source.name.lower().endswith(".asm") else "gnu"
-
-
-def _passes_quickly(
-    sources: list[tuple[SourceFile, str]], failed: Program, defines: Defines
-) -> bool:
+def _passes_quickly(sources: Sources, failed: Program, defines: Defines) -> bool:
     program = Program(failed.files, failed.machine, _TRIAL_BYTES)
     budget = Budget(limits.EXPANDED_LINES - _TRIAL_LINES, limits.EXPANDED_CHARACTERS - _TRIAL_BYTES)
-    try:
-        _assemble(sources, program, defines, budget)
-    except AssemblyError:
-        return False
-    return True
+    attempt(sources, program, defines, budget)
+    return not program.report.has_errors
 
 
 @contextmanager
@@ -143,40 +139,42 @@ def _no_garbage_collection() -> Iterator[None]:
 
 
 @_no_garbage_collection()
-def _assemble(
-    sources: list[tuple[SourceFile, str]], program: Program, defines: Defines, budget: Budget
-) -> Assembly | None:
-    """None if the program is large, and so has only been measured."""
+def attempt(sources: Sources, program: Program, defines: Defines, budget: Budget) -> Rom | None:
+    """None if the program's report has errors, or if it is large and so has only been measured."""
     program.files.start_again()
-    try:
+    with suppress(StoppedError):
         try:
             built = _build(sources, program, defines, budget)
+            return None if program.report.has_errors else built
         except StatementError as error:
-            program.report.record(error)
-        program.report.stop_on_errors()
-    except AssemblyError as error:
-        raise AssemblyError(_advised(error.diagnostics, program)) from None
-    warnings = _advised(program.report.diagnostics, program)
-    return Assembly(built, warnings, program.outputs) if built else None
+            program.report.add(error)
+    return None
 
 
-def _advised(diagnostics: tuple[Problem, ...], program: Program) -> tuple[Problem, ...]:
-    if not diagnostics:
-        return ()
+def diagnostics_of(program: Program) -> tuple[Diagnostic, ...]:
+    """The report from top to bottom, with the help that had to wait until all was read."""
+    return tuple(
+        _advised(problem.diagnostic, problem.repairable, program)
+        for problem in sorted(program.report.found.values(), key=lambda problem: problem.order)
+        if problem.diagnostic
+    )
+
+
+def _advised(diagnostic: Diagnostic, wrong: object, program: Program) -> Diagnostic:
+    if not isinstance(wrong, Statement):
+        return diagnostic
     from assembler.advice.rewrites import advised
 
-    return tuple(advised(diagnostic, program.units) for diagnostic in diagnostics)
+    return advised(diagnostic, wrong, program.units)
 
 
-def _build(
-    sources: list[tuple[SourceFile, str]], program: Program, defines: Defines, budget: Budget
-) -> rom.Rom | None:
+def _build(sources: Sources, program: Program, defines: Defines, budget: Budget) -> Rom | None:
     units = []
     for source, dialect in sources:
         units.append(Unit(program))
         _predefine(units[-1], defines)
         parse_file(source, units[-1], budget, _reader(dialect))
-    exported = link([unit.scope for unit in units], program.report, program.files.library)
+    exported = link([unit.scope for unit in units], program.report, program.files)
     written = [section for unit in units for section in unit.sections.values()]
     is_rars = [dialect == "rars" for _, dialect in sources]
     start = main = None
@@ -202,8 +200,8 @@ def _build(
     image = build_image(inputs, max(loaded, default=ram + GUARD_SIZE) - ram, program)
     first = as_number(final_value(start)) % 2**32 if start else _first_code(written, program)
     if is_rars[:1] == [True]:
-        _warn_of_skipped_entry(first, units, exported, program)
-    return rom.Rom(
+        _warn_of_skipped_entry(first, exported, program)
+    return Rom(
         entry=first,
         segments=(parts.Segment(ram, image, max(end - ram, len(image))),),
         sections=tuple(sections),
@@ -239,39 +237,27 @@ def _entry_label(name: str, units: list[Unit], exported: dict[str, Symbol]) -> S
 
 
 def _warn_of_entry_in_data(entry: Symbol, program: Program) -> None:
-    place = entry.value
-    if not isinstance(place, Position) or not entry.definition or place.section.kind == "code":
+    place, span, name = entry.value, entry.definition, entry.name
+    if not isinstance(place, Position) or not span or place.section.kind == "code":
         return
     if place.section.first_instruction is None:  # else that instruction has the warning
+        message = f"the program starts at `{name}`, but it is in `{place.section.name}`"
+        help = fixes.above(span, f"put `.text` before `{name}:`", ".text")
         program.report.add(
-            entry.definition.warning(
-                f"the program starts at `{entry.name}`, but it is in `{place.section.name}`, "
-                "which is meant for data",
-                f"put `.text` before `{entry.name}:`",
-            )
+            span.warning("wrong-section", f"{message}, which is meant for data", help)
         )
 
 
-def _warn_of_skipped_entry(
-    first: int, units: list[Unit], exported: dict[str, Symbol], program: Program
-) -> None:
+def _warn_of_skipped_entry(first: int, exported: dict[str, Symbol], program: Program) -> None:
     """Venus starts at a global `main`, and so does RARS with one of its settings."""
     for name in ("main", "_start", "__start"):
-        entry = exported.get(name)
-        is_used = any(u.scope.symbols[name].first_use for u in units if name in u.scope.symbols)
-        if (
-            entry
-            and entry.definition
-            and isinstance(entry.value, Position)
-            and entry.value.address != first
-            and not is_used
-        ):
-            program.report.add(
-                entry.definition.warning(
-                    f"a RARS program starts at its first instruction, not at `{name}`",
-                    f"make `j {name}` the first instruction",
-                )
-            )
+        entry, scopes = exported.get(name), [unit.scope.symbols for unit in program.units]
+        if not entry or any(symbols[name].first_use for symbols in scopes if name in symbols):
+            continue
+        if entry.definition and isinstance(entry.value, Position) and entry.value.address != first:
+            message = f"a RARS program starts at its first instruction, not at `{name}`"
+            help = f"make `j {name}` the first instruction"
+            program.report.add(entry.definition.warning("skipped-entry", message, help))
 
 
 def _start_stub(program: Program, main: Symbol, stack: Symbol) -> Unit:
@@ -293,7 +279,8 @@ def _first_code(inputs: list[InputSection], program: Program) -> int:
     firsts = [section.first_instruction.address for section in inputs if section.first_instruction]
     has_code = firsts or any(section.size and section.kind == "code" for section in inputs)
     if not has_code and not program.report.has_errors:
-        program.report.add(Problem("warning", "the program has no instructions"))
+        empty = unplaced("no-instructions", "the program has no instructions")
+        program.report.add(Problem(empty._replace(severity="warning")))
     return min(firsts, default=program.machine.at.RAM)
 
 
@@ -304,7 +291,7 @@ def _symbols(unit: Unit) -> Iterator[parts.ElfSymbol]:
         try:
             value, size = final_value(symbol), as_number(final_value(symbol.size))
         except StatementError as error:
-            unit.program.report.record(error)
+            unit.report.add(error)
             continue
         file = "" if symbol.is_global else symbol.definition.statement.line.file.name
         details = (symbol.is_global, size % 2**32, file)

@@ -31,7 +31,7 @@ _EXTENSIONS = (
     (r"vseti?vli?|v\w+\.v[vxi]?", "is a vector instruction (the V extension)", _ARCHITECTURE),
 )
 _MACHINE_MODE = "this CPU has only machine mode: use `{}`"
-_STATEMENTS = {
+_ADVICE = {
     "subi": "add a negative number: `addi rd, rs, -1`",
     "muli": "load the number with `li`, then use `mul`",
     "divi": "load the number with `li`, then use `div`",
@@ -52,7 +52,6 @@ _STATEMENTS = {
     "halt hlt exit": "to stop, `ret` from `main`, or write `li a7, 10`, then `ecall`",
     "cli di": "to turn interrupts off, write `csrci mstatus, 8`",
     "sti ei": "to turn interrupts on, write `csrsi mstatus, 8`",
-    "uret sret": _MACHINE_MODE.format("mret"),
     "sfence.vma": "this CPU has only machine mode and no virtual memory: leave it out",
     ".eqv equ .define define": "name a number with `.equ NAME, 5`",
     ".ent .model .stack .syntax .thumb .arm": "it belongs to another assembler: leave it out",
@@ -90,8 +89,9 @@ _RENAMED = {
     ".data": ".kdata",
     ".endm": ".end_macro .endmacro",
 }
-_ADVICE = {name: help for names, help in _STATEMENTS.items() for name in names.split()}
-_ADVICE |= {old: f"did you mean `{new}`?" for new, olds in _RENAMED.items() for old in olds.split()}
+RENAMED = {old: f"did you mean `{new}`?" for new, olds in _RENAMED.items() for old in olds.split()}
+RENAMED |= dict.fromkeys(("uret", "sret"), _MACHINE_MODE.format("mret"))
+STATEMENTS = {name: help for names, help in _ADVICE.items() for name in names.split()} | RENAMED
 _REGISTERS = (
     (
         r"f([12]?\d|3[01])|f[ts](\d|1[01])|fa[0-7]",
@@ -108,10 +108,6 @@ _REGISTERS = (
 def extension(mnemonic: str) -> tuple[str, str] | None:
     """Which missing part of RISC-V the instruction belongs to, and what to do instead."""
     return next((entry[1:] for entry in _EXTENSIONS if re.fullmatch(entry[0], mnemonic)), None)
-
-
-def statement_help(name: str) -> str:
-    return _ADVICE.get(name, "")
 
 
 def register_help(name: str) -> str:

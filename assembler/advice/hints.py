@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from typing import cast
 
-from assembler.advice import foreign
+from assembler.advice import fixes, foreign
 from assembler.advice.repairs import BORROWED, INVENTED
-from assembler.diagnostics import StatementError
+from assembler.diagnostics import AssemblyError, Code, Help, StatementError, words
 from assembler.syntax.lexer import Span, Statement, is_name, is_word
+from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
 from vm.isa import REGISTERS
 
@@ -42,11 +44,12 @@ def not_on_screen(character: str, span: Span) -> StatementError:
 
     near = _ON_SCREEN.get(character) or unicodedata.normalize("NFKD", character)[0]
     if near != character and (character in _ON_SCREEN or near.isascii()):
-        help = f"the nearest that it has is `{near}`"
+        new = span.text.replace(character, near.replace('"', '\\"'))
+        help = fixes.instead(span, f"the nearest that it has is `{near}`", new)
     else:
         help = "the screen has ASCII, some accented letters, box drawing and blocks"
     message = f"{describe_character(character)} is not in the screen's character set, CP437"
-    return span.error(message, help)
+    return span.error("not-on-screen", message, help)
 
 
 def odd_letter(name: str) -> str:
@@ -55,54 +58,79 @@ def odd_letter(name: str) -> str:
     return odd and f"it contains {describe_character(odd)}: type it again"
 
 
-def with_comment_help(help: str, statement: Statement) -> str:
+def with_comment_help(help: Help, statement: Statement) -> Help:
     """`help`, after a word on comments if the statement reads like prose after a `;`."""
     line = statement.line
     if not line.column or line.substituted or statement.name.text.startswith("."):
         return help
     if "," in statement.tokens and any(token in REGISTERS for token in statement.rest.tokens[:1]):
         return help
-    return together("`;` separates statements; a comment starts with `#`", help)
+    comment = "`;` separates statements; a comment starts with `#`"
+    return together(comment, help) if help else fixes.as_comment(statement.name, comment)
 
 
-def together(*helps: str) -> str:
-    """Several pieces of advice, a line each."""
-    return "\n      ".join(filter(None, helps))
+def together(*helps: Help) -> str:
+    """Several pieces of advice, a line each. With a choice to make, there is no fix."""
+    return "\n      ".join(filter(None, map(words, helps)))
 
 
 def stray_character(span: Span) -> StatementError | None:
     """An error for the first character in `span` that is never part of a program."""
     for offset, token in enumerate(span.tokens):
         if token in _PLAIN_FORMS or not (is_word(token) or "!" <= token[0] <= "~"):
-            plain = _PLAIN_FORMS.get(token)
+            place, plain = span.token(offset), _PLAIN_FORMS.get(token, "")
             help = f"type a plain `{plain}` in its place" if plain else "delete it"
-            return span.token(offset).error(f"{describe_character(token)} is not assembly", help)
+            message = f"{describe_character(token)} is not assembly"
+            return place.error("stray-character", message, fixes.instead(place, help, plain))
         if token == "\\":
             return span.token(offset).error(
+                "stray-character",
                 "this `\\` does not start the name of a macro parameter",
                 "check the name; end it with `\\()` where a letter or a dot follows",
             )
     return None
 
 
-def unexpected(span: Span, wanted: str, help: str = "") -> StatementError:
+def unexpected(span: Span, wanted: str, help: Help = "") -> StatementError:
     if not span.tokens:
         place = span.location()
         if re.match(r"\s*#[-\w']", (place.text or "")[place.column - 1 :]):
             help = "`#` starts a comment; write the number without it"
         elif not help and span.statement.tokens[span.start - 1] == ",":
             help = "add it, or delete the comma"
-        return span.error(f"{wanted} is missing here", help)
-    return stray_character(span) or span.error(f"expected {wanted}, not `{span.text}`", help)
+        return span.error("unexpected-text", f"{wanted} is missing here", help)
+    message = f"expected {wanted}, not `{span.text}`"
+    return stray_character(span) or span.error("unexpected-text", message, help)
 
 
-def register_help(name: str) -> str:
+def first_definition(span: Span) -> Aside:
+    return Aside("the first definition is here", span.location())
+
+
+def defined_twice(name: Span, first: Span) -> StatementError:
+    message = f"`{name.text}` is defined twice"
+    return name.error("defined-twice", message, "rename one of them", first_definition(first))
+
+
+def circular(name: Span) -> StatementError:
+    return name.error("circular-definition", f"`{name.text}` is defined in terms of itself")
+
+
+def about_file(name: Span, refusal: AssemblyError) -> StatementError:
+    """A file's error, at the place that names the file."""
+    _, code, message, _, help, *_ = refusal.diagnostics[0]
+    fix = fixes.instead(name, help, f'"{fixes.quoted(help)}"') if "`" in help else help
+    return name.error(cast(Code, code), message, fix)
+
+
+def register_help(name: str, span: Span) -> Help:
     """Advice for a name that looks like a register and is not one, else ""."""
     lower = name.lower()
     if lower.lstrip("$%") in REGISTERS and lower not in REGISTERS:
-        return f"registers have no `{name[0]}` here: write `{lower.lstrip('$%')}`"
+        help = f"registers have no `{name[0]}` here: write `{lower.lstrip('$%')}`"
+        return fixes.instead(span, help)
     if (digits := lower.replace("o", "0").replace("l", "1")) in REGISTERS and digits != lower:
-        return f"did you mean `{digits}`, with a digit?"
+        return fixes.instead(span, f"did you mean `{digits}`, with a digit?")
     if help := foreign.register_help(lower.lstrip("$%")):
         return help
     if re.fullmatch(r"\$(\d+|0x[0-9a-f]+)", lower):
@@ -113,13 +141,18 @@ def register_help(name: str) -> str:
     return ""
 
 
-def not_a_register(span: Span) -> StatementError:
+def not_a_register(span: Span, usage: str = "") -> StatementError:
     name = span.text
-    help = ""
+    help: Help = ""
     if is_name(name):
-        help = register_help(name) or odd_letter(name) or foreign.csr_help(name.lower())
-        help = help or (did_you_mean(name, REGISTERS) if len(name) > 1 else "")
-    return stray_character(span) or span.error(f"`{name}` is not a register", help)
+        help = register_help(name, span) or odd_letter(name) or foreign.csr_help(name.lower())
+        help = help or (respelt(span, REGISTERS) if len(name) > 1 else "")
+    message = f"`{name}` is not a register"
+    return stray_character(span) or span.error("not-a-register", message, help or usage)
+
+
+def respelt(span: Span, known: Iterable[str]) -> Help:
+    return fixes.instead(span, did_you_mean(span.text, known))
 
 
 def unknown_statement(span: Span, known: Iterable[str]) -> StatementError:
@@ -137,27 +170,25 @@ def unknown_statement(span: Span, known: Iterable[str]) -> StatementError:
             directive = ".string" if name[0] == '"' else ".word"
             help = f"each line of data starts with a directive, such as `{directive}`"
         message = f"a statement cannot start with `{name}`"
-        return span.error(message, with_comment_help("", statement) or help)
+        return span.error("unexpected-text", message, with_comment_help("", statement) or help)
     help = _statement_help(statement, list(known))
+    code: Code = "unknown-directive" if name[0] == "." else "unknown-instruction"
     if (missing := foreign.extension(lower)) and not _is_used(statement):
         reason, help = missing
-        message = f"`{name}` {reason}, and this CPU is RV32IM"
+        code, message = "missing-extension", f"`{name}` {reason}, and this CPU is RV32IM"
     else:
         message = f"unknown {'directive' if name[0] == '.' else 'instruction'} `{name}`"
-    if "," not in statement.tokens:
-        help = with_comment_help("", statement) or help  # a guess at prose would be noise
-    else:
-        help = with_comment_help(help, statement)
-    error = span.error(message, help)
-    is_prose = "," not in statement.tokens and with_comment_help("", statement)
-    if lower in (*INVENTED, *BORROWED) and not is_prose and not _is_used(statement):
+    # A guess at prose would be noise.
+    about_prose = "," not in statement.tokens and with_comment_help("", statement)
+    error = span.error(code, message, about_prose or with_comment_help(help, statement))
+    if lower in (*INVENTED, *BORROWED) and not about_prose and not _is_used(statement):
         error.asking_for_repair(statement)
     return error
 
 
-def _statement_help(statement: Statement, known: list[str]) -> str:
+def _statement_help(statement: Statement, known: list[str]) -> Help:
     """The first guess that has something to say. The surest come first."""
-    name = statement.name.text
+    span, name = statement.name, statement.name.text
     lower = name.lower()
     is_directive = name[0] == "."
     alike = [other for other in known if (other[0] == ".") == is_directive]
@@ -168,46 +199,50 @@ def _statement_help(statement: Statement, known: list[str]) -> str:
     looks_like_label = not foreign.extension(lower) and (
         not is_directive or name[:2] in (".L", ".")
     )
-    label = f"if it is a label, end it with a colon: `{name}:`"
+    label = f"if it is a label, end it with a colon: `{name}:`" * could_be_label
     return (
         _misshapen_definition(statement)
-        or label * (could_be_label and len(statement.rest.tokens) > 1)
-        or _misplaced_dot(lower, known)
-        or label * (could_be_label and _is_used(statement))
+        or fixes.instead(span, label * (len(statement.rest.tokens) > 1))
+        or fixes.instead(span, _misplaced_dot(lower, known))
+        or fixes.instead(span, label if label and _is_used(statement) else "")
         or _missing_space(statement, known)
-        or foreign.statement_help(lower)
+        or fixes.instead(span, foreign.RENAMED.get(lower, ""))
+        or foreign.STATEMENTS.get(lower)
         or odd_letter(name)
-        or did_you_mean(lower, alike)
-        or label * (could_be_label and looks_like_label)
+        or respelt(span, alike)
+        or fixes.instead(span, label * looks_like_label)
     )
 
 
-def _misshapen_definition(statement: Statement) -> str:
+def _misshapen_definition(statement: Statement) -> Help:
     """As in `SIZE equ 5` and `my loop:`."""
     name, rest = statement.name.text, statement.rest
     tokens = rest.tokens
     if len(tokens) > 1 and tokens[0].lower() in ("equ", ".equ"):
-        return f"write `.equ {name}, {rest.after(1).text}`"
+        return fixes.instead(statement.whole, f"write `.equ {name}, {rest.after(1).text}`")
     if not statement.head and ":" in tokens[1:4] and "," not in tokens[: tokens.index(":")]:
-        words = filter(is_word, [name, *tokens[: tokens.index(":")]])
-        return f"a label is one word of letters, digits and `_`: write `{'_'.join(words)}:`"
+        label = Span(statement, 0, tokens.index(":") + 2)
+        joined = "_".join(filter(is_word, label.tokens))
+        help = f"a label is one word of letters, digits and `_`: write `{joined}:`"
+        return fixes.instead(label, help)
     return ""
 
 
 def _misplaced_dot(name: str, known: list[str]) -> str:
-    if f".{name}" in known and not foreign.statement_help(name):
+    if f".{name}" in known and name not in foreign.STATEMENTS:
         return f"did you mean `.{name}`?"
     if name[0] == "." and name[1:] in known:
         return f"an instruction has no dot: did you mean `{name[1:]}`?"
     return ""
 
 
-def _missing_space(statement: Statement, known: list[str]) -> str:
+def _missing_space(statement: Statement, known: list[str]) -> Help:
     """As in `lia0, 5`."""
     joined = re.fullmatch(r"([a-z]+?)([astx]\d+|sp|ra)", statement.name.text.lower())
     if not joined or joined[1] not in known:
         return ""
-    return f"a space is missing: `{joined[1]} {joined[2]}{statement.rest.text}`"
+    help = f"a space is missing: `{joined[1]} {joined[2]}{statement.rest.text}`"
+    return fixes.instead(statement.name, help, f"{joined[1]} {joined[2]}")
 
 
 def _is_used(statement: Statement) -> bool:

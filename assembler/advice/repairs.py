@@ -22,6 +22,7 @@ BORROWED = ("mov", *_ON_ONE_REGISTER)  # from other CPUs, with a meaning that is
 _COMMUTATIVE = ("add", "addi", "and", "andi", "or", "ori", "xor", "xori", "mul")
 # An address as other assemblers write it: `[sp, 4]`, `sp+4`, `sp(4)`, `4, sp`, `4(sp`.
 _ADDRESS = re.compile(r"[\[(]?(-?[\w.']++)(?:(?:[,+(\[]|(?=-))(-?[\w.']+))?[\])]?")
+_HASHED = re.compile(r"#(-?\w+|'\\?.')\]?")
 
 
 class Repair(NamedTuple):
@@ -79,9 +80,8 @@ def _tidy(statement: Statement, kind_of: Callable[[str], str]) -> tuple[list[str
     groups: list[list[str]] = [[]]
     reason = None
     tokens = statement.rest.tokens
-    ends_in_comma = statement.line.text.rstrip().endswith(",")  # RARS's tokens have dropped it
-    if ends_in_comma and (number := _after_hash(statement)) and kind_of(number) == "n":
-        tokens = [*tokens, number] if tokens[-1:] == [","] else [*tokens, ",", number]
+    if (marked := hashed_number(statement)) and kind_of(marked[1]) == "n":
+        tokens = [*tokens, marked[1]] if tokens[-1:] == [","] else [*tokens, ",", marked[1]]
         reason = "`#` starts a comment, and a number needs no mark"
     tokens = [token for token in tokens if token not in ("{", "}")]  # as in ARM's `push {ra}`
     is_memory = _FORMATS.get(statement.name.text.lower()) in (isa.LOAD, isa.STORE)
@@ -118,12 +118,12 @@ def _lacks_comma(group: list[str], token: str, *, in_address: bool) -> bool:
     return bool(group) and is_word(token) and (is_word(group[-1]) or group[-1] == ")")
 
 
-def _after_hash(statement: Statement) -> str:
-    """The 5 of ARM's `#5`, which has been dropped as a comment."""
+def hashed_number(statement: Statement) -> re.Match[str] | None:
+    """ARM's `#5`, which has been dropped as a comment, in the statement's row."""
     line = statement.line
-    comment = line.file.row(line.number)[line.column + len(line.text) :]
-    match = re.match(r"#(-?\w+|'\\?.')", comment)
-    return match[1] if match else ""
+    if not line.text.rstrip().endswith(","):  # RARS's tokens have dropped it
+        return None
+    return _HASHED.match(line.file.row(line.number), line.column + len(line.text))
 
 
 def _plain_kind(operand: str) -> str:

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
+from assembler.advice import fixes
 from assembler.advice.hints import together, with_comment_help
-from assembler.advice.repairs import Repair, repairs
-from assembler.diagnostics import AssemblyError, Problem, StatementError
+from assembler.advice.repairs import Repair, hashed_number, repairs
+from assembler.diagnostics import Help, StatementError, StoppedError, helped
 from assembler.encode.instructions import MNEMONICS, assemble_instruction
 from assembler.encode.unit import Program, Unit
 from assembler.link.image import build_image
@@ -21,24 +22,23 @@ from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Span, Statement, is_name
 from assembler.syntax.source import Files, SourceFile
 from vm import isa
+from vm.base.diagnostics import Diagnostic
 
 _DEEPEST = 2  # a rewrite may need another, as when a swapped operand is also too large
 _TEMPORARIES = tuple(f"t{number}" for number in range(7))
 _NUMERIC_LABEL = re.compile(r"\b\d+[fb]\b")
 
 
-def advised(diagnostic: Problem, units: Sequence[Unit]) -> Problem:
+def advised(diagnostic: Diagnostic, wrong: Statement, units: Sequence[Unit]) -> Diagnostic:
     """The diagnostic with its final help."""
-    wrong = diagnostic.repairable
-    if not isinstance(wrong, Statement):
-        return diagnostic
     own = next((unit for unit in units if wrong.order <= unit.last_order), units[-1])
     trial = _Rewriter(wrong, own, units)
     repair = trial.first_that_assembles(wrong, _DEEPEST)
-    help = trial.with_missing_names(repair) if repair else diagnostic.help
+    help = trial.help_for(repair) if repair else next(iter(diagnostic.fixes), diagnostic.help)
     if wrong.name.text.lower() in MNEMONICS or repair:
         help = with_comment_help(help, wrong)
-    return diagnostic._replace(help=together(trial.about_labels(), help), repairable=None)
+    about_labels = trial.about_labels()
+    return helped(diagnostic, together(about_labels, help) if about_labels else help)
 
 
 class _Rewriter:
@@ -57,15 +57,19 @@ class _Rewriter:
                     return Repair(reason, tuple(line for part in mended for line in part))
         return None
 
-    def with_missing_names(self, repair: Repair) -> str:
+    def help_for(self, repair: Repair) -> Help:
         """A rewrite cannot supply a name that is defined nowhere."""
         for line in repair.lines:
             for name in self._names_in(self._statement(line).rest):
                 if name.lower() not in isa.CSRS and not self._symbol(name):
-                    advice = in_library(name, self._own.program.files.library)
+                    advice = in_library(name, self._own.program.files)
                     missing = f"`{name}` is not defined"
                     return f"{missing}; {advice}" if advice else together(str(repair), missing)
-        return str(repair)
+        span, marked = self._wrong.whole, hashed_number(self._wrong)
+        place, more = span.location(), 0
+        if marked and self._value_kind(marked[1]) == "n":  # the rewrite has taken that in
+            more = marked.end() - (place.column - 1 + place.width)
+        return fixes.instead(span, str(repair), *repair.lines, more=more)
 
     def about_labels(self) -> str:
         for name in self._wrong.rest.tokens[1:]:
@@ -89,10 +93,10 @@ class _Rewriter:
         try:
             assemble_instruction(scratch, statement, statement.name.text)
             build_image(sections, lay_out(sections, program)[1] - program.machine.at.RAM, program)
-        except (StatementError, AssemblyError):
+        except (StatementError, StoppedError):
             return False
         is_defined = all(symbol.value is not None for symbol in scratch.scope.symbols.values())
-        return is_defined and not program.report.diagnostics
+        return is_defined and not program.report.found
 
     def _value_kind(self, operand: str) -> str:
         statement = self._statement(_NUMERIC_LABEL.sub(".", operand))

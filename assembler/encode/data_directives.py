@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from assembler import limits
+from assembler.advice.hints import about_file
+from assembler.diagnostics import AssemblyError
 from assembler.encode import fields
 from assembler.encode.unit import Unit
 from assembler.link.sections import Node, Space
 from assembler.syntax import literals
 from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Span, Statement
-from assembler.syntax.source import FileError
 
 Directive = Callable[[Unit, Statement], None]
 
@@ -19,17 +20,16 @@ _LARGEST_POWER = limits.IMAGE_BYTES.bit_length() - 1
 
 
 def count(unit: Unit, span: Span) -> int:
-    value = unit.constant(span)
-    if value < 0:
-        raise span.error(f"`{span.statement.name.text}` cannot take a negative number ({value})")
-    return value
+    return fields.count(unit.constant(span), span)
 
 
 def boundary(unit: Unit, span: Span) -> int:
     """An alignment in bytes."""
     value = count(unit, span) or 1
     if value & value - 1 or value > limits.IMAGE_BYTES:
-        raise span.error(f"{value} is not a power of two from 1 to {limits.IMAGE_BYTES}")
+        raise span.error(
+            "out-of-range", f"{value} is not a power of two from 1 to {limits.IMAGE_BYTES}"
+        )
     return value
 
 
@@ -92,7 +92,9 @@ def _fill(unit: Unit, statement: Statement) -> None:
     operands = statement.expect("count[, size[, value]]")
     size = count(unit, operands[1]) if len(operands) > 1 else 1
     if size > 8:
-        raise operands[1].error(f"{size} does not fit in the size of `.fill` (0 to 8)")
+        raise operands[1].error(
+            "out-of-range", f"{size} does not fit in the size of `.fill` (0 to 8)"
+        )
     value = unit.constant(operands[2]) & 0xFFFFFFFF if len(operands) > 2 else 0
     unit.data(value.to_bytes(8, "little")[:size], operands[0], count(unit, operands[0]))
 
@@ -106,6 +108,7 @@ def _align(in_bytes: bool, unit: Unit, statement: Statement) -> None:
         size = 1 << power
     else:
         raise span.error(
+            "out-of-range",
             f"`{statement.name.text} {power}` means 2 to the power {power} bytes, "
             f"and the largest power is {_LARGEST_POWER}",
             f"for a multiple of {power} bytes, write `.balign {power}`"
@@ -126,8 +129,8 @@ def _incbin(unit: Unit, statement: Statement) -> None:
             unit.data(b"\0", name, extract.size)
         else:
             unit.data(extract.read(), name)
-    except FileError as error:
-        raise name.error(error.message, error.help) from None
+    except AssemblyError as error:
+        raise about_file(name, error) from None
 
 
 DATA_DIRECTIVES: dict[str, Directive] = {

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from assembler.advice import fixes
 from assembler.advice.hints import unexpected
 from assembler.diagnostics import StatementError
 from assembler.encode.data_directives import DATA_DIRECTIVES, Directive, boundary, count, move_to
@@ -25,7 +26,9 @@ def _standard_section(unit: Unit, statement: Statement) -> None:
     name = statement.name.text.lower()
     if statement.rest.tokens:
         raise statement.rest.error(
-            f"`{name}` takes no operands", "sections are placed in turn from the start of RAM"
+            "operand-count",
+            f"`{name}` takes no operands",
+            "sections are placed in turn from the start of RAM",
         )
     unit.switch_to(unit.section_named(name, STANDARD_SECTIONS[name]))
 
@@ -61,7 +64,9 @@ def _push_section(unit: Unit, statement: Statement) -> None:
 def _pop_section(unit: Unit, statement: Statement) -> None:
     statement.expect("")
     if not unit.section_stack:
-        raise statement.name.error("`.popsection` has no `.pushsection` before it")
+        raise statement.name.error(
+            "unopened-block", "`.popsection` has no `.pushsection` before it"
+        )
     unit.section, unit.previous = unit.section_stack.pop()
 
 
@@ -79,6 +84,7 @@ def assign(unit: Unit, name: Span, value: Span, *, fixed: bool = False) -> None:
     try:
         if value.text in REGISTERS and value.text not in unit.scope.symbols:
             raise value.error(
+                "register-as-value",
                 f"`{value.text}` is a register, and a constant can only be a number or an address",
                 "write the register itself where it is used",
             )
@@ -96,7 +102,8 @@ def _equate(fixed: bool, unit: Unit, statement: Statement) -> None:
         if len(rest.tokens) > 1 and "," not in rest.tokens and is_name(rest.tokens[0]):
             value = rest.after(2 if rest.tokens[1] == "=" else 1)
             help = f"write `{statement.name.text} {rest.tokens[0]}, {value.text}`"
-            raise rest.token(1).error("a comma is missing after the name", help)
+            fix = fixes.instead(statement.whole, help)
+            raise rest.token(1).error("missing-comma", "a comma is missing after the name", fix)
     name, value = statement.expect("name, value")
     assign(unit, name, value, fixed=fixed)
 
@@ -141,7 +148,9 @@ def _option(unit: Unit, statement: Statement) -> None:
     span = statement.expect("name...")[0]
     if span.text == "rvc":
         raise span.error(
-            "this CPU has no compressed instructions", "compile with `-march=rv32im -mabi=ilp32`"
+            "missing-extension",
+            "this CPU has no compressed instructions",
+            "compile with `-march=rv32im -mabi=ilp32`",
         )
     if span.text not in _OPTIONS:
         raise unexpected(span, f"one of {', '.join(_OPTIONS)}")
@@ -153,15 +162,16 @@ def _message(statement: Statement) -> str:
 
 
 def _error(unit: Unit, statement: Statement) -> None:
-    raise statement.name.error(_message(statement))
+    raise statement.name.error("user-message", _message(statement))
 
 
 def _warning(unit: Unit, statement: Statement) -> None:
-    unit.program.report.add(statement.name.warning(_message(statement)))
+    unit.report.add(statement.name.warning("user-message", _message(statement)))
 
 
 def _floating_point(unit: Unit, statement: Statement) -> None:
     raise statement.name.error(
+        "missing-extension",
         f"`{statement.name.text}` is floating point, and this CPU has only whole numbers",
         "scale the values, and use `.word`",
     )

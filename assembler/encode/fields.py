@@ -30,15 +30,18 @@ def low(value: int) -> int:
 def word(value: Value, span: Span) -> int:
     number = as_number(value)
     if not -(2**32) <= number < 2**32:
-        raise span.error(f"{_show(number, span)} does not fit in 32 bits")
+        raise span.error("out-of-range", f"{_show(number, span)} does not fit in 32 bits")
     return number & 0xFFFFFFFF
 
 
+def count(value: int, span: Span) -> int:
+    if value < 0:
+        message = f"`{span.statement.name.text}` cannot take a negative number ({value})"
+        raise span.error("out-of-range", message)
+    return value
+
+
 def immediate(value: Value, pc: int, span: Span) -> int:
-    return (_within(value, -2048, 2047, span) & 0xFFF) << 20
-
-
-def load_offset(value: Value, pc: int, span: Span) -> int:
     return (_within(value, -2048, 2047, span) & 0xFFF) << 20
 
 
@@ -89,8 +92,8 @@ def relative_store_pair(value: Value, pc: int, span: Span) -> int:
 def constant_pair(value: Value, pc: int, span: Span) -> int:
     """The `lui` and `addi` of an `li`."""
     if isinstance(value, Position):
-        error = span.error(f"`li` loads a number, and `{span.text}` is an address", "use `la`")
-        raise error.asking_for_repair(span.statement)
+        message = f"`li` loads a number, and `{span.text}` is an address"
+        raise span.error("not-a-number", message, "use `la`").asking_for_repair(span.statement)
     return relative_pair(value, 0, span)
 
 
@@ -102,6 +105,7 @@ def data(size: int) -> Field:
         number = as_number(value)
         if not -(1 << bits) < number < 1 << bits:
             raise span.error(
+                "out-of-range",
                 f"{_show(number, span)} does not fit in `{span.statement.name.text}` "
                 f"({-(1 << bits - 1)} to {(1 << bits) - 1})",
                 "an address needs a `.word`"
@@ -130,7 +134,7 @@ def _within(value: Value, least: int, most: int, span: Span, help: str = "") -> 
         return signed(value)
     what = _show(value, span) if isinstance(value, int) else f"`{span.text}` is an address, which"
     message = f"{what} does not fit in `{span.statement.name.text}` ({least} to {most})"
-    raise span.error(message, help).asking_for_repair(span.statement)
+    raise span.error("out-of-range", message, help).asking_for_repair(span.statement)
 
 
 def _distance(value: Value, pc: int, span: Span, reach: int) -> int:
@@ -138,15 +142,18 @@ def _distance(value: Value, pc: int, span: Span, reach: int) -> int:
     if not -reach <= step < reach:
         if isinstance(value, int):
             raise span.error(
+                "out-of-reach",
                 f"the address {_show(value, span)} is out of reach",
                 "the target is an address, not a distance: use a label",
             )
         raise span.error(
+            "out-of-reach",
             f"`{span.text}` is {abs(step)} bytes away, and a jump reaches {reach}",
             "`call` and `tail` reach any address",
         )
     if step & 1:
         raise span.error(
+            "misaligned",
             f"`{span.text}` is an odd number of bytes away, so no jump can reach it",
             "put `.align 2` between data and the instructions after it",
         )

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from assembler.advice import foreign
-from assembler.advice.hints import not_a_register, stray_character, unexpected
+from assembler.advice.hints import not_a_register, respelt, stray_character, unexpected
 from assembler.diagnostics import StatementError
 from assembler.encode import fields
 from assembler.encode.forms import FORMS, REGISTER_SHIFTS, Form
@@ -14,18 +14,17 @@ from assembler.link.sections import Branch, Position, Value
 from assembler.syntax.expressions import final_value
 from assembler.syntax.lexer import Span, Statement, is_name, is_word
 from vm import isa
-from vm.base.spelling import did_you_mean
 
 # An operand's shape is a letter: register, memory or expression. A missing one is `-`.
 _SHAPES = {"rd": "r", "rs1": "r", "rs2": "r", "temp": "r", "offset(rs1)": "m"}
 _FIELDS: dict[int, fields.Field] = {
     isa.I_TYPE: fields.immediate,
     isa.SHIFT: fields.shift,
-    isa.LOAD: fields.load_offset,
+    isa.LOAD: fields.immediate,
     isa.STORE: fields.store_offset,
     isa.UPPER: fields.upper,
     isa.JUMP: fields.jump,
-    isa.JUMP_REGISTER: fields.load_offset,
+    isa.JUMP_REGISTER: fields.immediate,
     isa.CSR_IMMEDIATE: fields.csr_immediate,
 }
 _LOW_FORMATS = (isa.I_TYPE, isa.LOAD, isa.STORE, isa.JUMP_REGISTER)
@@ -124,6 +123,7 @@ def _number(unit: Unit, span: Span, format: int) -> int:
         modifier = tokens[1].lower()
         if format not in _MODIFIERS.get(modifier, ()):
             raise span.token(1).error(
+                "wrong-operand",
                 f"`%{tokens[1]}` cannot be used with `{span.statement.name.text}`",
                 "`%hi` and `%pcrel_hi` go with `lui` and `auipc`; "
                 "`%lo` and `%pcrel_lo` with `addi`, loads, stores and `jalr`",
@@ -151,6 +151,7 @@ def _modified(
             value = value._replace(offset=value.offset - addend)
         if not isinstance(value, Position) or value not in program.pcrel_targets:
             raise span.error(
+                "wrong-operand",
                 "`%pcrel_lo` takes the label of an `auipc` with `%pcrel_hi`, not the target",
                 "write `1: auipc a0, %pcrel_hi(target)`, then `addi a0, a0, %pcrel_lo(1b)`",
             )
@@ -165,8 +166,8 @@ def _csr(unit: Unit, span: Span) -> int:
     if name in isa.CSRS or (name.lower() in isa.CSRS and not is_symbol):
         return isa.CSRS[name.lower()] << 20
     if len(span.tokens) == 1 and is_name(name) and not is_symbol:
-        help = foreign.csr_help(name.lower()) or did_you_mean(name, isa.CSRS)
-        raise span.error(f"this CPU has no CSR called `{name}`", help)
+        help = foreign.csr_help(name.lower()) or respelt(span, isa.CSRS)
+        raise span.error("unknown-csr", f"this CPU has no CSR called `{name}`", help)
     return fields.csr(unit.constant(span), 0, span)
 
 
@@ -203,16 +204,22 @@ def _wrong_operands(
             return unexpected(span, "an operand", usage)
         if tokens[0] == "[":
             help = "memory is written `offset(register)`, as in `lw a0, 4(sp)`"
-            return span.token(0).error("an address has no square brackets here", help)
+            return span.token(0).error(
+                "wrong-operand", "an address has no square brackets here", help
+            )
         for offset in range(1, len(tokens)):
             if is_word(tokens[offset - 1]) and is_word(tokens[offset]):
-                return span.token(offset).error("a comma is missing before this", usage)
+                return span.token(offset).error(
+                    "missing-comma", "a comma is missing before this", usage
+                )
     counts = sorted({len(wanted) for wanted in forms})
     if len(shape) not in counts:
         number = " or ".join(map(str, counts)) if counts != [0] else "no"
         noun = "operand" if counts == [1] else "operands"
         place = statement.rest if spans else statement.name
-        return place.error(f"`{mnemonic}` takes {number} {noun}, not {len(shape)}", usage)
+        return place.error(
+            "operand-count", f"`{mnemonic}` takes {number} {noun}, not {len(shape)}", usage
+        )
     if "rer" in forms and "rm" in forms and shape == "re":
         address = spans[1]
         if is_name(address.text):
@@ -221,7 +228,7 @@ def _wrong_operands(
             )
         else:
             message = f"`{mnemonic}` needs `offset(register)` here, not `{address.text}`"
-        return address.error(message, usage)
+        return address.error("wrong-operand", message, usage)
     wanted = min(
         (wanted for wanted in forms if len(wanted) == len(shape)),
         key=lambda wanted: sum(a != b for a, b in zip(wanted, shape, strict=True)),
@@ -229,12 +236,11 @@ def _wrong_operands(
     index = next(index for index in range(len(shape)) if wanted[index] != shape[index])
     span = spans[index]
     if wanted[index] == "r" and shape[index] == "e":
-        error = not_a_register(span)
-        if error.diagnostic and not error.diagnostic.help:
-            error.diagnostic = error.diagnostic._replace(help=usage)
-        return error
+        return not_a_register(span, usage)
     needs = {"r": "a register", "m": "`offset(register)`", "e": "a number or a name"}
-    return span.error(f"`{mnemonic}` needs {needs[wanted[index]]} here, not `{span.text}`", usage)
+    return span.error(
+        "wrong-operand", f"`{mnemonic}` needs {needs[wanted[index]]} here, not `{span.text}`", usage
+    )
 
 
 def _usage(mnemonic: str, form: Form | Sequence) -> str:

@@ -63,8 +63,9 @@ def _store_to(mnemonic: str, unit: Unit, spans: list[Span], regs: list[int]) -> 
     if base in (value, 0):
         lost = "the value to store is lost" if base else "`zero` cannot hold it"
         message = f"the address is built in `{spans[2].text}`, so {lost}"
-        warning = spans[2].warning(message, "name another register last")
-        unit.program.report.add(warning._replace(repairable=spans[2].statement))
+        warning = spans[2].warning("overwritten-register", message, "name another register last")
+        warning.repairable = spans[2].statement
+        unit.report.add(warning)
     _relative(unit, spans[1], base, _word(mnemonic, 0, base, value), fields.relative_store_pair)
 
 
@@ -72,7 +73,8 @@ def _refuse_number(unit: Unit, address: Span) -> None:
     if isinstance(resolve(unit.parse(address)), int):
         name = address.statement.name.text
         raise address.error(
-            f"`{address.text}` is a number, and `{name}` needs a label or `offset(register)`"
+            "wrong-operand",
+            f"`{address.text}` is a number, and `{name}` needs a label or `offset(register)`",
         )
 
 

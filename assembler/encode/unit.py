@@ -1,8 +1,10 @@
 """The state of one source file while it is assembled: what instructions and directives act on."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from assembler import limits
+from assembler.advice import fixes
 from assembler.diagnostics import Report, StatementError
 from assembler.encode.fields import Field
 from assembler.link.sections import Align, InputSection, Kind, Node, Position
@@ -38,15 +40,17 @@ class AlignmentCheck(NamedTuple):
     span: Span
 
 
+@dataclass(eq=False)
 class Program:
     """What the files of one assembly share."""
 
-    def __init__(
-        self, files: Files, machine: Description, most_bytes: int = limits.IMAGE_BYTES
-    ) -> None:
-        self.files = files
-        self.machine = machine
-        self.most_bytes = most_bytes
+    files: Files
+    machine: Description
+    most_bytes: int = limits.IMAGE_BYTES
+    # A program that grows large is first only measured, so that refusing it takes no memory.
+    is_known_to_fit: bool = False
+
+    def __post_init__(self) -> None:
         self.report = Report()
         self.units: list[Unit] = []
         self.fixups: list[Fixup] = []
@@ -54,8 +58,6 @@ class Program:
         self.alignment_checks: list[AlignmentCheck] = []
         self.pcrel_targets: dict[Position, Node] = {}  # of each `%pcrel_hi`
         self.size = 0
-        # A program that grows large is first only measured, so that refusing it takes no memory.
-        self.is_known_to_fit = False
         self.is_only_measured = False
         self.most_pieces = limits.UNMEASURED_PIECES
         self._pieces = 0
@@ -64,7 +66,7 @@ class Program:
         self.is_only_measured = self.would_only_measure(size)
         self.size += size
         if self.size > self.most_bytes:
-            raise span.error(f"this takes the program over {self.limit}", fatal=True)
+            raise span.error("over-limit", f"this takes the program over {self.limit}")
 
     def would_only_measure(self, more: int) -> bool:
         is_large = self.size + more > min(limits.UNMEASURED_BYTES, self.most_bytes)
@@ -92,6 +94,7 @@ class Program:
 class Unit:
     def __init__(self, program: Program) -> None:
         self.program = program
+        self.report = program.report
         program.units.append(self)
         self.last_order = 0  # of its statements so far
         self.scope = Scope()
@@ -172,6 +175,7 @@ class Unit:
 
     def only_zeros(self, span: Span) -> StatementError:
         return span.error(
+            "wrong-section",
             f"`{self.section.name}` can only reserve space, which starts as zeros",
             "put values after `.data`, and instructions after `.text`",
         )
@@ -186,6 +190,7 @@ class Unit:
             section.first_instruction = section.here
             if section.kind != "code":
                 message = f"this instruction is in `{section.name}`, which is meant for data"
-                self.program.report.add(span.warning(message, "put `.text` before it"))
+                help = fixes.above(span, "put `.text` before it", ".text")
+                self.report.add(span.warning("wrong-section", message, help))
         self.expect_alignment(4, span)
         section.after_instruction = True

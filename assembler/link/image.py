@@ -1,5 +1,6 @@
 """The bytes of a program that has been laid out."""
 
+from assembler.advice import fixes
 from assembler.diagnostics import StatementError
 from assembler.encode import fields
 from assembler.encode.instructions import MNEMONICS
@@ -24,7 +25,7 @@ def build_image(inputs: list[InputSection], size: int, program: Program) -> byte
         try:
             bits = field(final_value(node), address, span)
         except StatementError as error:
-            program.report.record(error)
+            program.report.add(error)
             continue
         place = slice(address - ram, address - ram + width)
         image[place] = (int.from_bytes(image[place], "little") | bits).to_bytes(width, "little")
@@ -46,7 +47,7 @@ def _contents(section: InputSection, program: Program) -> bytearray:
         try:
             bits = _branch(gap, section.address + len(data) - 4, is_far=size > 0)
         except StatementError as error:
-            program.report.record(error)
+            program.report.add(error)
             bits = 0
         data[-4:] = bits.to_bytes(4 + size, "little")
     data += section.data[copied:]
@@ -68,11 +69,11 @@ def _warn_of_misalignment(program: Program) -> None:
         if position.address % boundary == 0 or position.section in warned:
             continue
         warned.add(position.section)
-        is_code = span.text.lower() in MNEMONICS
-        program.report.add(
-            span.warning(
-                f"this `{span.text}` is at 0x{position.address:08x}, which is not a multiple of "
-                f"{boundary}, so {'running' if is_code else 'loading'} it will fault",
-                f"put `.align {boundary // 2}` before it, and before its label",
-            )
+        use = "running" if span.text.lower() in MNEMONICS else "loading"
+        message = (
+            f"this `{span.text}` is at 0x{position.address:08x}, which is not a multiple of "
+            f"{boundary}, so {use} it will fault"
         )
+        align = f".align {boundary // 2}"
+        help = fixes.above(span, f"put `{align}` before it, and before its label", align)
+        program.report.add(span.warning("misaligned", message, help))

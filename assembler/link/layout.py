@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from assembler import limits
-from assembler.diagnostics import Problem, StatementError
+from assembler.diagnostics import StatementError, unplaced
 from assembler.encode import fields
 from assembler.encode.unit import Program
 from assembler.link.sections import Align, Branch, Gap, InputSection, Kind, Position, Space, Symbol
@@ -52,8 +52,7 @@ def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section]
     for section in inputs:
         section.is_placed = True
     if address - ram > program.most_bytes:
-        message = f"the program is over {program.limit}"
-        raise StatementError(Problem("error", message), fatal=True)
+        raise StatementError(unplaced("over-limit", f"the program is over {program.limit}"))
     return placed, address
 
 
@@ -93,7 +92,7 @@ def _size_gaps(section: InputSection, program: Program) -> None:
                 else:
                     amounts[index] = 4  # as in GNU `as`, which cannot see another section's address
         except StatementError as error:
-            program.report.record(error)
+            program.report.add(error)
             if isinstance(gap, Space):
                 gaps[index] = gap._replace(is_org=False)  # now it is empty, with no second error
     if not _settle_as_gnu(section, amounts, anchors, near):
@@ -104,7 +103,7 @@ def _size_gaps(section: InputSection, program: Program) -> None:
         used = gap.offset + growth[index]
         if isinstance(gap, Space) and gap.is_org and amounts[index] + growth[anchors[index]] < used:
             message = f"`.org` cannot go back: the section already has {used} bytes"
-            program.report.record(gap.span.error(message))
+            program.report.add(gap.span.error("bad-address", message))
 
 
 def _settle_as_gnu(
@@ -210,10 +209,8 @@ def _amount(gap: Space, index: int, section: InputSection, program: Program) -> 
     amount = constant(value, gap.span)
     if gap.is_org and not 0 <= amount <= limits.IMAGE_BYTES:
         raise gap.span.error(
+            "bad-address",
             "`.org` counts from the start of the section, and this is outside any program",
             f"a program always starts at 0x{program.machine.at.RAM:08x}, with no `.org`",
         )
-    if amount < 0:
-        name = gap.span.statement.name.text
-        raise gap.span.error(f"`{name}` cannot take a negative number ({amount})")
-    return amount, 0
+    return fields.count(amount, gap.span), 0

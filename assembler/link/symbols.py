@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
-from assembler.advice import foreign
+from assembler.advice import fixes, foreign
 from assembler.advice.c_runtime import library_help
-from assembler.advice.hints import odd_letter, register_help, unexpected, with_comment_help
-from assembler.diagnostics import Report, StatementError
+from assembler.advice.hints import (
+    defined_twice,
+    odd_letter,
+    register_help,
+    unexpected,
+    with_comment_help,
+)
+from assembler.diagnostics import Help, Report, StatementError
 from assembler.link.sections import Node, Position, Symbol
 from assembler.syntax.lexer import Span, is_name
+from assembler.syntax.source import Files
 from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
 from vm.isa import REGISTERS
@@ -44,6 +50,7 @@ class Scope:
         count = self._numeric_counts.get(digits, 0) + forwards
         if not count:
             raise span.error(
+                "undefined-symbol",
                 f"there is no label `{digits}:` before this line",
                 f"`{digits}b` looks backwards and `{digits}f` looks forwards",
             )
@@ -57,7 +64,10 @@ class Scope:
             symbol.value = position
             return symbol
         if span.text.lower() in _SECTIONS:
-            raise span.error(f"`{span.text}` is a directive, not a label", "delete the colon")
+            help: Help = "delete the colon"
+            if span.end < len(span.statement.tokens):  # a RARS label comes without its colon
+                help = fixes.instead(span._replace(end=span.end + 1), "delete the colon", span.text)
+            raise span.error("unexpected-text", f"`{span.text}` is a directive, not a label", help)
         return self.define(span, position, fixed=True)
 
     def forget_details(self) -> None:
@@ -86,7 +96,7 @@ class Scope:
         return symbol
 
 
-def link(scopes: list[Scope], report: Report, library: Path | None = None) -> dict[str, Symbol]:
+def link(scopes: list[Scope], report: Report, files: Files) -> dict[str, Symbol]:
     """Point each file's undefined names at the globals, and return the globals."""
     exported: dict[str, Symbol] = {}
     for scope in scopes:
@@ -94,7 +104,7 @@ def link(scopes: list[Scope], report: Report, library: Path | None = None) -> di
             if symbol.is_global and symbol.definition:
                 other = exported.setdefault(name, symbol)
                 if other is not symbol and not other.is_weak and not symbol.is_weak:
-                    report.record(_duplicate(other, symbol.definition))
+                    report.add(_duplicate(other, symbol.definition))
                 elif _strength(symbol) > _strength(other):
                     exported[name] = symbol
     for scope in scopes:
@@ -106,7 +116,7 @@ def link(scopes: list[Scope], report: Report, library: Path | None = None) -> di
                 symbol.value = 0
             elif symbol.value is None and symbol.first_use and not symbol.is_broken:
                 symbol.is_broken = True
-                report.record(_undefined(symbol.first_use, scope, scopes, exported, library))
+                report.add(_undefined(symbol.first_use, scope, scopes, exported, files))
             elif symbol.value is None and name in ("main", "_start") and symbol.is_global:
                 _warn_of_misspelt_entry(name, scope, report)
     return exported
@@ -116,7 +126,8 @@ def _warn_of_misspelt_entry(entry: str, scope: Scope, report: Report) -> None:
     for name, symbol in scope.symbols.items():
         if symbol.definition and name.lower().lstrip("_") == entry.lstrip("_"):
             message = f"`.globl` names `{entry}`, and this label is `{name}`"
-            report.add(symbol.definition.warning(message, f"to start here, write `{entry}:`"))
+            help = fixes.instead(symbol.definition, f"to start here, write `{entry}:`", entry)
+            report.add(symbol.definition.warning("skipped-entry", message, help))
 
 
 def _strength(symbol: Symbol) -> tuple[bool, int]:
@@ -126,50 +137,51 @@ def _strength(symbol: Symbol) -> tuple[bool, int]:
 
 def _duplicate(symbol: Symbol, span: Span) -> StatementError:
     assert symbol.definition
-    first = symbol.definition.location()
-    if first[:2] != span.location()[:2]:
-        note = Aside("the first definition is here", first)
-        return span.error(f"`{symbol.name}` is defined twice", "rename one of them", note)
+    if symbol.definition.location()[:2] != span.location()[:2]:
+        return defined_twice(span, symbol.definition)
     return span.error(
+        "defined-twice",
         f"`{symbol.name}` is defined twice, because this line is assembled twice",
         "in a macro or a repeat, use a numeric label such as `1:`; include a file only once",
     )
 
 
 def _undefined(
-    use: Span, scope: Scope, scopes: list[Scope], exported: Iterable[str], library: Path | None
+    use: Span, scope: Scope, scopes: list[Scope], exported: Iterable[str], files: Files
 ) -> StatementError:
     name = use.text
     if name[0].isdigit():
         return use.error(
+            "undefined-symbol",
             f"there is no label `{name[:-1]}:` after this line",
             f"`{name}` looks forwards and `{name[:-1]}b` looks backwards",
         )
     if name.lower() in REGISTERS or (name[1:] in REGISTERS and name[0] == "$"):
-        help = "a number or a label is needed here"
+        help: Help = "a number or a label is needed here"
         if use.statement.rest.tokens[:1] == ["="]:
             help = "`=` names a constant; to compute with registers, use an instruction like `add`"
-        error = use.error(f"`{name}` is a register, not a label or a constant", help)
-        return error.asking_for_repair(use.statement)
+        message = f"`{name}` is a register, not a label or a constant"
+        return use.error("register-as-value", message, help).asking_for_repair(use.statement)
     for other in scopes:
         if name in other.symbols and (definition := other.symbols[name].definition):
-            return use.error(
-                f"`{name}` is local to another file",
-                f"add `.globl {name}` to {definition.location().file}",
-                Aside("it is defined here", definition.location()),
-            )
+            home = definition.statement.line.file
+            help = fixes.at_top(home, f"add `.globl {name}` to {home.shown}")
+            note = Aside("it is defined here", definition.location())
+            return use.error("not-global", f"`{name}` is local to another file", help, note)
     known = [other for other, symbol in scope.symbols.items() if symbol.definition]
-    near = did_you_mean(name, [*known, *exported])
+    near, file = did_you_mean(name, [*known, *exported]), use.statement.line.file
     help = (
-        _c_habit(use)
-        or register_help(name)
-        or in_library(name, library)
+        fixes.at_top(file, _c_habit(use))
+        or register_help(name, use)
+        or fixes.at_top(file, in_library(name, files))
         or library_help(name, near)
         or foreign.csr_help(name)
-        or near
-        or _last_guess(name)
+        or (near if "$" in near else fixes.instead(use, near))  # a RARS macro's label has a `$`
+        or _last_guess(use)
     )
-    return use.error(f"`{name}` is not defined", with_comment_help(help, use.statement))
+    return use.error(
+        "undefined-symbol", f"`{name}` is not defined", with_comment_help(help, use.statement)
+    )
 
 
 def _c_habit(use: Span) -> str:
@@ -179,16 +191,17 @@ def _c_habit(use: Span) -> str:
     return ""
 
 
-def in_library(name: str, library: Path | None) -> str:
+def in_library(name: str, files: Files) -> str:
     escaped = re.escape(name)
     definition = re.compile(rf"^(?:{escaped}:|\.equ +{escaped},)", re.M)
-    for path in sorted(library.glob("*.inc")) if library else ():
-        if definition.search(path.read_text(encoding="utf-8")):
-            return f'it is in the library: add `.include "{path.name}"`'
+    for file, text in files.library_texts():
+        if definition.search(text):
+            return f'it is in the library: add `.include "{file}"`'
     return ""
 
 
-def _last_guess(name: str) -> str:
+def _last_guess(use: Span) -> Help:
+    name = use.text
     if match := re.fullmatch(r"([0-9A-F]{2,8})[hH]?", name):
-        return f"if it is hexadecimal, write `0x{match[1]}`"
+        return fixes.instead(use, f"if it is hexadecimal, write `0x{match[1]}`")
     return odd_letter(name) or f"define it as a label, `{name}:`, or with `.equ {name}, value`"

@@ -68,8 +68,12 @@ class Data:
         ram = self._unit.program.machine.at.RAM
         message = f"`{section}` cannot choose its address: sections follow on from 0x{ram:08x}"
         if self._unit.constant(span) != _USUAL_ADDRESSES[section]:
-            raise span.error(message, "delete the address; name a device's with `.eqv`")
-        self._unit.program.report.add(span.warning(message, "use labels, not fixed addresses"))
+            raise span.error(
+                "bad-address", message, "delete the address; name a device's with `.eqv`"
+            )
+        self._unit.report.add(
+            span.warning("bad-address", message, "use labels, not fixed addresses")
+        )
 
     def _align(
         self, source: Statement, name: Token, operands: list[Operand]
@@ -127,7 +131,9 @@ class Data:
         value, times = operand[:colon], operand[colon + 1 :]
         if not value or not times:
             raise span_of(source, *operand).error(
-                "a repeat needs a value and a count", f"write `{name.text} value:count`"
+                "operand-count",
+                "a repeat needs a value and a count",
+                f"write `{name.text} value:count`",
             )
         value = self._cut_to_size(source, name, value, size)
         value_span, times_span = gnu_statement(source, name, [value, times]).operands()
@@ -147,6 +153,7 @@ class Data:
             left, sign, right = texts(operand)
             if left[0].isdigit() and right[0].isdigit():
                 raise span_of(source, *operand).error(
+                    "missing-comma",
                     f"RARS reads this as two values, {left} and {sign}{right}",
                     f"write `{left}, {sign}{right}` for two, or `({left}{sign}{right})` for one",
                 )
@@ -159,7 +166,7 @@ class Data:
         number, values = fields.signed(self._unit.constant(span)), 1 << 8 * size
         if not -values // 2 <= number < values:
             message = f"{number} does not fit in `{name.text}`, so it is cut to {number % values}"
-            self._unit.program.report.add(span.warning(message))
+            self._unit.report.add(span.warning("out-of-range", message))
         return made_up(value[0], str(number % values))
 
     def _strings(
@@ -181,7 +188,9 @@ class Data:
             if escape in _SHARED_ESCAPES:
                 return match[0]
             if escape == "u":
-                raise span_of(source, token).error("`\\u` needs four hexadecimal digits")
+                raise span_of(source, token).error(
+                    "bad-string", "`\\u` needs four hexadecimal digits"
+                )
             if escape != "0":
                 warn(f"RARS has no escape `\\{escape}`, so this is a plain `{escape}`")
                 return escape
@@ -191,7 +200,7 @@ class Data:
 
         def warn(message: str) -> None:
             help = "write a character's code as in `\\u001b`, and a backslash as `\\\\`"
-            self._unit.program.report.add(span_of(source, token).warning(message, help))
+            self._unit.report.add(span_of(source, token).warning("bad-string", message, help))
 
         return (
             token._replace(text=_ESCAPE.sub(convert, token.text)) if token.text[0] == '"' else token

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from assembler import limits
-from assembler.advice.hints import unknown_statement
+from assembler.advice.hints import first_definition, unknown_statement
 from assembler.diagnostics import StatementError
 from assembler.encode.directives import DIRECTIVES
 from assembler.encode.instructions import MNEMONICS
@@ -30,10 +30,9 @@ from assembler.rars.tokens import (
     texts,
     tokens_of,
 )
-from assembler.syntax import literals
 from assembler.syntax.lexer import Expansion, Span, Statement, is_name
 from assembler.syntax.preprocessor import Budget, Preprocessor
-from assembler.syntax.source import FileError, SourceFile
+from assembler.syntax.source import SourceFile
 from vm.base.diagnostics import Aside
 
 _OWN_NAMES = (".eqv", ".macro", ".end_macro", ".include", "b")
@@ -89,13 +88,7 @@ class RarsReader(Preprocessor):
                     tokens = call.apply(source, tokens, self._budget)
                 yield from self._translate(source, tokens)
             except StatementError as error:
-                self._fail(error)
-
-    def _fail(self, error: StatementError) -> None:
-        self._unit.program.report.record(error)
-        self._budget.failures += 1
-        if self._budget.failures > limits.FAILED_STATEMENTS:
-            self._unit.program.report.stop_on_errors()
+                self._unit.report.add_failure(error)
 
     def _translate(self, source: Statement, tokens: list[Token]) -> Iterator[Statement]:
         if _first_word(tokens) not in (".eqv", ".macro"):
@@ -110,16 +103,21 @@ class RarsReader(Preprocessor):
         elif word == ".macro":
             self._define_macro(source, name, rest)
         elif word == ".end_macro":
-            raise span_of(source, name).error("`.end_macro` has no `.macro` before it")
+            raise span_of(source, name).error(
+                "unopened-block", "`.end_macro` has no `.macro` before it"
+            )
         elif word == ".include":
             yield from self._include_file(source, name, split_operands(rest))
         elif macro := self._matching_macro(source, name, rest):
             self._expand(macro, span_of(source, name), split_arguments(rest))
         elif word == ".end":
-            ignored = span_of(source, name).warning("RARS ignores `.end`", "delete this line")
-            self._unit.program.report.add(ignored)
+            ignored = span_of(source, name).warning(
+                "other-dialect", "RARS ignores `.end`", "delete this line"
+            )
+            self._unit.report.add(ignored)
         elif word in self.directives:
             raise span_of(source, name).error(
+                "other-dialect",
                 f"`{name.text}` is GNU syntax, and this file is read as RARS",
                 "a RARS macro ends with `.end_macro`" if word == ".endm" else "",
             )
@@ -150,7 +148,7 @@ class RarsReader(Preprocessor):
             try:
                 self._data.define_label(span_of(source, tokens[index]))
             except StatementError as error:
-                self._fail(error)
+                self._unit.report.add_failure(error)
         while end < len(tokens) and tokens[end].text == ",":
             end += 1
         return tokens[end:]
@@ -165,16 +163,14 @@ class RarsReader(Preprocessor):
         words = texts(tokens[:2])
         return not (any(word[0] == "." for word in words) or f".{first}" in self._data.directives)
 
-    def _nested(self, origin: Span, description: str, *, is_macro: bool) -> Expansion:
+    def _nested(self, origin: Span, description: str, *, is_macro: bool = False) -> Expansion:
         if len(self._stack) > limits.NESTING:
             raise origin.error(
+                "over-limit",
                 f"includes and macros are nested past the limit of {limits.NESTING}",
                 "a file cannot include itself, and a macro cannot use itself",
-                fatal=True,
             )
-        outer = origin.statement.via
-        call = (outer and outer.outermost_call) or (origin.statement.line if is_macro else None)
-        return Expansion(origin, description, len(self._stack), call)
+        return origin.expansion(description, is_macro=is_macro)
 
     def _include_file(
         self, source: Statement, name: Token, operands: list[Operand]
@@ -182,27 +178,23 @@ class RarsReader(Preprocessor):
         # A backslash here is a Windows path's, not an escape.
         paths = [[part._replace(text=part.text.replace("\\", "/")) for part in o] for o in operands]
         statement = gnu_statement(source, name, paths)
-        (span,) = statement.expect('"file"')
-        files = self._unit.program.files
-        try:
-            file = files.include(literals.text(span), source.line.file)
-        except FileError as error:
-            raise span.error(error.message, error.help, fatal=True) from None
-        if files.is_library(file):
-            yield statement
-        else:
-            via = self._nested(statement.name, "included from here", is_macro=False)
+        file = self._named_file(statement)
+        if file.is_users:
+            via = self._nested(statement.name, "included from here")
             self._stack.append(_RarsReading(self._read(file, via)))
+        else:
+            yield statement
 
     def _define_macro(self, source: Statement, directive: Token, rest: list[Token]) -> None:
         macro = make_macro(source, directive, rest, self._macro_body(span_of(source, directive)))
         self._sizes.clear()
         overloads = self._overloads.setdefault(macro.name.text, {})
-        first = overloads.setdefault(len(macro.parameters), macro).name.location()
-        if first != macro.name.location():
+        first = overloads.setdefault(len(macro.parameters), macro).name
+        if first.location() != macro.name.location():
             message = f"the macro {macro.usage} is defined already, so this one is ignored"
-            note = Aside("the first definition is here", first)
-            self._unit.program.report.add(macro.name.warning(message, "", note))
+            self._unit.report.add(
+                macro.name.warning("defined-twice", message, "", first_definition(first))
+            )
         varying = macro.labels.union(macro.parameters)
         for statement, tokens in macro.body:  # in RARS an `.eqv` holds from where it is written
             if texts(tokens[:1]) == [".eqv"] and varying.isdisjoint(texts(tokens)):
@@ -218,7 +210,7 @@ class RarsReader(Preprocessor):
             if word == ".macro":
                 break
             body.append(line)
-        raise opening.error("this `.macro` has no `.end_macro`", fatal=True)
+        raise opening.error("unclosed-block", "this `.macro` has no `.end_macro`")
 
     def _matching_macro(
         self, source: Statement, name: Token, rest: list[Token]
@@ -231,6 +223,7 @@ class RarsReader(Preprocessor):
             return overloads.get(given)
         macros = list(overloads.values())
         raise span_of(source, name).error(
+            "macro-arguments",
             f"no macro `{name.text}` takes {given} argument{'s' * (given != 1)}",
             "write " + " or ".join(macro.usage for macro in macros),
             Aside("the macro is defined here", macros[0].name.location()),

@@ -4,11 +4,10 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from assembler import limits
-from assembler.advice.hints import unexpected
+from assembler.advice.hints import circular, defined_twice, unexpected
 from assembler.rars.tokens import Operand, Token, in_place_of, span_of, split_operands, texts
 from assembler.syntax.lexer import Span, Statement, is_name
 from assembler.syntax.preprocessor import Budget
-from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
 
 _MODIFIERS = ("hi", "lo", "pcrel_hi", "pcrel_lo")
@@ -32,9 +31,9 @@ class _Growth:
         self._characters += sum(len(token.text) for token in new)
         if self._characters > limits.SUBSTITUTED_LINE_CHARACTERS:
             raise span_of(self._source, old).error(
+                "over-limit",
                 "this makes a line longer than the limit of "
                 f"{limits.SUBSTITUTED_LINE_CHARACTERS:,} characters",
-                fatal=True,
             )
         return in_place_of(old, new)
 
@@ -52,14 +51,15 @@ class Equivalences:
         kept = [index for index, token in enumerate(rest) if token.text != ","]
         usage = "write `.eqv NAME text`"
         if len(kept) < 2:
-            raise span_of(source, directive).error("`.eqv` needs a name and its text", usage)
+            raise span_of(source, directive).error(
+                "operand-count", "`.eqv` needs a name and its text", usage
+            )
         name, text = span_of(source, rest[kept[0]]), rest[kept[1] : kept[-1] + 1]
         if not is_name(name.text):
             raise unexpected(name, "a name", usage)
         first, first_text = self._defined.setdefault(name.text, (name, text))
         if texts(first_text) != texts(text):
-            note = Aside("the first definition is here", first.location())
-            raise name.error(f"`{name.text}` is defined twice", "rename one of them", note)
+            raise defined_twice(name, first)
 
     def apply(self, source: Statement, tokens: list[Token]) -> list[Token]:
         if self._defined.keys().isdisjoint(texts(tokens)):
@@ -74,12 +74,10 @@ class Equivalences:
                     continue
                 definition, text = self._defined[token.text]
                 if token.text in within:
-                    raise definition.error(
-                        f"`{token.text}` is defined in terms of itself", fatal=True
-                    )
+                    raise circular(definition).fatal()
                 if len(within) == limits.NESTING:
                     message = f"`.eqv` names are nested past the limit of {limits.NESTING}"
-                    raise span_of(source, token).error(message, fatal=True)
+                    raise span_of(source, token).error("over-limit", message)
                 expand(growth.add(token, text), (*within, token.text))
 
         expand(tokens, ())
@@ -117,6 +115,7 @@ class MacroCall(NamedTuple):
                 done.append(token._replace(text=f"{token.text}${self.number}"))
             elif token.text[0] == "%" and token.text != "%":
                 raise span_of(source, token).error(
+                    "macro-arguments",
                     f"this macro has no parameter `{token.text}`",
                     did_you_mean(token.text, self.arguments),
                 )
@@ -164,7 +163,7 @@ def make_macro(
     usage = "write `.macro name(%first, %second)`"
     words = [token for token in join_parameters(rest) if token.text not in ("(", ")", ",")]
     if not words:
-        raise span_of(source, directive).error("`.macro` needs a name", usage)
+        raise span_of(source, directive).error("operand-count", "`.macro` needs a name", usage)
     name = span_of(source, words[0])
     if not is_name(name.text):
         raise unexpected(name, "the macro's name", usage)
@@ -173,7 +172,9 @@ def make_macro(
         if len(token.text) < 2 or token.text[0] not in "%$":
             raise unexpected(span_of(source, token), "a parameter that starts with `%`", usage)
         if token.text in parameters:
-            raise span_of(source, token).error(f"there are two parameters called `{token.text}`")
+            raise span_of(source, token).error(
+                "defined-twice", f"there are two parameters called `{token.text}`"
+            )
         parameters[token.text] = None
     body = [line._replace(tokens=join_parameters(line.tokens, parameters)) for line in body]
     labels = (token.text for _, tokens in body for token in tokens[: label_end(tokens) : 2])

@@ -36,7 +36,7 @@ def read_body(
             if depth == 0:
                 return [*body, line._replace(text=match[1])] if match[1] else body
         body.append(line)
-    raise opening.name.error(f"this `{opening.name.text}` has no `{closer}`", fatal=True)
+    raise opening.name.error("unclosed-block", f"this `{opening.name.text}` has no `{closer}`")
 
 
 def repeat_values(statement: Statement) -> tuple[str, list[str]]:

@@ -7,8 +7,8 @@ import operator
 from collections.abc import Callable
 
 from assembler import limits
-from assembler.advice.hints import register_help, stray_character, unexpected
-from assembler.diagnostics import StatementError
+from assembler.advice.hints import circular, register_help, stray_character, unexpected
+from assembler.diagnostics import Help, StatementError
 from assembler.link.sections import InputSection, Node, Operation, Position, Symbol, Value
 from assembler.link.symbols import Scope
 from assembler.syntax import literals
@@ -105,9 +105,12 @@ def constant(node: Node, span: Span) -> int:
     if isinstance(value, int):
         return value
     if isinstance(value, Position):
-        raise span.error(f"`{span.text}` is an address, and a plain number is needed here")
+        raise span.error(
+            "not-a-number", f"`{span.text}` is an address, and a plain number is needed here"
+        )
     if isinstance(value, Operation):
         raise span.error(
+            "defined-too-late",
             f"the value of `{span.text}` depends on addresses that are not known yet",
             "here two labels can be subtracted only within a section, with no branch between them",
         )
@@ -115,6 +118,7 @@ def constant(node: Node, span: Span) -> int:
         raise StatementError
     value.first_use = None  # one message is enough
     raise span.error(
+        "defined-too-late",
         f"`{value.name}` is not defined yet, and `{span.statement.name.text}` needs its value now",
         "define it above this line",
     )
@@ -151,9 +155,9 @@ def _apply(symbol: str, left: Value, right: Value, span: Span) -> Value | None:
         return None
     a, b = as_number(left), as_number(right)
     if b == 0 and symbol in ("/", "%"):
-        raise span.error("division by zero")
+        raise span.error("bad-expression", "division by zero")
     if symbol in ("<<", ">>") and not 0 <= b < 64:
-        raise span.error(f"cannot shift by {b} (0 to 63)")
+        raise span.error("bad-expression", f"cannot shift by {b} (0 to 63)")
     return literals.wrap(_OPERATORS[symbol][1](a, b))
 
 
@@ -165,8 +169,7 @@ def _circular(cycle: list[Symbol | Operation]) -> StatementError:
     symbols = [node for node in cycle if isinstance(node, Symbol)]
     for symbol in symbols:
         symbol.value, symbol.is_broken = None, True
-    name, place = next((s.name, s.definition) for s in symbols if s.definition)
-    return place.error(f"`{name}` is defined in terms of itself")
+    return circular(next(symbol.definition for symbol in symbols if symbol.definition))
 
 
 def _left_over(span: Span) -> StatementError:
@@ -174,10 +177,12 @@ def _left_over(span: Span) -> StatementError:
     before = span.statement.tokens[span.start - 1]
     if before[0] == "'" and not before.endswith("'", 2) and is_word(first.text):
         return span.token(-1).error(
-            "single quotes hold one character", 'for text, use `.string "text"`'
+            "bad-string", "single quotes hold one character", 'for text, use `.string "text"`'
         )
     help = "a comma or an operator is missing before it" if is_word(first.text) else ""
-    return stray_character(span) or first.error(f"unexpected `{first.text}`", help)
+    return stray_character(span) or first.error(
+        "unexpected-text", f"unexpected `{first.text}`", help
+    )
 
 
 class _Parser:
@@ -217,11 +222,13 @@ class _Parser:
         if token[0] == "'":
             return literals.character(span)
         if depth >= limits.NESTING:
-            raise span.error(f"this expression is nested more than {limits.NESTING} deep")
+            raise span.error(
+                "bad-expression", f"this expression is nested more than {limits.NESTING} deep"
+            )
         if token == "(":
             inner = self.expression(0, depth + 1)
             if self.index == self.end:
-                raise span.error("this `(` is never closed")
+                raise span.error("bad-expression", "this `(` is never closed")
             if self.tokens[self.index] != ")":
                 raise _left_over(Span(self.statement, self.index, self.end))
             self.index += 1
@@ -232,17 +239,18 @@ class _Parser:
             return _combine("-", -(token == "~"), self._operand(depth + 1), span)
         if token == "!":
             return _combine("&", 1, _combine("==", 0, self._operand(depth + 1), span), span)
-        raise unexpected(span, "a number or a name", self._help(token))
+        raise unexpected(span, "a number or a name", self._help(span))
 
-    def _help(self, token: str) -> str:
+    def _help(self, span: Span) -> Help:
+        token = span.text
         if token[0] == '"':
             return "text goes in `.string`; one character is written 'a'"
         if token == "[":
             return "memory is written `offset(register)`, as in `lw a0, 4(sp)`"
         if token == "%" and self.index < self.end:
-            return register_help(f"%{self.tokens[self.index]}") or (
-                "`%hi`, `%lo`, `%pcrel_hi` and `%pcrel_lo` start an instruction's operand"
-            )
+            return register_help(
+                f"%{self.tokens[self.index]}", span._replace(end=span.end + 1)
+            ) or ("`%hi`, `%lo`, `%pcrel_hi` and `%pcrel_lo` start an instruction's operand")
         return ""
 
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assembler.diagnostics import Problem, StatementError
+from assembler.diagnostics import Code, Help, Problem, StatementError, helped
 from assembler.syntax.source import SourceFile, rows_of
-from vm.base.diagnostics import Aside, Location
+from vm.base.diagnostics import Aside, Diagnostic, Location
 
 # `(?>(...)*)` means `(...)*+`, which Python before 3.11.5 gets wrong for a group.
 _STRING = r'"(?>(?:[^"\\\n]+|\\.)*)"?'
@@ -67,6 +67,11 @@ class Statement:
     def rest(self) -> "Span":
         return Span(self, self.head + 1, len(self.tokens))
 
+    @property
+    def whole(self) -> "Span":
+        """All but the labels."""
+        return Span(self, self.head, len(self.tokens))
+
     def operands(self) -> list["Span"]:
         """What follows the name, split at commas."""
         tokens, start = self.tokens, self.head + 1
@@ -90,8 +95,8 @@ class Statement:
         name = self.name.text
         help = f"write `{f'{name} {usage}'.strip()}`"
         if len(operands) < least:
-            raise self.name.error(f"`{name}` is missing an operand", help)
-        raise operands[most].error(f"too many operands for `{name}`", help)
+            raise self.name.error("operand-count", f"`{name}` is missing an operand", help)
+        raise operands[most].error("operand-count", f"too many operands for `{name}`", help)
 
 
 class Span(NamedTuple):
@@ -126,21 +131,35 @@ class Span(NamedTuple):
             row = " " * line.column + line.text
         return Location(line.file.shown, line.number, line.column + left + 1, right - left, row)
 
-    def error(
-        self, message: str, help: str = "", *notes: Aside, fatal: bool = False
-    ) -> StatementError:
-        return StatementError(
-            self.warning(message, help, *notes)._replace(severity="error"), fatal=fatal
-        )
+    def expansion(self, description: str, *, is_macro: bool = False) -> Expansion:
+        """The one that this `.include`, repeat or name of a macro begins."""
+        outer = self.statement.via
+        call = (outer and outer.outermost_call) or (self.statement.line if is_macro else None)
+        return Expansion(self, description, outer.depth + 1 if outer else 1, call)
 
-    def warning(self, message: str, help: str = "", *notes: Aside) -> Problem:
-        chain = list(notes)
+    def is_as_typed(self) -> bool:
+        """Whether the file has these very tokens here, and no macro or `.eqv` put them in."""
+        line, (left, right) = self.statement.line, self._columns()
+        typed = _TOKEN.findall(line.file.row(line.number)[line.column :][left:right])
+        # The commas of a RARS statement are optional, and its reader supplies them.
+        typed, read = ([t for t in tokens if t != ","] for tokens in (typed, self.tokens))
+        return typed == read and not line.substituted
+
+    def error(self, code: Code, message: str, help: Help = "", *notes: Aside) -> StatementError:
+        diagnostic = Diagnostic("error", code, message, self.location(), notes=self._chain(notes))
+        return StatementError(helped(diagnostic, help), self.statement.order)
+
+    def warning(self, code: Code, message: str, help: Help = "", *notes: Aside) -> Problem:
+        diagnostic = Diagnostic("warning", code, message, self.location(), notes=self._chain(notes))
+        return Problem(helped(diagnostic, help), self.statement.order)
+
+    def _chain(self, notes: tuple[Aside, ...]) -> tuple[Aside, ...]:
+        """`notes`, then the way that the statement came."""
         via = self.statement.via
         while via:
-            chain.append(Aside(via.description, via.origin.location(), bool(via.outermost_call)))
+            notes += (Aside(via.description, via.origin.location(), bool(via.outermost_call)),)
             via = via.origin.statement.via
-        order = self.statement.order
-        return Problem("warning", message, self.location(), help, tuple(chain), order)
+        return notes
 
     def _columns(self) -> tuple[int, int]:
         bounds = self.statement.bounds
@@ -170,7 +189,9 @@ def split_file(file: SourceFile) -> Iterator[Line]:
         if not match[2].endswith("*/", 2):
             before = file.text[: match.start()].split("\n")
             opening = Statement(Line(file, len(before), "/*", len(before[-1])))
-            raise Span(opening, 0, 2).error("this comment never ends", "add `*/`", fatal=True)
+            raise Span(opening, 0, 2).error(
+                "unclosed-comment", "this comment never ends", "add `*/`"
+            )
         return "\n".join(" " * len(row) for row in match[2].split("\n"))
 
     for number, row in enumerate(rows_of(_COMMENT.sub(blank, file.text)), 1):

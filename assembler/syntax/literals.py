@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from assembler.advice import fixes
 from assembler.advice.hints import describe_character, not_on_screen, odd_letter, unexpected
 from assembler.syntax.lexer import Span
 from vm.base import cp437
@@ -27,26 +28,27 @@ def number(span: Span) -> int:
         if value < 2**64:
             return wrap(value)
     if not text.isascii():
-        raise span.error(f"`{text}` is not a number", odd_letter(text))
+        raise span.error("bad-number", f"`{text}` is not a number", odd_letter(text))
     if match or (text.isdecimal() and text[0] != "0"):
-        raise span.error(f"{text} does not fit in 64 bits")
+        raise span.error("out-of-range", f"{text} does not fit in 64 bits")
     if text.isdecimal():
-        help = f"a leading 0 means octal; for decimal write {text.lstrip('0')}"
+        decimal = text.lstrip("0")
+        help = fixes.instead(span, f"a leading 0 means octal; for decimal write {decimal}", decimal)
     elif re.fullmatch(r"[0-9a-f]+h", text, re.I):
-        help = f"hexadecimal is written `0x{text[:-1].lstrip('0') or 0}`"
+        help = fixes.instead(span, f"hexadecimal is written `0x{text[:-1].lstrip('0') or 0}`")
     elif "_" in text and _NUMBER.fullmatch(text.replace("_", "")):
-        help = f"write `{text.replace('_', '')}`"
+        help = fixes.instead(span, f"write `{text.replace('_', '')}`")
     elif re.fullmatch(r"\d+\.\d*", text):
         help = "this machine has only whole numbers"
     else:
         help = "numbers look like 42, 0x2A or 0b101010, and a name cannot start with a digit"
-    raise span.error(f"`{text}` is not a number", help)
+    raise span.error("bad-number", f"`{text}` is not a number", help)
 
 
 def character(span: Span) -> int:
     text = span.text[1:]
     if not text:
-        raise span.error("a character must follow `'`", "write a character as 'a'")
+        raise span.error("bad-string", "a character must follow `'`", "write a character as 'a'")
     if text[0] == "\\" and len(text) > 1:
         escape = text if text == "\\'" else text.removesuffix("'")
         return int(next(_pieces(f'{escape}"', span)))
@@ -60,7 +62,9 @@ def character(span: Span) -> int:
 def string(span: Span, *, for_screen: bool = False) -> bytes:
     """One or more quoted strings, joined: UTF-8, or CP437 for the screen."""
     if not span.tokens:
-        raise span.error("a string is missing here", 'write it in double quotes: "text"')
+        raise span.error(
+            "bad-string", "a string is missing here", 'write it in double quotes: "text"'
+        )
     data = bytearray()
     for offset, token in enumerate(span.tokens):
         place = span.token(offset)
@@ -99,13 +103,17 @@ def _pieces(body: str, span: Span) -> Iterator[str | int]:
         elif letter in _ESCAPES:
             yield _ESCAPES[letter]
         else:
-            raise span.error(f"unknown escape `\\{letter}`", "for a backslash itself write `\\\\`")
+            raise span.error(
+                "bad-string", f"unknown escape `\\{letter}`", "for a backslash itself write `\\\\`"
+            )
     help = 'close it with a straight `"` on the same line'
     if curly := re.search("[”“»]", body):
         help = f'{describe_character(curly[0])} does not close it: type a plain `"` in its place'
-    elif '\\"' in body:
+        fix = fixes.instead(span, help, span.text.replace(curly[0], '"', 1))
+        raise span.error("bad-string", "this string never ends", fix)
+    if '\\"' in body:
         help += '; `\\"` is a quote inside the string, and `\\\\` is a backslash'
-    raise span.error("this string never ends", help)
+    raise span.error("bad-string", "this string never ends", help)
 
 
 def _screen_codes(text: str, span: Span) -> bytes:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from assembler import limits
-from assembler.advice.hints import unexpected
+from assembler.advice.hints import respelt, unexpected
 from assembler.syntax.lexer import Line, Span, is_name, is_word, split_line
 from vm.base.diagnostics import Aside
-from vm.base.spelling import did_you_mean
 
 _REFERENCE = re.compile(r"\\(\(\)|@|[\w.$]+|\\)")
 _CLOSED_STRING = re.compile(r'"((?>(?:[^"\\]+|\\.)*))"')
@@ -34,11 +33,15 @@ class Macro(NamedTuple):
             if tokens[1:2] == ["="]:
                 if tokens[0] not in values:
                     message = f"`{call.text}` has no parameter `{tokens[0]}`"
-                    raise span.token(0).error(message, did_you_mean(tokens[0], values))
+                    raise span.token(0).error(
+                        "macro-arguments", message, respelt(span.token(0), values)
+                    )
                 values[tokens[0]] = argument_text(span.after(2))
                 continue
             if position == len(self.parameters):
-                raise span.error(f"too many arguments for `{call.text}`", *self._usage())
+                raise span.error(
+                    "macro-arguments", f"too many arguments for `{call.text}`", *self._usage()
+                )
             name, _, qualifier = self.parameters[position]
             position += 1
             if qualifier == "vararg":
@@ -48,7 +51,9 @@ class Macro(NamedTuple):
         for name, default, qualifier in self.parameters:
             values[name] = values[name] or default
             if qualifier == "req" and not values[name]:
-                raise call.error(f"`{call.text}` needs a value for `{name}`", *self._usage())
+                raise call.error(
+                    "macro-arguments", f"`{call.text}` needs a value for `{name}`", *self._usage()
+                )
         return values
 
     def _usage(self) -> tuple[str, Aside]:
@@ -70,7 +75,7 @@ def parse_parameters(rest: Span) -> list[Parameter]:
             help = "write `name`, `name=default`, `name:req` or `name:vararg`"
             raise unexpected(span, "a parameter", help)
         if name in parameters:
-            raise span.error(f"there are two parameters called `{name}`")
+            raise span.error("defined-twice", f"there are two parameters called `{name}`")
         default = argument_text(tail.after(1)) if tail.tokens else ""
         parameters[name] = Parameter(name, default, qualifier)
     return list(parameters.values())
@@ -112,9 +117,9 @@ def substitute(body: list[Line], values: Mapping[str, str], call: Span) -> Itera
         pieces[1::2] = [values.get(name, f"\\{name}") for name in pieces[1::2]]
         if sum(map(len, pieces)) > limits.SUBSTITUTED_LINE_CHARACTERS:
             raise call.error(
+                "over-limit",
                 "these arguments make a line longer than the limit of "
                 f"{limits.SUBSTITUTED_LINE_CHARACTERS:,} characters",
-                fatal=True,
             )
         text = "".join(pieces)
         changed = Line(line.file, line.number, text, line.column, substituted=True)

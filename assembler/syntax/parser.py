@@ -4,7 +4,6 @@ This and the preprocessor are all that know the shape of a file. The stages afte
 the Unit that they fill.
 """
 
-from assembler import limits
 from assembler.advice.hints import unknown_statement
 from assembler.diagnostics import StatementError
 from assembler.encode.directives import DIRECTIVES, SECTION_DIRECTIVES, assign
@@ -20,7 +19,6 @@ def parse_file(
 ) -> None:
     """Another dialect passes its own `reader`, which hands out GNU statements."""
     preprocessor = reader(unit, budget)
-    report = unit.program.report
     try:
         preprocessor.start(file)
         while statement := preprocessor.next_statement():
@@ -30,29 +28,20 @@ def parse_file(
                 try:
                     unit.scope.define_label(Span(statement, index, index + 1), unit.section.here)
                 except StatementError as error:
-                    _fail(error, unit, budget)
+                    unit.report.add_failure(error)
             if statement.head < len(statement.tokens):
-                _statement(statement, unit, preprocessor, budget)
+                _statement(statement, unit, preprocessor)
     except StatementError as error:
-        report.record(error)
+        unit.report.add(error)
 
 
-def _fail(error: StatementError, unit: Unit, budget: Budget) -> None:
-    unit.program.report.record(error)
-    budget.failures += 1
-    if budget.failures > limits.FAILED_STATEMENTS:
-        unit.program.report.stop_on_errors()
-
-
-def _statement(
-    statement: Statement, unit: Unit, preprocessor: Preprocessor, budget: Budget
-) -> None:
+def _statement(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> None:
     section = unit.section
     start = section.here
     try:
         _dispatch(statement, unit, preprocessor)
     except StatementError as error:
-        _fail(error, unit, budget)
+        unit.report.add_failure(error)
         # Fixups that it left behind point at bytes that it never made.
         fixups = unit.program.fixups
         while fixups and fixups[-1].span.statement is statement:

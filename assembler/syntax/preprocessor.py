@@ -7,7 +7,8 @@ from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from assembler import limits
-from assembler.advice.hints import unexpected
+from assembler.advice.hints import about_file, first_definition, unexpected
+from assembler.diagnostics import AssemblyError
 from assembler.encode.data_directives import count
 from assembler.encode.unit import Unit
 from assembler.syntax import literals
@@ -22,8 +23,7 @@ from assembler.syntax.blocks import (
 )
 from assembler.syntax.lexer import Expansion, Line, Span, Statement, is_name, split_file
 from assembler.syntax.macros import Macro, parse_parameters, substitute
-from assembler.syntax.source import FileError, SourceFile
-from vm.base.diagnostics import Aside
+from assembler.syntax.source import SourceFile
 from vm.base.units import MIB
 
 _FIRST_FORECAST = 5000  # lines from one expansion, before asking how many more it will make
@@ -36,7 +36,6 @@ class Budget:
     lines: int = 0
     characters: int = 0
     statements: int = 0  # handed out so far
-    failures: int = 0  # statements that had an error
 
     def spend(self, lines: int, characters: int, span: Span) -> None:
         self.lines += lines
@@ -47,7 +46,7 @@ class Budget:
             limit = f"{limits.EXPANDED_CHARACTERS // MIB} MiB of text"
         else:
             return
-        raise span.error(f"the program expands past the limit of {limit}", fatal=True)
+        raise span.error("over-limit", f"the program expands past the limit of {limit}")
 
 
 class _Outermost(NamedTuple):
@@ -86,7 +85,7 @@ class Preprocessor:
         self._calls = 0
         self._outermost: _Outermost | None = None
         self._next_forecast = _FIRST_FORECAST
-        self._includes: dict[tuple[str, SourceFile], list[Line]] = {}
+        self._includes: dict[tuple[str, SourceFile], SourceFile] = {}
         self._split: dict[SourceFile, list[Line]] = {}
         self.directives: dict[str, Callable[[Statement], None]] = {
             ".include": self._include,
@@ -128,7 +127,7 @@ class Preprocessor:
             self._frames.pop()
             if frame.conditions:
                 opening = frame.conditions[-1].opening
-                raise opening.error(f"this `{opening.text}` has no `.endif`", fatal=True)
+                raise opening.error("unclosed-block", f"this `{opening.text}` has no `.endif`")
         return None
 
     def call(self, macro: Macro, statement: Statement) -> None:
@@ -136,7 +135,8 @@ class Preprocessor:
         values = macro.bind(name, statement.rest) | {"@": str(self._calls), "()": ""}
         self._calls += 1
         lines = self._substituted(macro.body, values, name)
-        self._enter(lines, name, f"in the macro `{macro.name.text}`, used here", is_macro=True)
+        via = name.expansion(f"in the macro `{macro.name.text}`, used here", is_macro=True)
+        self._enter(lines, via, is_macro=True)
 
     def _lines_of(self, file: SourceFile) -> list[Line]:
         if file not in self._split:
@@ -158,30 +158,18 @@ class Preprocessor:
         return lines
 
     def _enter(
-        self,
-        lines: list[Line],
-        origin: Span,
-        description: str,
-        times: int = 1,
-        *,
-        is_macro: bool = False,
+        self, lines: list[Line], via: Expansion, times: int = 1, *, is_macro: bool = False
     ) -> None:
-        outer = origin.statement.via
-        depth = outer.depth + 1 if outer else 1
-        if depth > limits.NESTING:
-            raise origin.error(
+        if via.depth > limits.NESTING:
+            raise via.origin.error(
+                "over-limit",
                 f"includes, macros and repeats are nested past the limit of {limits.NESTING}",
                 "a file that includes itself, or a macro that uses itself, needs an `.if` to stop",
-                fatal=True,
             )
-        call = outer.outermost_call if outer else None
-        if is_macro and call is None:
-            call = origin.statement.line
-        via = Expansion(origin, description, depth, call)
         self._frames.append(_Reading(chain.from_iterable(repeat(lines, times)), via, is_macro))
         budget = self._budget
-        if not outer:
-            self._outermost = _Outermost(origin, lines, times, budget.lines)
+        if via.depth == 1:
+            self._outermost = _Outermost(via.origin, lines, times, budget.lines)
         elif self._outermost and budget.lines - self._outermost.lines_spent > self._next_forecast:
             self._next_forecast *= 2
             self._refuse_early(self._outermost)
@@ -194,26 +182,31 @@ class Preprocessor:
             outermost = outermost._replace(times=1)
         Budget(outermost.lines_spent).spend(each * outermost.times, 0, outermost.origin)
 
-    def _included(self, statement: Statement) -> list[Line]:
+    def _named_file(self, statement: Statement) -> SourceFile:
         (span,) = statement.expect('"file"')
         key = (literals.text(span), statement.line.file)
         if key not in self._includes:
             try:
-                self._includes[key] = self._lines_of(self._unit.program.files.include(*key))
-            except FileError as error:
-                raise span.error(error.message, error.help, fatal=True) from None
+                self._includes[key] = self._unit.program.files.include(*key)
+            except AssemblyError as error:
+                raise about_file(span, error).fatal() from None
         return self._includes[key]
+
+    def _included(self, statement: Statement) -> list[Line]:
+        return self._lines_of(self._named_file(statement))
 
     def _include(self, statement: Statement) -> None:
         lines = self._included(statement)
         self._spend(lines, 1, statement.rest)
-        self._enter(lines, statement.name, "included from here")
+        self._enter(lines, statement.name.expansion("included from here"))
 
     def _body(self, statement: Statement, openers: tuple[str, ...], closer: str) -> list[Line]:
         return read_body(self._frames[-1].lines, statement, openers, closer)
 
     def _unopened(self, opener: str, statement: Statement) -> None:
-        raise statement.name.error(f"`{statement.name.text}` has no `{opener}` before it")
+        raise statement.name.error(
+            "unopened-block", f"`{statement.name.text}` has no `{opener}` before it"
+        )
 
     def _define(self, statement: Statement) -> None:
         body = self._body(statement, (".macro",), ".endm")
@@ -222,18 +215,18 @@ class Preprocessor:
             raise unexpected(rest, "the macro's name", "write `.macro name parameter, ...`")
         name = rest.token(0)
         if first := self.macros.get(name.text.lower()):
-            note = Aside("the first definition is here", first.name.location())
-            raise name.error(f"the macro `{name.text}` is defined twice", "", note)
+            message = f"the macro `{name.text}` is defined twice"
+            raise name.error("defined-twice", message, "", first_definition(first.name))
         self.macros[name.text.lower()] = Macro(name, parse_parameters(rest.after(1)), body)
 
     def _purge(self, statement: Statement) -> None:
         for span in statement.expect("name..."):
             if not self.macros.pop(span.text.lower(), None):
-                raise span.error(f"there is no macro `{span.text}`")
+                raise span.error("undefined-symbol", f"there is no macro `{span.text}`")
 
     def _exit_macro(self, statement: Statement) -> None:
         if not any(frame.is_macro for frame in self._frames):
-            raise statement.name.error("`.exitm` is not inside a macro")
+            raise statement.name.error("unopened-block", "`.exitm` is not inside a macro")
         while not self._frames.pop().is_macro:
             pass
 
@@ -243,7 +236,7 @@ class Preprocessor:
         times = count(self._unit, span)
         self._spend(body, times, span)
         if body:
-            self._enter(body, statement.name, "repeated here", times)
+            self._enter(body, statement.name.expansion("repeated here"), times)
 
     def _irp(self, statement: Statement) -> None:
         body = self._body(statement, REPEATS, ".endr")
@@ -251,7 +244,7 @@ class Preprocessor:
         lines = []
         for value in values:
             lines += self._substituted(body, {name: value, "()": ""}, statement.name)
-        self._enter(lines, statement.name, "repeated here")
+        self._enter(lines, statement.name.expansion("repeated here"))
 
     def _if(self, statement: Statement) -> None:
         condition = _Condition(statement.name)  # after an error in the test, no branch is taken
@@ -281,7 +274,9 @@ class Preprocessor:
     def _else(self, statement: Statement) -> None:
         condition = self._open_condition(statement)
         if condition.has_else:
-            raise statement.name.error(f"`{statement.name.text}` comes after this block's `.else`")
+            raise statement.name.error(
+                "unopened-block", f"`{statement.name.text}` comes after this block's `.else`"
+            )
         condition.has_else = statement.name.text.lower() == ".else"
         was_decided, condition.is_active, condition.is_decided = condition.is_decided, False, True
         if condition.has_else:
@@ -308,7 +303,7 @@ def _refuse_long_lines(lines: list[Line]) -> None:
         if len(line.text) > limits.STATEMENT_CHARACTERS:
             start = Statement(line._replace(text=line.text[:80]))
             raise Span(start, 0, min(1, len(start.tokens))).error(
+                "over-limit",
                 f"this line is longer than the limit of {limits.STATEMENT_CHARACTERS:,} characters",
                 "split it, or put the data in a file and use `.incbin`",
-                fatal=True,
             )

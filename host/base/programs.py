@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import roms
-from assembler.diagnostics import AssemblyError, Problem
-from assembler.syntax.source import ConfinedFiles, FileError, Files, StrPath
+from assembler.syntax.source import ConfinedFiles, Files, StrPath
 from host.base.streams import tell
+from vm.base.diagnostics import Diagnostic
 from vm.base.errors import RomError
 from vm.base.spelling import did_you_mean
 from vm.rom import Rom
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from assembler.driver import Assembly
 
 Defines = Mapping[str, int | str] | None
-OnWarning = Callable[[Problem], object] | None
+OnWarning = Callable[[Diagnostic], object] | None
 
 _ROM_SUFFIXES = (".rom", ".elf", ".o", ".out", ".bin")
 _ELF_MAGIC = b"\x7fELF"
@@ -68,10 +68,7 @@ def assemble(
     from assembler.driver import assemble_files
 
     files = source_files(include)
-    try:
-        source = files.add_text(text, "program.s")
-    except FileError as error:
-        raise _refusal(error) from None
+    source = files.add_text(text, "program.s")
     return _finish(assemble_files([source], files, defines or {}, dialect), "program", on_warning)
 
 
@@ -81,10 +78,7 @@ def assemble_confined(
     """Assemble a source that is not trusted. Messages call it `name`."""
     from assembler.driver import assemble_files
 
-    try:
-        source = files.open_as(path, name)
-    except FileError as error:
-        raise _refusal(error) from None
+    source = files.open_as(path, name)
     return _finish(assemble_files([source], files, {}, None, most_bytes), name, on_warning)
 
 
@@ -100,14 +94,10 @@ def assemble_paths(
     """Assemble several sources and link them into one ROM."""
     from assembler.driver import assemble_files
 
-    try:
-        sources = [files.open(path) for path in paths]
-    except FileError as error:
-        raise _refusal(error) from None
-    return assemble_files(sources, files, defines or {}, dialect)
+    return assemble_files([files.open(path) for path in paths], files, defines or {}, dialect)
 
 
-def print_warning(warning: Problem) -> None:
+def print_warning(warning: Diagnostic) -> None:
     """An `on_warning` for commands."""
     tell(f"{warning}\n")
 
@@ -117,10 +107,6 @@ def _finish(assembly: "Assembly", name: str, on_warning: OnWarning) -> Rom:
         for warning in assembly.warnings:
             on_warning(warning)
     return replace(assembly.rom, name=name)
-
-
-def _refusal(error: FileError) -> AssemblyError:
-    return AssemblyError([Problem("error", error.message, help=error.help)])
 
 
 def _is_elf(path: Path) -> bool:

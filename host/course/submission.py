@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 import roms
-from assembler.diagnostics import Problem
 from assembler.syntax.source import ConfinedFiles, StrPath
 from host.base.programs import assemble_confined
 from host.base.shell import shell_line
 from host.course.lab import Lab, LabError
 from host.course.machine import CheckedMachine
 from host.scripts.reading import load_keys
+from vm.base.diagnostics import Diagnostic
 from vm.base.errors import Tick32Error
 from vm.base.text import printable
 from vm.base.units import MIB
@@ -44,7 +44,7 @@ class Submission:
     def __init__(self, lab: Lab, path: Path, alone: bool = False) -> None:
         """`path` is a folder, or the source. One that is `alone` cannot reach its neighbours."""
         self._lab, self._path, self._alone = lab, path, alone
-        self.warnings: list[Problem] = []
+        self.warnings: list[Diagnostic] = []
         self.main_file = ""  # these are paths from its folder, known once it is assembled
         self.files_read: set[str] = set()
         self.machine: CheckedMachine | None = None  # the last one that was booted
