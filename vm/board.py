@@ -273,12 +273,7 @@ class Board:
         message = f"the program was stopped because it {excess}\n{place}"
         return Stop("fault", message=f"{message}\nhelp: look for a loop that never ends")
 
-    def _run_slice(
-        self,
-        entry: engine.Entry | None,
-        bound: int,
-        busy_bound: int,
-    ) -> Stop | None:
+    def _run_slice(self, entry: engine.Entry | None, bound: int, busy_bound: int) -> Stop | None:
         state = self.state
         if state.exited:
             return Stop("exit", state.exit_code)

@@ -174,6 +174,11 @@ class Op(NamedTuple):
     def is_ret(self) -> bool:
         return self.name == "jalr" and self.rd == 0 and self.rs1 == REGISTERS["ra"]
 
+    @property
+    def on_stack(self) -> bool:
+        """Whether it is a load or a store by way of sp."""
+        return self.width != 0 and self.rs1 == REGISTERS["sp"]
+
     def target(self, pc: int) -> int | None:
         """Where a branch or a `jal` at `pc` goes."""
         return (pc + self.imm) % 2**32 if self.format in (BRANCH, JUMP) else None

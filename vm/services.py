@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from vm import causes, isa
@@ -31,8 +32,13 @@ class NeedsInput(Exception):
     """The call has changed nothing, and is made again once there is more input."""
 
 
+@dataclass
 class ServiceFault(Exception):
-    """The call has changed nothing. Its arguments are a code, what went wrong, and some advice."""
+    """The call has changed nothing."""
+
+    code: str
+    what: str
+    advice: str = ""
 
 
 class ServiceState(NamedTuple):
@@ -96,9 +102,7 @@ class _ServiceCall:
     def read_integer(self) -> None:
         line = self._next_line()
         if not line:
-            raise ServiceFault(
-                "input-ended", "an integer was to be read, but the input has ended", ""
-            )
+            raise ServiceFault("input-ended", "an integer was to be read, but the input has ended")
         match = re.fullmatch(rb"([+-]?)0*([0-9]{1,10})", line.strip())
         if not match or not -(2**31) <= int(match[1] + match[2]) < 2**31:
             quoted = line.rstrip(b"\r\n")[:80].decode(errors="replace")
@@ -147,9 +151,7 @@ class _ServiceCall:
     def grow_heap(self) -> None:
         start = self.board.services.heap_end
         if self.signed_a0 < 0:
-            raise ServiceFault(
-                "heap-shrinks", f"the heap cannot grow by {self.signed_a0} bytes", ""
-            )
+            raise ServiceFault("heap-shrinks", f"the heap cannot grow by {self.signed_a0} bytes")
         end = start + (self.a0 + 3) // 4 * 4
         stack = self.state.x[_SP] & WORD
         ram_end = self.board.memory.end
@@ -224,7 +226,6 @@ class _ServiceCall:
             raise ServiceFault(
                 "bad-buffer",
                 f"{what} at 0x{address:08x} is {length} bytes long, and passes the end of RAM",
-                "",
             )
         raise ServiceFault(
             "bad-buffer",

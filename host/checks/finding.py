@@ -1,5 +1,6 @@
 """A bug that a check has found, before it is given its source lines."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from vm.base.diagnostics import Fix
@@ -21,19 +22,12 @@ Kind = Literal[
 ]
 
 
-class Place(NamedTuple):
-    """Another instruction that takes part."""
-
-    pc: int
-    role: str  # such as "the handler stores to it here"
-
-
 class Bug(NamedTuple):
     kind: Kind
     pc: int  # the instruction whose line is to blame
     cycle: int
     message: str  # what happened, with the values
     fix: str
-    others: tuple[Place, ...] = ()
+    others: Sequence[tuple[int, str]] = ()  # instructions that take part: a pc or 0, and its role
     witness: KeyScript | None = None  # the scenario's script, with what makes the bug show
     edits: tuple[Fix, ...] = ()

@@ -72,7 +72,7 @@ def publish(
 
 def _as_diagnostic(rom: Rom, bug: Bug) -> Diagnostic:
     diagnosis = Diagnosis(bug.kind, bug.message, bug.pc, bug.fix, bug.edits)
-    notes = tuple(Aside(role, rom.locate(pc)) for pc, role in bug.others)
+    notes = tuple(Aside(role, rom.locate(pc)) for pc, role in bug.others if pc)
     return located(rom, "finding", diagnosis, bug.cycle)._replace(notes=notes)
 
 

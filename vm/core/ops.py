@@ -2,65 +2,13 @@
 
 from vm.isa import INSTRUCTIONS
 
-_NUMBERS = {entry.mnemonic: row for row, entry in enumerate(INSTRUCTIONS, start=1)}
-
-UNDECODED = 0
-ILLEGAL = len(INSTRUCTIONS) + 1
-
-LUI = _NUMBERS["lui"]
-AUIPC = _NUMBERS["auipc"]
-JAL = _NUMBERS["jal"]
-JALR = _NUMBERS["jalr"]
-BEQ = _NUMBERS["beq"]
-BNE = _NUMBERS["bne"]
-BLT = _NUMBERS["blt"]
-BGE = _NUMBERS["bge"]
-BLTU = _NUMBERS["bltu"]
-BGEU = _NUMBERS["bgeu"]
-LB = _NUMBERS["lb"]
-LH = _NUMBERS["lh"]
-LW = _NUMBERS["lw"]
-LBU = _NUMBERS["lbu"]
-LHU = _NUMBERS["lhu"]
-SB = _NUMBERS["sb"]
-SH = _NUMBERS["sh"]
-SW = _NUMBERS["sw"]
-ADDI = _NUMBERS["addi"]
-SLTI = _NUMBERS["slti"]
-SLTIU = _NUMBERS["sltiu"]
-XORI = _NUMBERS["xori"]
-ORI = _NUMBERS["ori"]
-ANDI = _NUMBERS["andi"]
-SLLI = _NUMBERS["slli"]
-SRLI = _NUMBERS["srli"]
-SRAI = _NUMBERS["srai"]
-ADD = _NUMBERS["add"]
-SUB = _NUMBERS["sub"]
-SLL = _NUMBERS["sll"]
-SLT = _NUMBERS["slt"]
-SLTU = _NUMBERS["sltu"]
-XOR = _NUMBERS["xor"]
-SRL = _NUMBERS["srl"]
-SRA = _NUMBERS["sra"]
-OR = _NUMBERS["or"]
-AND = _NUMBERS["and"]
-MUL = _NUMBERS["mul"]
-MULH = _NUMBERS["mulh"]
-MULHSU = _NUMBERS["mulhsu"]
-MULHU = _NUMBERS["mulhu"]
-DIV = _NUMBERS["div"]
-DIVU = _NUMBERS["divu"]
-REM = _NUMBERS["rem"]
-REMU = _NUMBERS["remu"]
-FENCE = _NUMBERS["fence"]
-FENCE_I = _NUMBERS["fence.i"]
-CSRRW = _NUMBERS["csrrw"]
-CSRRS = _NUMBERS["csrrs"]
-CSRRC = _NUMBERS["csrrc"]
-CSRRWI = _NUMBERS["csrrwi"]
-CSRRSI = _NUMBERS["csrrsi"]
-CSRRCI = _NUMBERS["csrrci"]
-ECALL = _NUMBERS["ecall"]
-EBREAK = _NUMBERS["ebreak"]
-MRET = _NUMBERS["mret"]
-WFI = _NUMBERS["wfi"]
+(
+    UNDECODED, LUI, AUIPC, JAL, JALR,
+    BEQ, BNE, BLT, BGE, BLTU, BGEU,
+    LB, LH, LW, LBU, LHU, SB, SH, SW,
+    ADDI, SLTI, SLTIU, XORI, ORI, ANDI, SLLI, SRLI, SRAI,
+    ADD, SUB, SLL, SLT, SLTU, XOR, SRL, SRA, OR, AND,
+    MUL, MULH, MULHSU, MULHU, DIV, DIVU, REM, REMU,
+    FENCE, FENCE_I, CSRRW, CSRRS, CSRRC, CSRRWI, CSRRSI, CSRRCI,
+    ECALL, EBREAK, MRET, WFI, ILLEGAL,
+) = range(len(INSTRUCTIONS) + 2)  # fmt: skip

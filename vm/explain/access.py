@@ -22,12 +22,11 @@ def diagnose_access(board: Board) -> Diagnosis:
     address = state.fault_value
     op = board.memory.instruction_at(state.pc)
     size, base = op.width, op.rs1
+    named = board.rom.name_address(address)
     if not size:  # the instruction has been overwritten since
-        return Diagnosis(
-            "bad-address", f"an access to {board.rom.name_address(address)} failed", state.pc
-        )
+        return Diagnosis("bad-address", f"an access to {named} failed", state.pc)
     verb = "loads {} from" if op.format == isa.LOAD else "stores {} at"
-    action = f"`{op.name}` {verb.format(_UNITS[size])} {board.rom.name_address(address)}"
+    action = f"`{op.name}` {verb.format(_UNITS[size])} {named}"
 
     misaligned = state.fault_cause in (causes.MISALIGNED_LOAD, causes.MISALIGNED_STORE)
     aligned = address & -size
@@ -46,12 +45,8 @@ def diagnose_access(board: Board) -> Diagnosis:
         return Diagnosis("bad-screen-size", f"{name} takes 1 to {most}, not {value}", state.pc)
     if bus.peek(at, state, address & ~3, 4) != bus.REFUSED:
         advice = f"use `lw` or `sw` at 0x{address & ~3:08x}"
-        return Diagnosis(
-            "bad-device-access",
-            f"{action}, a device register that does not take that",
-            state.pc,
-            advice,
-        )
+        headline = f"{action}, a device register that does not take that"
+        return Diagnosis("bad-device-access", headline, state.pc, advice)
     problem, advice = _guess_intent(board, address, base)
     return Diagnosis("bad-address", f"{action}, {problem}", state.pc, advice)
 

@@ -4,7 +4,7 @@ from vm import causes, isa
 from vm.base.units import FRAME_CYCLES
 from vm.board import Board
 from vm.core import traps
-from vm.core.devices import keyboard, timer
+from vm.core.devices import keyboard
 from vm.explain.access import ALLOW_MISALIGNED
 from vm.explain.report import Diagnosis, add_after
 from vm.isa import WORD
@@ -28,13 +28,11 @@ def diagnose_instruction(board: Board) -> Diagnosis:
     state, rom = board.state, board.rom
     pc, cause = state.pc, state.fault_cause
     if cause == causes.BREAKPOINT:
-        return Diagnosis(
-            "ebreak", "`ebreak` stops the program, as no debugger is there", pc, _HOW_TO_EXIT
-        )
+        headline = "`ebreak` stops the program, as no debugger is there"
+        return Diagnosis("ebreak", headline, pc, _HOW_TO_EXIT)
     if cause == causes.MISALIGNED_FETCH:
-        return _diagnose_jump(
-            board, pc, state.fault_value, f"which is not a multiple of {isa.ALIGNMENT}"
-        )
+        problem = f"which is not a multiple of {isa.ALIGNMENT}"
+        return _diagnose_jump(board, pc, state.fault_value, problem)
 
     if rom.is_code(pc):
         return _diagnose_overwriting(board) or _diagnose_illegal(board)
@@ -53,9 +51,7 @@ def diagnose_instruction(board: Board) -> Diagnosis:
     if pc == state.jumped_to and state.jumped_from:
         return _diagnose_jump(board, state.jumped_from, pc, there)
     advice = "is a `.text` missing before the code?" if section else ""
-    return Diagnosis(
-        "not-code", f"the program reached {board.rom.name_address(pc)}, {there}", pc, advice
-    )
+    return Diagnosis("not-code", f"the program reached {rom.name_address(pc)}, {there}", pc, advice)
 
 
 def diagnose_straying(board: Board, source: int, target: int) -> Diagnosis | None:
@@ -74,9 +70,7 @@ def advise_on_loop(board: Board) -> str:
     if traps.has_handler(state) and _trapped_outside_code(board):
         place = board.rom.name_address(state.mepc)
         return f"the last trap was at {place}, outside the code: does the handler end with `mret`?"
-    if advice := advise_on_last_trap(board):
-        return advice
-    if advice := _advise_on_storm(board):
+    if advice := advise_on_last_trap(board) or _advise_on_storm(board):
         return advice
     if _returns_to_itself(board, ra):
         return (
@@ -105,19 +99,11 @@ def _advise_on_storm(board: Board) -> str:
     """An interrupt that has been taken very often, and is pending still."""
     state = board.state
     _, ticks, keys = state.interrupts
-    is_long_due = state.clock - timer.deadline(state) > FRAME_CYCLES
-    if (
-        state.mcause == causes.TIMER_INTERRUPT
-        and is_long_due
-        and state.mie & causes.TIMER_BIT
-        and ticks > _STORM
-    ):
+    is_long_due = state.clock - board.deadline > FRAME_CYCLES and state.mie & causes.TIMER_BIT
+    if state.mcause == causes.TIMER_INTERRUPT and is_long_due and ticks > _STORM:
         return "the timer interrupt comes again at once: does the handler move MTIMECMP on?"
-    if (
-        state.mcause == causes.KEYBOARD_INTERRUPT
-        and keyboard.is_interrupting(state)
-        and keys > _STORM
-    ):
+    is_waiting = keyboard.is_interrupting(state)
+    if state.mcause == causes.KEYBOARD_INTERRUPT and is_waiting and keys > _STORM:
         return "the keyboard interrupt comes again at once: does the handler read KEY_DATA?"
     return ""
 
@@ -151,9 +137,8 @@ def _diagnose_running_on(board: Board, end: int) -> Diagnosis:
     endings = (("li a7, 10", "ecall"), ("ret",), ("mret",))
     fixes = tuple(fix for ending in endings for fix in add_after(board.rom, last, *ending))
     advice = f"{_HOW_TO_EXIT}; to end a routine, `ret`; to end a handler, `mret`"
-    return Diagnosis(
-        "ran-past-end", "the program ran past the end of its code", last, advice, fixes
-    )
+    headline = "the program ran past the end of its code"
+    return Diagnosis("ran-past-end", headline, last, advice, fixes)
 
 
 def _diagnose_jump(board: Board, source: int, target: int, problem: str) -> Diagnosis:
@@ -179,19 +164,12 @@ def _diagnose_jump(board: Board, source: int, target: int, problem: str) -> Diag
         )
         return Diagnosis("bad-mret", f"`mret` {goes}", source, advice)
     if mnemonic != "jalr":
-        return Diagnosis(
-            "misaligned-jump",
-            f"`{mnemonic}` {goes}",
-            source,
-            "put `.balign 4` after data in the code",
-        )
+        advice = "put `.balign 4` after data in the code"
+        return Diagnosis("misaligned-jump", f"`{mnemonic}` {goes}", source, advice)
     base = isa.REGISTER_NAMES[op.rs1]
-    headline = f"the jump through {base} {goes}"
-    if target == 0:
-        headline = f"the jump through {base} follows a null pointer: it goes to 0x00000000"
-    return Diagnosis(
-        "bad-jump", headline, source, f"`la {base}, label` gives the address of a routine"
-    )
+    goes = goes if target else "follows a null pointer: it goes to 0x00000000"
+    advice = f"`la {base}, label` gives the address of a routine"
+    return Diagnosis("bad-jump", f"the jump through {base} {goes}", source, advice)
 
 
 def _diagnose_overwriting(board: Board) -> Diagnosis | None:
@@ -213,32 +191,25 @@ def _diagnose_illegal(board: Board) -> Diagnosis:
     pc, word = board.state.pc, board.state.fault_value
     op = isa.decode(word)
     if (op.name, op.rd, op.rs1, op.csr) == ("csrrw", 0, 0, isa.CSRS["cycle"]):
-        return Diagnosis(
-            "unimp", "the program reached `unimp`, which marks code that must not run", pc
-        )
-    if (number := op.csr) is not None:  # it is well formed, so its CSR is what is wrong
-        if number in isa.CSR_NAMES:
-            return Diagnosis("read-only-csr", f"the CSR `{isa.CSR_NAMES[number]}` is read-only", pc)
-        if number in _LOWER_MODE_CSRS:
-            advice = "it serves only supervisor and user mode, which this CPU lacks: leave it out"
-            return Diagnosis(
-                "unknown-csr", f"there is no CSR `{_LOWER_MODE_CSRS[number]}`", pc, advice
-            )
-        advice = "this CPU has machine mode only: mstatus, mie, mtvec, mepc, mcause and their kin"
-        return Diagnosis("unknown-csr", f"there is no CSR 0x{number:03x}", pc, advice)
+        headline = "the program reached `unimp`, which marks code that must not run"
+        return Diagnosis("unimp", headline, pc)
+    if op.csr is not None:  # it is well formed, so its CSR is what is wrong
+        return _diagnose_csr(op.csr, pc)
 
     headline = f"illegal instruction 0x{word:08x}"
-    if isa.extension_of(word) and not board.rom.sources:
-        return Diagnosis(
-            "illegal-instruction", f"{headline}: {isa.extension_of(word)}", pc, _REBUILD
-        )
-    if isa.may_be_compressed(word) and not board.rom.sources:
-        return Diagnosis(
-            "illegal-instruction", f"{headline}: data, or a compressed instruction", pc, _REBUILD
-        )
-    return Diagnosis(
-        "illegal-instruction",
-        headline,
-        pc,
-        "the program ran into data: put it in `.data`, or jump past it",
-    )
+    advice = "the program ran into data: put it in `.data`, or jump past it"
+    compressed = "data, or a compressed instruction" if isa.may_be_compressed(word) else ""
+    if (foreign := isa.extension_of(word) or compressed) and not board.rom.sources:
+        headline, advice = f"{headline}: {foreign}", _REBUILD
+    return Diagnosis("illegal-instruction", headline, pc, advice)
+
+
+def _diagnose_csr(number: int, pc: int) -> Diagnosis:
+    if number in isa.CSR_NAMES:
+        return Diagnosis("read-only-csr", f"the CSR `{isa.CSR_NAMES[number]}` is read-only", pc)
+    name = f"0x{number:03x}"
+    advice = "this CPU has machine mode only: mstatus, mie, mtvec, mepc, mcause and their kin"
+    if number in _LOWER_MODE_CSRS:
+        name = f"`{_LOWER_MODE_CSRS[number]}`"
+        advice = "it serves only supervisor and user mode, which this CPU lacks: leave it out"
+    return Diagnosis("unknown-csr", f"there is no CSR {name}", pc, advice)

@@ -96,10 +96,10 @@ def _at_unsettled_exception(board: Board) -> Board:
 def diagnose_fault(board: Board) -> Diagnosis:
     """The fault that a run has just ended in, whatever led to it."""
     if board.service_fault:
-        code, what, advice = board.service_fault.args
+        fault = board.service_fault
         number = _service_number(board)
-        headline = f"service {number} ({board.rom.machine.services[number].name}): {what}"
-        return Diagnosis(code, headline, board.state.pc, advice)
+        headline = f"service {number} ({board.rom.machine.services[number].name}): {fault.what}"
+        return Diagnosis(fault.code, headline, board.state.pc, fault.advice)
     if board.state.fault_cause & causes.INTERRUPT:
         return diagnose_interrupt(board)
     diagnosis = _diagnose_exception(board)
@@ -123,9 +123,8 @@ def _diagnose_ecall(board: Board) -> Diagnosis:
     state, services = board.state, board.rom.machine.services
     number, a0 = _service_number(board), state.x[REGISTERS["a0"]]
     if number in services:  # but they are switched off
-        return Diagnosis(
-            "services-off", "this `ecall` is an exception, since SERVICES is 0", state.pc
-        )
+        headline = "this `ecall` is an exception, since SERVICES is 0"
+        return Diagnosis("services-off", headline, state.pc)
     listed = ", ".join(f"{known} {service.name}" for known, service in services.items())
     advice = f"the services are {listed}"
     if a0 in services or a0 == _VENUS_EXIT_WITH_CODE:
@@ -133,9 +132,8 @@ def _diagnose_ecall(board: Board) -> Diagnosis:
             f"if the {a0} in a0 is the service's number: that goes in a7 (Venus has it in a0), "
             f"and the argument in a0\n{advice}"
         )
-    return Diagnosis(
-        "unknown-service", f"`ecall` with {number} in a7, which is not a service", state.pc, advice
-    )
+    headline = f"`ecall` with {number} in a7, which is not a service"
+    return Diagnosis("unknown-service", headline, state.pc, advice)
 
 
 def _at_start_of_handler(board: Board, diagnosis: Diagnosis) -> Diagnosis:

@@ -11,7 +11,6 @@ from vm.base.units import NEVER
 from vm.board import Board
 from vm.causes import KEYBOARD, SOFTWARE, TIMER, Source
 from vm.core import traps
-from vm.core.devices import timer
 from vm.core.state import State
 
 Gate = Literal["device", "mie", "mstatus", "mtvec"]  # those that the program opens
@@ -38,13 +37,8 @@ class Gates(NamedTuple):
 
 
 def gates_of(state: State, source: Source) -> Gates:
-    device = {
-        KEYBOARD: bool(state.key_interrupts),
-        SOFTWARE: True,  # MSIP has no enable of its own
-        TIMER: timer.deadline(state) != NEVER,
-    }
     return Gates(
-        device=device[source],
+        device=source is SOFTWARE or bool(traps.armed(state) & source.bit),  # MSIP has no enable
         pending=bool(traps.pending(state) & source.bit),
         mie=bool(state.mie & source.bit),
         mstatus=bool(state.mstatus & causes.MIE),
@@ -73,7 +67,7 @@ def due(board: Board, source: Source) -> int:
         return board.state.clock
     if source is KEYBOARD:
         return _next_key(board)
-    return timer.deadline(board.state) if source is TIMER else NEVER
+    return board.deadline if source is TIMER else NEVER
 
 
 def _next_key(board: Board) -> int:

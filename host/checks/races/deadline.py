@@ -1,6 +1,6 @@
 """A write of MTIMECMP whose half-done value lies in the past, so that the timer fires early."""
 
-from host.checks.finding import Bug, Place
+from host.checks.finding import Bug
 from host.checks.races.replay import CARRY, Replay
 from host.checks.races.trace import Trace
 from vm import causes
@@ -91,5 +91,5 @@ def _judge(replay: Replay) -> Bug | None:
         f"between the stores of its two halves MTIMECMP was {half_done:#x}, which is in the past, "
         f"so the timer interrupted at {now:#x} instead of at {meant:#x}"
     )
-    others = (Place(first.pc, "the other half is stored here"),)
+    others = ((first.pc, "the other half is stored here"),)
     return Bug("torn-access", second.pc, now, message, _FIX, others, replay.witness())

@@ -1,6 +1,6 @@
 """A store that rests on a load from before a handler changed the same bytes."""
 
-from host.checks.finding import Bug, Place
+from host.checks.finding import Bug
 from host.checks.races.trace import Step
 from host.checks.races.trial import Trial, name_of, shown
 
@@ -32,11 +32,11 @@ class _Decision:
         uses = self._load.number in step.origins
         if step.depth > self._depth and self._steps is not None:
             return
-        if step.meaning.role == "return":
+        if step.op.is_ret:
             self._depth = step.depth - 1
             self._since, self._steps = 0, 0 if uses else None
-        elif uses and (step.meaning.role == "branch" or not self._since):
-            self._tested |= step.meaning.role == "branch"
+        elif uses and (step.branches or not self._since):
+            self._tested |= step.branches
             self._depth, self._since, self._steps = step.depth, step.pc, 0
         elif self._steps is not None:
             self._steps += 1
@@ -92,6 +92,5 @@ def _judge(trial: Trial, store: Step, rereads: list[Step], decided: bool) -> Bug
             return None  # both sides wanted the same
         if right not in (None, store.value):
             message += f": it should have stored {shown(right or 0)}"
-    others = [Place(load.pc, "it is loaded here"), Place(change.pc, f"{change.by} stores it here")]
-    places = tuple(place for place in others if place.pc)
-    return Bug("lost-update", store.pc, store.cycle, message, _FIX, places, witness)
+    others = [(load.pc, "it is loaded here"), (change.pc, f"{change.by} stores it here")]
+    return Bug("lost-update", store.pc, store.cycle, message, _FIX, others, witness)

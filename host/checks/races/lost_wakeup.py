@@ -1,6 +1,6 @@
 """A `wfi` that sleeps on the strength of a test that a handler has since made untrue."""
 
-from host.checks.finding import Bug, Place
+from host.checks.finding import Bug
 from host.checks.races.trace import Step
 from host.checks.races.trial import Trial, name_of, shown
 
@@ -17,9 +17,9 @@ def find_lost_wakeup(trial: Trial) -> Bug | None:
     path: list[Step] = []
     for step in trace.after(load, _REACH):
         path.append(step)
-        if step.overlaps(load) or step.meaning.role == "ecall":
+        if step.overlaps(load) or step.op.name == "ecall":
             return None
-        if step.meaning.role == "wfi":
+        if step.op.name == "wfi":
             return _judge(trial, path) if step.slept else None
     return None
 
@@ -27,7 +27,7 @@ def find_lost_wakeup(trial: Trial) -> Bug | None:
 def _judge(trial: Trial, path: list[Step]) -> Bug | None:
     trace, load = trial
     wfi = path[-1]
-    tests = [s for s in path if s.meaning.role == "branch" and load.number in s.origins]
+    tests = [s for s in path if s.branches and load.number in s.origins]
     change = trace.change(load, load, wfi)
     if not tests or not change:
         return None
@@ -40,6 +40,5 @@ def _judge(trial: Trial, path: list[Step]) -> Bug | None:
         f"then {change.by} made it {shown(change.new)}, and this `wfi` sleeps with that work "
         "undone until some other interrupt comes"
     )
-    others = [Place(load.pc, "it is loaded here"), Place(change.pc, f"{change.by} stores it here")]
-    places = tuple(place for place in others if place.pc)
-    return Bug("lost-wakeup", wfi.pc, wfi.cycle, message, _FIX, places, witness)
+    others = [(load.pc, "it is loaded here"), (change.pc, f"{change.by} stores it here")]
+    return Bug("lost-wakeup", wfi.pc, wfi.cycle, message, _FIX, others, witness)

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from host.checks.races.instructions import meaning_of
 from host.checks.races.replay import Delivery, Replay
+from host.checks.races.trace import clock_half
 from host.checks.races.trial import interrupt_after
 from host.follow.batches import Column, WhoRuns
 from vm.causes import TIMER_INTERRUPT
@@ -90,7 +90,7 @@ class _Surveyor:
             stop = replay.board.run(bound, should_pause=should_pause)
             if stop.reason == "breakpoint":
                 awaited.discard(state.pc)
-                half = meaning_of(replay.board.memory.instruction_at(state.pc)).clock_half
+                half = clock_half(replay.board.memory.instruction_at(state.pc)) or 0
                 self.survey.clock_reads[state.pc] = (state.clock, self.at.MTIME + half)
             elif stop.reason != "time":
                 break
@@ -169,7 +169,7 @@ class _Surveyor:
         on_screen = (addresses >= self.at.SCREEN) & (addresses < self.at.SCREEN + SCREEN_SIZE)
         notes = notes[(in_ram | on_screen) & (notes["kind"] & (LOAD | STORE) != 0)]
         pcs = np.unique(notes["pc"]).tolist()
-        private = [pc for pc in pcs if meaning_of(memory.instruction_at(pc)).on_stack]
+        private = [pc for pc in pcs if memory.instruction_at(pc).on_stack]
         return np.compress(~np.isin(notes["pc"], private), notes)
 
     def _clock_csr_reads(self) -> set[int]:
@@ -177,7 +177,7 @@ class _Surveyor:
         memory = self.replay.board.memory
         segments = self.replay.rom.segments
         candidates = (pc for at, data, _ in segments for pc in memory.may_use_csrs(at, len(data)))
-        return {pc for pc in candidates if meaning_of(memory.instruction_at(pc)).role == "clock"}
+        return {pc for pc in candidates if clock_half(memory.instruction_at(pc)) is not None}
 
 
 def take_survey(replay: Replay, progress: Callable[[float], None]) -> Survey:

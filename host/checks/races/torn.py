@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from host.checks.finding import Bug, Place
+from host.checks.finding import Bug
 from host.checks.races.trace import Change, Step, Trace
 from host.checks.races.trial import Trial, name_of, shown
 from vm.base.units import CLOCK_HZ
@@ -41,7 +41,7 @@ def find_torn_clock(trial: Trial) -> Bug | None:
         f"{shown(high.value)} and low {shown(low.value)}: that is {seen / CLOCK_HZ:.3f} s, "
         f"when the time was {second.cycle / CLOCK_HZ:.3f} s"
     )
-    others = (Place(first.pc, "the other half is read here"),)
+    others = ((first.pc, "the other half is read here"),)
     witness = trace.replay.witness()
     return Bug("torn-access", second.pc, second.cycle, message, _CLOCK_FIX, others, witness)
 
@@ -51,9 +51,9 @@ def find_torn_read(trial: Trial, changes: Counter[int]) -> Bug | None:
     trace, first = trial
     rom = trace.replay.rom
     for second in trace.after(first, _APART):
-        if second.overlaps(first) or second.meaning.role == "wfi":
+        if second.overlaps(first) or second.op.name == "wfi":
             return None
-        if not second.reads or second.meaning.on_stack or _is_clock(trace, second):
+        if not second.reads or second.op.on_stack or _is_clock(trace, second):
             continue
         stale, fresh = trace.change(first, first, second), trace.change(second, first, second)
         if not stale or not fresh or fresh.new != second.value:
@@ -71,18 +71,18 @@ def find_torn_read(trial: Trial, changes: Counter[int]) -> Bug | None:
             f"to {_both(stale.new, fresh.new)}"
         )
         others = [
-            Place(first.pc, "the first is loaded here"),
-            Place(fresh.pc or stale.pc, f"{fresh.by} changes them here"),
+            (first.pc, "the first is loaded here"),
+            (fresh.pc or stale.pc, f"{fresh.by} changes them here"),
         ]
-        places, witness = tuple(place for place in others if place.pc), trace.replay.witness()
-        return Bug("torn-access", second.pc, second.cycle, message, _READ_FIX, places, witness)
+        witness = trace.replay.witness()
+        return Bug("torn-access", second.pc, second.cycle, message, _READ_FIX, others, witness)
     return None
 
 
 def find_torn_write(trial: Trial) -> Bug | None:
     trace, first = trial
     replay = trace.replay
-    stores = (s for s in trace.after(first, _APART) if s.writes and not s.meaning.on_stack)
+    stores = (s for s in trace.after(first, _APART) if s.writes and not s.op.on_stack)
     second = next(stores, None)
     if not second or not _are_neighbours(first, second) or not _in_one_go(trace, first, second):
         return None
@@ -106,8 +106,8 @@ def find_torn_write(trial: Trial) -> Bug | None:
             f"the two stores {intrusion.name} read {_both(first.value, stale)}"
         )
         others = (
-            Place(first.pc, "the first is stored here"),
-            Place(int(old[0]["pc"]), f"{intrusion.name} loads the old one here"),
+            (first.pc, "the first is stored here"),
+            (int(old[0]["pc"]), f"{intrusion.name} loads the old one here"),
         )
         return Bug("torn-access", second.pc, second.cycle, message, _WRITE_FIX, others, witness)
     return None
@@ -136,7 +136,7 @@ def _is_idle_reread(trace: Trace, first: Step, second: Step) -> bool:
 
 def _loops_back(path: list[Step]) -> bool:
     return any(
-        later.pc <= step.pc and step.meaning.role not in ("call", "return")
+        later.pc <= step.pc and not (step.op.is_call or step.op.is_ret)
         for step, later in pairwise(path)
     )
 
@@ -156,12 +156,12 @@ def _is_pair(trace: Trace, first: Step, second: Step) -> bool:
     """Whether two words that changed together are also one value to the program."""
     neighbours = _are_neighbours(first, second)
     between = trace.steps[first.number : second.number]
-    if any(s.meaning.role == "branch" and first.number in s.origins for s in between):
+    if any(s.branches and first.number in s.origins for s in between):
         return False  # the first only says whether to look at the second
     if neighbours and _share_label(trace.replay.rom, first, second):
         return True
     both = {first.number, second.number}
-    uses = [s for s in trace.after(second, _APART) if s.meaning.role != "return"]
+    uses = [s for s in trace.after(second, _APART) if not s.op.is_ret]
     if any(both <= step.origins for step in uses):
         return True
     kept = {number for step in uses if _keeps(step) for number in step.origins}
@@ -170,20 +170,20 @@ def _is_pair(trace: Trace, first: Step, second: Step) -> bool:
 
 def _keeps(step: Step) -> bool:
     """Whether the value that it uses outlives the routine."""
-    return step.meaning.role == "ecall" or (step.writes and not step.meaning.on_stack)
+    return step.op.name == "ecall" or (step.writes and not step.op.on_stack)
 
 
 def _is_believed(trace: Trace, first: Step, second: Step) -> bool:
     """Whether the code goes on with the two values, rather than noticing or reading afresh."""
     used = False
     for step in trace.after(first, second.number - first.number + _AFTERMATH):
-        if step.meaning.equality and _compares_across(trace, step, first):
+        if step.op.name in ("beq", "bne") and _compares_across(trace, step, first):
             return False
         if step.pc == first.pc and step.address == first.address:
             return used
         used |= step.writes and first.number in step.aimed_by
         if first.number in step.origins:
-            used |= _keeps(step) or (step.meaning.role == "branch" and step.number > second.number)
+            used |= _keeps(step) or (step.branches and step.number > second.number)
     return True
 
 

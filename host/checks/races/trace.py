@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from host.checks.races.instructions import SP, Meaning, meaning_of
 from host.checks.races.replay import Replay
-from vm import causes
+from vm import causes, isa
 from vm.board import Snapshot
 from vm.causes import SOURCES
 from vm.isa import WORD
@@ -27,8 +26,28 @@ _MOST_NOTES = 150_000  # kept of one intrusion
 _MOST_INTRUSIONS = 400  # in one trace; a long sleep could bring millions
 _MOST_PASSES = 2000  # of other tasks through the instruction at which this one waits
 
+_SP, _A0, _A1 = (isa.REGISTERS[name] for name in ("sp", "a0", "a1"))
+_CLOCK_HALVES: dict[int | None, int] = {
+    isa.CSRS[name + suffix]: offset
+    for name in ("time", "cycle", "mcycle")
+    for suffix, offset in (("", 0), ("h", 4))
+}
+
 Origins = frozenset[int]  # the steps whose loads a value was computed from
 _NONE: Origins = frozenset()
+
+
+def clock_half(op: isa.Op) -> int | None:
+    """If it only reads the clock from a CSR, the offset of the same half in MTIME."""
+    is_read = op.format == isa.CSR_REGISTER and op.rd and not op.rs1
+    return _CLOCK_HALVES.get(op.csr) if is_read else None
+
+
+def _inputs(op: isa.Op) -> tuple[int, ...]:
+    """The registers whose values it uses. An address does not count, and a result does."""
+    if op.format in (isa.R_TYPE, isa.I_TYPE, isa.SHIFT, isa.BRANCH):
+        return op.rs1, op.rs2
+    return (_A0, _A1) if op.is_ret else (_A0,) if op.name == "ecall" else (op.rs2,)
 
 
 @dataclass(slots=True)
@@ -36,7 +55,7 @@ class Step:
     number: int
     pc: int
     cycle: int
-    meaning: Meaning
+    op: isa.Op
     origins: Origins  # of the values that it uses
     depth: int  # of calls, from 0 at the start of the trace
     caller: int  # the call that it runs under, or 0 if that was before the trace
@@ -48,11 +67,16 @@ class Step:
 
     @property
     def reads(self) -> bool:
-        return self.meaning.role in ("load", "clock")
+        """From memory, or from a CSR that shows the clock."""
+        return self.op.format == isa.LOAD or (self.op.csr is not None and self.size != 0)
 
     @property
     def writes(self) -> bool:
-        return self.meaning.role == "store"
+        return self.op.format == isa.STORE
+
+    @property
+    def branches(self) -> bool:
+        return self.op.format == isa.BRANCH
 
     def overlaps(self, other: "Step") -> bool:
         return (
@@ -161,27 +185,27 @@ class Trace:
             self._fall_asleep()
 
     def _fall_asleep(self) -> None:
-        if self.steps and self.steps[-1].meaning.role == "wfi":
+        if self.steps and self.steps[-1].op.name == "wfi":
             self.steps[-1].slept = True
 
     def _add(self, pc: int, cycle: int, rd: int, result: int, access: tuple[int, int, int]) -> None:
-        meaning = meaning_of(self.replay.board.memory.instruction_at(pc))
-        if meaning.role == "clock":
-            access = (self.replay.board.at.MTIME + meaning.clock_half, result, 4)
-        origins = _NONE.union(*(self._registers[register] for register in meaning.inputs))
+        op = self.replay.board.memory.instruction_at(pc)
+        if (half := clock_half(op)) is not None:
+            access = (self.replay.board.at.MTIME + half, result, 4)
+        origins = _NONE.union(*(self._registers[register] for register in _inputs(op)))
         caller = self._callers[-1] if self._callers else 0
-        step = Step(len(self.steps), pc, cycle, meaning, origins, self._depth, caller, *access)
-        if meaning.base is not None:
-            step.aimed_by = self._registers[meaning.base]
+        step = Step(len(self.steps), pc, cycle, op, origins, self._depth, caller, *access)
+        if op.width:
+            step.aimed_by = self._registers[op.rs1]
         self.steps.append(step)
         if step.reads:
             origins = self._memory.get(step.address, _NONE) | {step.number}
         elif step.writes:
             self._memory[step.address] = origins
-        elif meaning.role == "call":
+        elif op.is_call:
             self._callers.append(pc)
             self._depth += 1
-        elif meaning.role == "return":
+        elif op.is_ret:
             del self._callers[-1:]
             self._depth -= 1
         if len(origins) > 32:  # a long sum: the oldest loads and the newest are those asked about
@@ -213,7 +237,7 @@ class Trace:
             left = last_busy - replay.board.busy
             if replay.board.run(busy_cycles=left).reason != "breakpoint":
                 break
-            if state.x[SP] & WORD == sp:
+            if state.x[_SP] & WORD == sp:
                 self._over = False
                 break
         replay.observation.set_breakpoints([])

@@ -1,10 +1,10 @@
 """The bugs of one run. A bug that has done harm hides what follows from it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from host.checks.finding import Bug, Kind, Place
+from host.checks.finding import Bug, Kind
 from host.checks.report import is_silenced
 from host.checks.scenario import Scenario
 from vm.base.diagnostics import Fix
@@ -46,7 +46,7 @@ class Ledger:
         cycle: int,
         message: str,
         fix: str,
-        others: Iterable[tuple[int, str]] = (),
+        others: Sequence[tuple[int, str]] = (),
         harm: Harm = "none",
         event: Event | None = None,
         identity: Hashable = None,
@@ -67,8 +67,7 @@ class Ledger:
                 events = sorted((*script.events, event), key=lambda event: event.cycle)
                 end = self._scenario.end + (event.value if event.action == "stall" else 0)
                 script = replace(script, events=tuple(events), end=end)
-            places = tuple(Place(*other) for other in others)
-            self._bugs[key] = Bug(kind, pc, cycle, message, fix, places, script, edits)
+            self._bugs[key] = Bug(kind, pc, cycle, message, fix, others, script, edits)
         if harm != "none" and cycle < self._first_harm[0]:
             self._first_harm = (cycle, kind)
         if harm == "control":
