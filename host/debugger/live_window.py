@@ -35,7 +35,7 @@ class LiveWindow(LiveRun):
         super().__init__()
         self._session, self.machine, self._interrupt = session, session.machine, interrupt
         self._paced_to = 0
-        self._polled_at = self._notice_ends = 0.0
+        self._notice_ends = 0.0
         self._notice = ""
         self._typed: list[Key] = []  # not yet given to the machine
         self._down: set[int] = set()  # on the real keyboard
@@ -66,7 +66,7 @@ class LiveWindow(LiveRun):
         self._take_input(0)
         self._give_keys()
         self._show()
-        self._paced_to, self._polled_at = self.machine.cycles, time.monotonic()
+        self._paced_to = self.machine.cycles
         self._pacer.restart()
 
     def attend(self, pause: Pause) -> None:
@@ -81,9 +81,6 @@ class LiveWindow(LiveRun):
         elif time.monotonic() - self._polled_at >= _UNPACED_SECONDS:
             self._show()
             self._take_input(0)
-        else:
-            return
-        self._polled_at = time.monotonic()
 
     def _status(self, banner: str) -> Status:
         return self._controls.status(self._notice if time.monotonic() < self._notice_ends else "")

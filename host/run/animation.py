@@ -20,12 +20,16 @@ _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 class Animation:
     """Pillow's own writer keeps every frame's pixels, so this packs each change as it comes."""
 
-    _showing: Screen | None  # not yet written, since its length is not known
-    _since: int
-
     def __init__(self, scale: int = 1) -> None:
         self._scale = scale
         self._start(None)
+
+    def _start(self, machine: Machine | None) -> None:
+        self._machine = machine
+        self._frames = bytearray()
+        self._canvas: NDArray[np.uint8] = np.zeros((0, 0), np.uint8)  # what the frames add up to
+        self._showing: Screen | None = None  # not yet written, since its length is not known
+        self._since = 0
 
     def add(self, machine: Machine) -> None:
         """Take the screen as it is now. A new machine, after a reset, starts a new animation."""
@@ -44,13 +48,6 @@ class Animation:
         height, width = (side * self._scale for side in self._canvas.shape)
         header = b"GIF89a" + struct.pack("<HHBBB", width, height, _SIXTEEN_COLOURS, 0, 0)
         return header + PALETTE.tobytes() + _LOOP_FOR_EVER + self._frames + b";"
-
-    def _start(self, machine: Machine | None) -> None:
-        self._machine = machine
-        self._frames = bytearray()
-        self._canvas: NDArray[np.uint8] = np.zeros((0, 0), np.uint8)  # what the frames add up to
-        self._showing = None
-        self._since = 0
 
     def _write(self, screen: Screen, hundredths: int) -> None:
         pixels = colour_numbers(screen)

@@ -1,5 +1,6 @@
 """The one paced loop: a display beside a machine, which runs no faster than the wall clock."""
 
+import time
 from abc import ABC, abstractmethod
 
 from host.display.interface import Display, Input, Status
@@ -19,6 +20,7 @@ class LiveRun(ABC):
         self._display: Display | None = None
         self._pacer = Pacer(speed)
         self._controls = Controls(self._pacer)
+        self._polled_at = 0.0
 
     @abstractmethod
     def _accept(self, item: Input) -> None:
@@ -45,6 +47,7 @@ class LiveRun(ABC):
     def _take_input(self, timeout: float) -> None:
         for item in self._display.poll(timeout) if self._display else ():
             self._accept(item)
+        self._polled_at = time.monotonic()
 
     def _sleeps_deaf(self) -> bool:
         """A sleep that not even a key can end looks like a frozen window."""

@@ -9,7 +9,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -79,19 +79,12 @@ class RunLoop(LiveRun):
             self._announce(outcome)
             return outcome
         finally:
-            try:
-                self._close_display()
-            finally:
-                self._probe.hand_over()  # what Ctrl-C has left in the log
-
-    def _close_display(self) -> None:
-        if not self._display:
-            return
-        try:
-            if self._console.diverted:
-                self._show()  # the picture that stays, which the pacer may have skipped
-        finally:
-            self._display.close()
+            with ExitStack() as then:  # from the last to the first, even if one fails
+                then.callback(self._probe.hand_over)  # what Ctrl-C has left in the log
+                if self._display:
+                    then.callback(self._display.close)
+                if self._console.diverted:
+                    self._show()  # the picture that stays, which the pacer may have skipped
 
     def _power_on(self) -> None:
         self.machine = self._boot()
@@ -104,7 +97,7 @@ class RunLoop(LiveRun):
         self._strip: Strip | None = None
         self._update_strip()
         self._controls.wants_reset = False
-        self._last_press: int | None = None
+        self._presses = [e.cycle for e in self._plan.script.events if e.action in ("press", "hold")]
         self._sleep_explained = False
         self._pacer.restart()
 
@@ -232,7 +225,7 @@ class RunLoop(LiveRun):
                 self._probe.add_event(event)
                 getattr(self.machine, action)(code)
                 if action != "release":
-                    self._last_press = self.machine.cycles
+                    self._presses.append(event.cycle)
 
     def _feed_console(self) -> None:
         def fed() -> bool:
@@ -265,7 +258,4 @@ class RunLoop(LiveRun):
     def _exit_was_asked_for(self) -> bool:
         now = self.machine.cycles
         since = now - _QUIT_SECONDS * CLOCK_HZ * self._pacer.speed
-        presses = [e.cycle for e in self._plan.script.events if e.action in ("press", "hold")]
-        if self._last_press is not None:
-            presses.append(self._last_press)
-        return any(since <= cycle <= now for cycle in presses)
+        return any(since <= cycle <= now for cycle in self._presses)

@@ -61,7 +61,7 @@ def vmrun(tmp_path, monkeypatch, capfd):
 def stage(monkeypatch, tmp_path):
     stage = Stage()
     clock = type("Clock", (), {"monotonic": lambda: stage.now, "sleep": stage.sleep})
-    for module in ("loop", "controls", "pacer"):
+    for module in ("loop", "live", "controls", "pacer"):
         monkeypatch.setattr(f"host.run.{module}.time", clock)
     clock.perf_counter = clock.monotonic
     monkeypatch.setattr(engine, "prepare", lambda *_: None)

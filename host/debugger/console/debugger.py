@@ -10,23 +10,12 @@ from host.debugger.engine.locations import code_addresses
 from vm.machine import Machine
 
 
-class AutoDisplay(NamedTuple):
-    text: str
-    show: Callable[[], list[str]]
-
-
 class Listing(NamedTuple):
     """The lines that `list` showed last."""
 
     file: str
     first: int
     last: int
-
-
-class Lap(NamedTuple):
-    cycles: int = 0
-    idle_cycles: int = 0
-    instructions: int = 0
 
 
 class Debugger:
@@ -36,12 +25,12 @@ class Debugger:
         self.machine, self.rom, self.sources = session.machine, session.rom, session.sources
         self.value, self.say, self.paint = session.value, output.say, output.paint
 
-        self.displays: dict[int, AutoDisplay] = {}
+        self.displays: dict[int, str] = {}  # as they were typed
         self.last_display = 0
         self.listing: Listing | None = None
         self.examine_format = Format(1, "x", 4)
         self.examine_next: int | None = None
-        self.lap: Lap | None = None
+        self.lap: tuple[int, int, int] | None = None  # when `cycles` last asked
         self.script_depth = 0
 
     @property

@@ -22,6 +22,10 @@ class Format(NamedTuple):
     letter: str = ""
     size: int | None = None
 
+    @property
+    def is_for_memory(self) -> bool:
+        return self.repeat is not None or self.size is not None or self.letter in ("s", "i")
+
 
 def split_format(text: str) -> tuple[Format, str]:
     """A leading `/NFU`, and the rest."""

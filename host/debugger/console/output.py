@@ -42,7 +42,10 @@ class Printer:
         return _painted(style, text) if self.coloured and text else text
 
     def say(self, *lines: str) -> None:
-        self.end_line()
+        """Each on a line of its own. With none, it only ends a line that the program has begun."""
+        if self.mid_line:
+            self.mid_line = False
+            print()
         for line in lines:
             print(_finished(line))
         sys.stdout.flush()
@@ -52,11 +55,6 @@ class Printer:
         if takes_colour(sys.stderr):
             message = message.replace("error:", _painted("error", "error:"), 1)
         print(_finished(message), file=sys.stderr, flush=True)
-
-    def end_line(self) -> None:
-        if self.mid_line:
-            self.mid_line = False
-            print(flush=True)
 
     def from_program(self, descriptor: int, data: bytes) -> None:
         stream = sys.stderr if descriptor == STDERR else sys.stdout

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -22,32 +23,27 @@ class _Completer(Completer):
         return (Completion(name, -len(partial)) for name in names)
 
 
-class Prompt:
-    def __init__(self, debugger: Debugger, text: str, idle: Callable[[], None] | None) -> None:
-        """`idle` is called on the main thread, again and again, while the prompt waits."""
-        self._idle = idle
-        self._session: PromptSession[str] = PromptSession(
-            [("bold ansiblue" if debugger.output.coloured else "", text)],
-            completer=_Completer(debugger),
-            complete_style=CompleteStyle.READLINE_LIKE,
-            enable_suspend=True,
-        )
+def typed_lines(debugger: Debugger, prompt: str, idle: Callable[[], None] | None) -> Iterator[str]:
+    """What is typed or pasted, until Ctrl-D. Ctrl-C starts the line again.
 
-    def read(self) -> str | None:
-        """What was typed or pasted, or None after Ctrl-D. Ctrl-C starts the line again."""
+    `idle` is called on the main thread, again and again, while the prompt waits.
+    """
+    session: PromptSession[str] = PromptSession(
+        [("bold ansiblue" if debugger.output.coloured else "", prompt)],
+        completer=_Completer(debugger),
+        complete_style=CompleteStyle.READLINE_LIKE,
+        enable_suspend=True,
+    )
+
+    async def keep_idling() -> None:
+        while idle:
+            idle()
+            await asyncio.sleep(POLL_SECONDS)
+
+    def start_idling() -> None:
+        session.app.create_background_task(keep_idling())
+
+    with suppress(EOFError):
         while True:
-            try:
-                return self._session.prompt(pre_run=self._start_idling)
-            except KeyboardInterrupt:
-                continue
-            except EOFError:
-                return None
-
-    def _start_idling(self) -> None:
-        async def keep_calling(idle: Callable[[], None]) -> None:
-            while True:
-                idle()
-                await asyncio.sleep(POLL_SECONDS)
-
-        if self._idle:
-            self._session.app.create_background_task(keep_calling(self._idle))
+            with suppress(KeyboardInterrupt):
+                yield from session.prompt(pre_run=start_idling).strip().split("\n")

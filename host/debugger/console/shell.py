@@ -56,7 +56,7 @@ class Shell:
             status = leaving.status
         finally:
             self._window.close()
-        self._output.end_line()
+        self._output.say()
         return _FAILED * (self._failed and not interactive) if status is None else status
 
     def _greet(self) -> None:
@@ -82,14 +82,11 @@ class Shell:
 
     def _typed_lines(self) -> Iterator[str]:
         if not sys.stdout.isatty():  # as with `vmdbg | tee log`, which should hold no escapes
-            yield from self._lines(partial(print, PROMPT, end="", file=sys.stderr, flush=True))
-            return
-        from host.debugger.console.prompt import Prompt
+            return self._lines(partial(print, PROMPT, end="", file=sys.stderr, flush=True))
+        from host.debugger.console.prompt import typed_lines
 
         idle = self._window.refresh if self._window.is_open else None
-        prompt = Prompt(self.debugger, PROMPT, idle)
-        while (text := prompt.read()) is not None:
-            yield from text.strip().split("\n")
+        return typed_lines(self.debugger, PROMPT, idle)
 
     def _lines(self, ask: Callable[[], object] = tuple) -> Iterator[str]:
         while True:

@@ -5,12 +5,12 @@ import textwrap
 from collections.abc import Callable
 
 from host.debugger.console import formats, views
+from host.debugger.console.commands.data import show_displays
 from host.debugger.console.debugger import Debugger
 from host.debugger.engine import frames
 from host.debugger.engine.registers import TRAP_CSRS, read_all
 from host.debugger.engine.session import Move
 from host.debugger.engine.stops import Hit
-from vm.base.errors import Tick32Error
 from vm.causes import describe_cause
 from vm.explain.own_calls import note_on_served_call
 from vm.isa import ALIGNMENT
@@ -60,8 +60,7 @@ def move_and_report(
         reasons.insert(0, words)
     debugger.say(*reasons, *position(debugger, since, by_instruction))
     debugger.say(*_changes(debugger, before))
-    for number in debugger.displays:
-        show_display(debugger, number)
+    show_displays(debugger, debugger.displays)
 
 
 def position(debugger: Debugger, since: int | None, by_instruction: bool = False) -> list[str]:
@@ -85,15 +84,6 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
     if call := frames.own_caller(debugger.session):
         rows.insert(0, f"called from {views.place(debugger, call.pc)}")
     return [f"{views.place(debugger, pc)}, {', '.join(notes)}", *rows]
-
-
-def show_display(debugger: Debugger, number: int) -> None:
-    display = debugger.displays[number]
-    try:
-        rows = display.show()
-    except Tick32Error as error:
-        rows = [f"{display.text}: {error}"]
-    debugger.say(f"{number}: " + "\n".join(rows))
 
 
 def _hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:

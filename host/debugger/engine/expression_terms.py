@@ -20,10 +20,6 @@ class Type(NamedTuple):
     def wrap(self, value: int) -> int:
         return sign_extend(value, 8 * self.size) if self.signed else value % (1 << 8 * self.size)
 
-    @property
-    def stride(self) -> int:
-        return self.target.size if self.target and self.cast else 1
-
 
 INT, UNSIGNED = Type(4, True), Type(4, False)
 WIDE, UNSIGNED_WIDE = Type(8, True), Type(8, False)
@@ -138,7 +134,8 @@ def _calculate(symbol: str, left: Term, right: Term) -> Term:
 
 
 def _move_pointer(symbol: str, pointer: Term, other: Term) -> Term:
-    stride = number(pointer.type.stride)
+    target = pointer.type.target
+    stride = number(target.size if target and pointer.type.cast else 1)
     if other.type.target:
         return _calculate("/", convert(_calculate(symbol, pointer, other), INT), stride)
     return convert(_calculate(symbol, pointer, _calculate("*", other, stride)), pointer.type)

@@ -9,6 +9,7 @@ from host.debugger.engine import expression_terms as terms
 from host.debugger.engine.expression_terms import Assignable, Term, Type
 from host.debugger.engine.registers import write_register
 from vm import isa
+from vm.base.cp437 import CODES
 from vm.base.errors import OptionError
 from vm.machine import Machine
 from vm.rom import Rom
@@ -226,8 +227,6 @@ def _number(token: str) -> Term:
 
 
 def _character(token: str) -> int:
-    from vm.base.cp437 import CODES
-
     inside = token[1:-1]
     if len(inside) == 1 and (inside.isascii() or inside in CODES):
         return ord(inside) if inside.isascii() else CODES[inside]

@@ -34,10 +34,9 @@ def innermost_trap(session: Session) -> StackFrame | None:
 
 
 def trap_just_taken(session: Session) -> StackFrame | None:
-    machine = session.machine
-    for top in session.calls.frames(1):
-        if top.is_trap and top.entry == machine.pc and machine.cycles - top.cycle <= TRAP_CYCLES:
-            return top
+    machine, top = session.machine, session.top
+    if top and top.is_trap and top.entry == machine.pc:
+        return top if machine.cycles - top.cycle <= TRAP_CYCLES else None
     return None
 
 

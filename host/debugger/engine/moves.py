@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from host.debugger.engine.locations import instructions
-from host.debugger.engine.session import DONE, Goals, Halt, Move, Pause, Reason, Session
+from host.debugger.engine.session import DONE, Halt, Move, Pause, Reason, Session
 from host.debugger.engine.stops import Stoppoint
 from host.follow.call_stack import StackFrame
 from vm import isa
@@ -45,22 +45,19 @@ def resume(session: Session, until_cycle: int = NEVER, *, leaving: bool = True) 
     return (yield from session.forward(bound=until_cycle))
 
 
-def reverse_resume(session: Session, goals: Goals = ()) -> Move:
-    halt = yield from session.backward(0, goals)
-    return Halt("reset") if halt is DONE else halt
+def reverse_resume(session: Session) -> Move:
+    return session.backward()
 
 
 def until(session: Session, address: int) -> Move:
     """As far as `address`, or the end of the present routine."""
-    goals = (Stoppoint("break", address),)
-    return _reaching(goals, session.forward(frame=_top(session), goals=goals))
+    return session.forward(frame=session.top, goals=(Stoppoint("break", address),))
 
 
 def next_interrupt(session: Session, *, backwards: bool = False) -> Move:
     """To the first instruction of its handler."""
     goals = tuple(Stoppoint("catch", event=source.name) for source in SOURCES.values())
-    move = reverse_resume(session, goals) if backwards else session.forward(goals=goals)
-    return _reaching(goals, move)
+    return session.backward(goals=goals) if backwards else session.forward(goals=goals)
 
 
 def stepi(session: Session, skip: Skip = "nothing", *, backwards: bool = False) -> Move:
@@ -72,11 +69,11 @@ def stepi(session: Session, skip: Skip = "nothing", *, backwards: bool = False) 
     return session.arrive((yield from move))
 
 
-def step(session: Session, over: bool = False) -> Move:
-    """To another source line: `step`, or with `over`, `next`. Interrupts run unseen."""
+def step(session: Session, skip: Skip = "calls without source") -> Move:
+    """To another source line. Skipping "calls" makes it `next`."""
     machine, line_at = session.machine, session.rom.line_at
     start, leaving = line_at(machine.pc), True
-    while (halt := (yield from _own_instruction(session, _skipped(over), leaving))) is DONE:
+    while (halt := (yield from _own_instruction(session, skip, leaving))) is DONE:
         line, leaving = line_at(machine.pc), False
         if start is None or line is None or line[2:] != start[2:]:
             if line is None or line.address == machine.pc or start is None:
@@ -87,9 +84,9 @@ def step(session: Session, over: bool = False) -> Move:
     return session.arrive(halt)
 
 
-def reverse_step(session: Session, over: bool = False) -> Move:
-    """To the start of the line that ran last: `reverse-step`, or `reverse-next`."""
-    while (halt := (yield from stepi(session, _skipped(over), backwards=True))) is DONE:
+def reverse_step(session: Session, skip: Skip = "calls without source") -> Move:
+    """To the start of the line that ran last."""
+    while (halt := (yield from stepi(session, skip, backwards=True))) is DONE:
         line = session.rom.line_at(session.machine.pc)
         if line is None or line.address == session.machine.pc:
             break
@@ -98,9 +95,9 @@ def reverse_step(session: Session, over: bool = False) -> Move:
 
 def finish(session: Session, *, backwards: bool = False) -> Move:
     """Until the present routine or handler has returned, or back to just before it began."""
-    if (frame := _top(session)) is None:
+    if (frame := session.top) is None:
         raise OptionError("this is the outermost code: nothing has called it")
-    move = session.backward(frame.cycle) if backwards else session.forward(frame=frame)
+    move = session.backward(frame) if backwards else session.forward(frame=frame)
     return session.arrive((yield from move))
 
 
@@ -109,7 +106,7 @@ def leave_loop(session: Session) -> Move:
     machine, depth = session.machine, session.calls.depth
     line = session.rom.line_at(machine.pc)
     end = line.address + line.size if line else machine.board.memory.after(machine.pc)
-    while (halt := (yield from step(session, over=True))) is DONE:
+    while (halt := (yield from step(session, "calls"))) is DONE:
         if session.calls.depth < depth or machine.pc >= end:
             break
         if len(exits := _exits(session, end)) == 1:  # then it can run at full speed
@@ -127,18 +124,12 @@ def goto(session: Session, cycle: int) -> Move:
     return (yield from session.forward(bound=cycle, stopping=False))
 
 
-def _reaching(goals: Goals, move: Move) -> Move:
-    halt = yield from move
-    hits = tuple(hit for hit in halt.hits if hit.point not in goals)
-    return DONE if halt.hits and not hits else halt._replace(hits=hits)
-
-
 def _own_instruction(session: Session, skip: Skip, leaving: bool = True) -> Move:
     """Run one instruction of the code at hand, and all of any handler that comes first."""
     for _ in range(_STARVED_AFTER):
         before = session.history.clock
         halt = yield from session.forward(one_step=True, leaving=leaving)
-        top = _top(session)
+        top = session.top
         if halt is not DONE or top is None or top.cycle < before or not _skips(session, top, skip):
             return halt
         halt = yield from session.forward(frame=top, leaving=False)
@@ -157,14 +148,10 @@ def _undo_own_instruction(session: Session, skip: Skip) -> Move:
         if not _skips(session, frame, skip):
             return halt
         if (halt := session.arrive()) is DONE:
-            halt = yield from session.backward(frame.cycle)
+            halt = yield from session.backward(frame)
         if halt is not DONE or not frame.is_interrupt:
             return halt
     return Halt("starved")
-
-
-def _skipped(over: bool) -> Skip:
-    return "calls" if over else "calls without source"
 
 
 def _skips(session: Session, frame: StackFrame, skip: Skip) -> bool:
@@ -172,10 +159,6 @@ def _skips(session: Session, frame: StackFrame, skip: Skip) -> bool:
         return True
     line_at = session.rom.line_at
     return skip == "calls without source" and bool(line_at(frame.pc) and not line_at(frame.entry))
-
-
-def _top(session: Session) -> StackFrame | None:
-    return next(iter(session.calls.frames(1)), None)
 
 
 def _exits(session: Session, end: int) -> set[int]:

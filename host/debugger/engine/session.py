@@ -44,9 +44,10 @@ class Halt(NamedTuple):
 DONE = Halt("done")
 
 # A move does nothing until it is iterated. Closing it at any pause abandons it at a whole step,
-# with no stop passed over. Only one may be under way at a time.
+# with no stop passed over. Only one may be under way. It keeps the stops that it began with, and
+# only a forward one allows a `change` in a pause.
 Move = Generator[Pause, None, Halt]
-Goals = tuple[Stoppoint, ...]  # stops that belong to one move
+Goals = tuple[Stoppoint, ...]  # stops that belong to one move, which is done when it meets one
 
 
 class Session:
@@ -62,20 +63,20 @@ class Session:
         self.machine, self.rom = machine, machine.rom
         self.history = History(machine, on_output)
         self.calls = self.history.calls
+        # Every key and every write goes through here. Its action must do the same in each replay.
+        self.change = self.history.change
         self.stops = Stops(machine, self.history.observation)
         self.sources = Sources(machine.rom, folder)
         self.paced = False  # whether forward moves pause at each frame's end, as a display needs
         self._script_end = script_end
 
+    @property
+    def top(self) -> StackFrame | None:
+        """The innermost call or trap."""
+        return next(iter(self.calls.frames(1)), None)
+
     def value(self, text: str) -> int:
         return expressions.parse(text, self.rom).value(self.machine)
-
-    def change(self, action: Callable[[Machine], object]) -> bool:
-        """Every key and every write goes through here. True if it starts a new future.
-
-        `action` is run again in each replay, so it must do the same each time.
-        """
-        return self.history.change(action)
 
     def feed(self, line: bytes) -> None:
         """Give the console a line, or no bytes for the end of input."""
@@ -113,20 +114,20 @@ class Session:
                 yield "input"
                 halt = Halt("input") if board.input is unfed else DONE
             if halt is not DONE and (stopping or halt.reason != "ebreak"):
-                return self._counted(halt)
+                return self._counted(halt, goals)
             if history.frame_ended:
                 break
             if history.clock >= frame_end:
                 yield "frame"
         return DONE
 
-    def backward(self, floor: int, goals: Goals = ()) -> Move:
-        """To the last stop before now, or else to the cycle `floor`.
+    def backward(self, frame: StackFrame | None = None, goals: Goals = ()) -> Move:
+        """To the last stop before now, or else to just before `frame` began, or to reset.
 
         The past is searched by running it again, in stretches that grow as they go back.
         """
         history, state = self.history, self.machine.board.state
-        now, width = history.clock, _FIRST_WINDOW
+        now, floor, width = history.clock, frame.cycle if frame else 0, _FIRST_WINDOW
         can_stop = goals or any(point.enabled for point in self.stops) or state.ebreaks
         while can_stop and (end := history.clock) > floor:
             busy = history.busy
@@ -146,10 +147,10 @@ class Session:
                     found, cycle = halt, at
             history.go_to(cycle)
             if found is not DONE:
-                return self._counted(found)
+                return self._counted(found, goals)
             width *= 8
         history.go_to(floor)
-        return DONE
+        return DONE if frame else Halt("reset")
 
     def undo_step(self) -> Move:
         """Back over one instruction or trap entry."""
@@ -198,10 +199,11 @@ class Session:
             return DONE, history.clock
         return Halt(stop.reason, (), stop.message, stop.exit_code), history.clock
 
-    def _counted(self, halt: Halt) -> Halt:
+    def _counted(self, halt: Halt, goals: Goals = ()) -> Halt:
         """Only the hits that end a move count, not those that a search runs through."""
-        for point, *_ in halt.hits:
+        hits = tuple(hit for hit in halt.hits if hit.point not in goals)
+        for point, *_ in hits:
             point.hit_count += 1
             if point.temporary:
                 self.stops.delete(point)
-        return halt
+        return DONE if halt.hits and not hits else halt._replace(hits=hits)

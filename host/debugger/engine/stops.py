@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from host.debugger.engine.registers import read_register
-from vm import causes, isa
+from vm import isa
 from vm import notes as kinds
 from vm.base.errors import OptionError, Tick32Error
+from vm.causes import KEYBOARD, SOFTWARE, TIMER
 from vm.machine import Machine
 from vm.observer import Observation, Watch
 
@@ -15,12 +16,8 @@ Kind = Literal["break", "watch", "rwatch", "awatch", "catch"]
 
 _ACCESSES = {"watch": kinds.STORE, "rwatch": kinds.LOAD, "awatch": kinds.LOAD | kinds.STORE}
 _CSR_CHANGES = kinds.CSR_WRITE | kinds.TRAP | kinds.TRAP_RETURN
-CATCHABLE = {
-    "timer": causes.TIMER_INTERRUPT,
-    "keyboard": causes.KEYBOARD_INTERRUPT,
-    "software": causes.SOFTWARE_INTERRUPT,
-    "trap": None,  # any interrupt or exception
-}
+CATCHABLE: dict[str, int | None] = {s.name: s.cause for s in (TIMER, KEYBOARD, SOFTWARE)}
+CATCHABLE["trap"] = None  # any interrupt or exception
 
 
 @dataclass(eq=False)
@@ -144,12 +141,11 @@ class Stops:
         return _whose_conditions_hold(hits), int(notes[0]["cycle"])
 
     def _value(self, point: Stoppoint) -> int:
-        machine = self._machine
         if point.register is None:
-            return int.from_bytes(machine.read_bytes(point.address, point.length), "little")
+            return int.from_bytes(self._machine.read_bytes(point.address, point.length), "little")
         if point.register == "pc":
             raise OptionError("`pc` is not a register that can be watched")
-        return read_register(machine, point.register)
+        return read_register(self._machine, point.register)
 
     def _concerns(self, point: Stoppoint, note: Any) -> bool:
         kind, address = int(note["kind"]), int(note["address"])

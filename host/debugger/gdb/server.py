@@ -62,7 +62,8 @@ class Server:
         stub = Stub(self._session, self._run, link, self._console.tell)
         try:
             while stub.attached:
-                stub.answer(link.receive(self._refresh))
+                if (reply := stub.reply_to(link.receive(self._refresh))) is not None:
+                    link.send(reply)
         except Disconnected:
             if stub.attached:
                 self._console.tell("note: the connection to GDB was lost, so the run ends here")

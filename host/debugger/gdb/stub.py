@@ -15,7 +15,6 @@ from host.run.outcome import Outcome
 from vm import causes
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.text import printable
-from vm.core.state import FAULTED
 from vm.machine import Machine
 
 _OK, _ERROR, _UNSUPPORTED = b"OK", b"E01", b""
@@ -89,11 +88,7 @@ class Stub:
             b"vKill": (b".*", lambda: self._kill() or _OK),
         }
 
-    def answer(self, packet: bytes) -> None:
-        if (reply := self._reply_to(packet)) is not None:
-            self._link.send(reply)
-
-    def _reply_to(self, packet: bytes) -> bytes | None:
+    def reply_to(self, packet: bytes) -> bytes | None:
         word = re.match(rb"qXfer:\w*|[qQv][A-Za-z]*|b[cs]", packet)
         name = word[0] if word else packet[:1]
         if name not in self._packets:
@@ -194,8 +189,7 @@ class Stub:
             history.step_back()
         if halt.reason in ("interrupted", "input"):
             self._link.break_requested = False
-        self._print(halt.message if halt.reason in ("fault", "asleep") else "")
-        self._print(_WHY_STOPPED.get(halt.reason, ""))
+        self._print(_WHY_STOPPED.get(halt.reason, halt.message))
         self.attached = halt.reason != "exit"
         self._last_stop = self._stop_reply(halt)
         return self._last_stop
@@ -210,10 +204,11 @@ class Stub:
         return b"S%02x" % self._signal(halt)
 
     def _signal(self, halt: Halt) -> int:
-        state = self._machine.board.state
+        board = self._machine.board
+        if halt.reason == "fault" and board.service_fault:
+            return _SIGSYS
         if halt.reason == "fault":
-            trapped = state.stop == FAULTED  # or else a console service has failed
-            return _FAULT_SIGNALS.get(state.fault_cause, _SIGSEGV) if trapped else _SIGSYS
+            return _FAULT_SIGNALS.get(board.state.fault_cause, _SIGSEGV)
         if halt.reason in ("interrupted", "input"):
             return _SIGINT
         # After SIGTRAP, a `next` that has not left its line would try again for ever.

@@ -150,22 +150,22 @@ def test_next_goes_over_calls_in_both_directions():
     session = run_to(debug(TICKING), "again")
     labels = ["again", "back", "test"] * 3 + ["last"]
     for label in labels[1:]:
-        assert (session.step(over=True).reason, where(session)) == ("done", label)
+        assert (session.step("calls").reason, where(session)) == ("done", label)
     for label in labels[-2::-1]:
-        assert (session.reverse_step(over=True).reason, where(session)) == ("done", label)
+        assert (session.reverse_step("calls").reason, where(session)) == ("done", label)
 
 
 def test_a_breakpoint_in_a_handler_stops_next_in_both_directions():
     session = run_to(debug(TICKING), "again")
     add(session, "break", "after")
-    assert (session.step(over=True).reason, where(session)) == ("hit", "after")
+    assert (session.step("calls").reason, where(session)) == ("hit", "after")
     cycle = session.machine.cycles
     (point,) = session.stops
     point.enabled = False
     run_to(session, "back")
     point.condition = lambda: session.machine.cycles == cycle
     point.enabled = True
-    assert session.reverse_step(over=True).reason == "hit"
+    assert session.reverse_step("calls").reason == "hit"
     assert (session.machine.cycles, point.hit_count) == (cycle, 2)
 
 
@@ -271,8 +271,8 @@ def test_each_task_has_its_own_stack_of_calls():
         run_to(session, "rested")
         assert [where(session, frame.entry) for frame in session.calls.frames()] == ["rest"]
     run_to(session, "work")
-    assert (session.step(over=True).reason, where(session)) == ("done", "worked")
-    assert (session.reverse_step(over=True).reason, where(session)) == ("done", "work")
+    assert (session.step("calls").reason, where(session)) == ("done", "worked")
+    assert (session.reverse_step("calls").reason, where(session)) == ("done", "work")
 
 
 def test_jal_as_a_goto_does_not_overflow_the_stack_of_calls():

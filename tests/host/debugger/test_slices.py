@@ -17,11 +17,11 @@ MOVES = {
     "until": lambda session: moves.until(session, session.rom.symbols["done"]),
     "leave loop": moves.leave_loop,
     "step": moves.step,
-    "next": partial(moves.step, over=True),
+    "next": partial(moves.step, skip="calls"),
     "20 steps": lambda session: moves.repeated(partial(moves.step, session), 20),
     "reverse continue": moves.reverse_resume,
     "reverse step": moves.reverse_step,
-    "reverse next": partial(moves.reverse_step, over=True),
+    "reverse next": partial(moves.reverse_step, skip="calls"),
     "goto the past": partial(moves.goto, cycle=60),
     "goto the future": partial(moves.goto, cycle=10_000),
 }

@@ -48,9 +48,8 @@ def list_source(debugger: Debugger, text: str) -> None:
 
 
 def disassemble(debugger: Debugger, text: str) -> None:
-    flags = re.match(r"(?:/([rsm]+)\s*)?", text)
-    assert flags
-    options, text = flags[1] or "", text[flags.end() :]
+    flags = re.match(r"/([rsm]+)\s*", text)
+    options, text = (flags[1], text[flags.end() :]) if flags else ("", text)
     start, _, end = (part.strip() for part in text.partition(","))
     first = debugger.code_address(start)
     if not end:

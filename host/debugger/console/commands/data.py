@@ -1,17 +1,15 @@
 """Commands that show values, and `set`, which changes one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 
 from host.debugger.console import formats, views
 from host.debugger.console.commands import arguments
-from host.debugger.console.debugger import AutoDisplay, Debugger
+from host.debugger.console.debugger import Debugger
 from host.debugger.console.formats import Format, split_format
-from host.debugger.console.stop_report import show_display
 from host.debugger.engine import expressions, locations
-from vm.base.errors import OptionError
+from vm.base.errors import OptionError, Tick32Error
 from vm.isa import WORD
 
 _MAX_ITEMS = 65536
@@ -23,12 +21,12 @@ _GDB_SETTINGS = re.compile(r"(pagination|confirm) +off|(height|width) +(0|unlimi
 
 def print_value(debugger: Debugger, text: str) -> None:
     format, text = split_format(text)
-    if format.repeat is not None or format.size or format.letter in ("s", "i"):
+    if format.is_for_memory:
         raise OptionError("`print` takes one format of x d u o t c a z; for the others, use `x`")
     if _ASSIGNS.search(text):
         set_value(debugger, text)
     else:
-        debugger.say(*_value(debugger, text, format.letter))
+        debugger.say(_value(debugger, text, format.letter))
 
 
 def set_value(debugger: Debugger, text: str) -> None:
@@ -38,7 +36,7 @@ def set_value(debugger: Debugger, text: str) -> None:
     action = expressions.assignment(text, debugger.rom, debugger.machine)
     debugger.change(action)
     with suppress(OptionError):  # the write itself may have moved the place
-        debugger.say(*_value(debugger, _ASSIGNS.split(text)[0].strip(), ""))
+        debugger.say(_value(debugger, _ASSIGNS.split(text)[0].strip(), ""))
 
 
 def examine(debugger: Debugger, text: str) -> None:
@@ -55,23 +53,26 @@ def examine(debugger: Debugger, text: str) -> None:
 
 
 def display(debugger: Debugger, text: str) -> None:
-    if not text:
-        for number in debugger.displays:
-            show_display(debugger, number)
-        return
-    format, what = split_format(text)
+    if text:
+        expressions.parse(split_format(text)[1], debugger.rom)  # an error now, not at every stop
+        debugger.last_display += 1
+        debugger.displays[debugger.last_display] = text
+    show_displays(debugger, [debugger.last_display] if text else debugger.displays)
 
-    def memory() -> list[str]:
-        whole = _completed(format, Format(1, "x", 4))
-        rows = _memory(debugger, locations.data_address(debugger.session, what), whole)
-        return [f"x{text}", *(row for row, _ in rows)]
 
-    expressions.parse(what, debugger.rom)  # a mistake is an error now, not at every stop
-    is_memory = format.repeat is not None or format.size or format.letter in ("s", "i")
-    show = memory if is_memory else partial(_value, debugger, what, format.letter)
-    debugger.last_display += 1
-    debugger.displays[debugger.last_display] = AutoDisplay(text, show)
-    show_display(debugger, debugger.last_display)
+def show_displays(debugger: Debugger, numbers: Iterable[int]) -> None:
+    for number in numbers:
+        format, what = split_format(text := debugger.displays[number])
+        try:
+            if format.is_for_memory:
+                whole = _completed(format, Format(1, "x", 4))
+                memory = _memory(debugger, locations.data_address(debugger.session, what), whole)
+                shown = "\n".join([f"x{text}", *(row for row, _ in memory)])
+            else:
+                shown = _value(debugger, what, format.letter)
+        except Tick32Error as error:
+            shown = f"{text}: {error}"
+        debugger.say(f"{number}: {shown}")
 
 
 def undisplay(debugger: Debugger, text: str) -> None:
@@ -83,26 +84,24 @@ def undisplay(debugger: Debugger, text: str) -> None:
 
 
 def info_display(debugger: Debugger, text: str) -> None:
-    rows = [f"{number}: {shown.text}" for number, shown in debugger.displays.items()]
+    rows = [f"{number}: {shown}" for number, shown in debugger.displays.items()]
     debugger.say(*rows or ["Nothing is displayed at each stop."])
 
 
-def _value(debugger: Debugger, text: str, letter: str) -> list[str]:
+def _value(debugger: Debugger, text: str, letter: str) -> str:
     expression = expressions.parse(text, debugger.rom)
     value, place = expression.value(debugger.machine), expression.place(debugger.machine)
-    in_memory = place if place and place.register is None else None
+    rom, in_memory = debugger.rom, place if place and place.register is None else None
     if letter:
         size = min(in_memory.length, 8) if in_memory else 4 if -(2**31) <= value <= WORD else 8
-        shown = formats.number(value, letter, size, debugger.rom)
-    elif in_memory and (
-        cell := formats.cell(value, in_memory.address, in_memory.length, debugger.rom)
-    ):
+        shown = formats.number(value, letter, size, rom)
+    elif in_memory and (cell := formats.cell(value, in_memory.address, in_memory.length, rom)):
         shown = cell
     elif _COUNTERS.search(text):
         shown = str(value)
     else:
-        shown = formats.natural(value, debugger.rom)
-    return [f"{text} = {debugger.paint('value', shown)}"]
+        shown = formats.natural(value, rom)
+    return f"{text} = {debugger.paint('value', shown)}"
 
 
 def _completed(typed: Format, last: Format) -> Format:

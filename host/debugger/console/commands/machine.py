@@ -4,7 +4,7 @@ import os
 import sys
 
 from host.debugger.console import formats
-from host.debugger.console.debugger import Debugger, Lap
+from host.debugger.console.debugger import Debugger
 from host.debugger.engine.interrupts import interrupts_of
 from host.debugger.engine.registers import TRAP_CSRS, read_register
 from host.scripts.reading import KeyScriptError, parse_keys
@@ -58,8 +58,8 @@ def screen(debugger: Debugger, text: str) -> None:
 
 def cycles(debugger: Debugger, text: str) -> None:
     machine = debugger.machine
-    now = Lap(machine.cycles, machine.idle_cycles, machine.instructions)
-    debugger.say(f"Since reset:         {_lap(Lap(), now)}")
+    now = (machine.cycles, machine.idle_cycles, machine.instructions)
+    debugger.say(f"Since reset:         {_lap((0, 0, 0), now)}")
     if debugger.lap:
         debugger.say(f"Since last `cycles`: {_lap(debugger.lap, now)}")
     debugger.lap = now
@@ -103,7 +103,7 @@ def _meaning(debugger: Debugger, value: int) -> str:
     return str(isa.sign_extend(value, 32))
 
 
-def _lap(start: Lap, end: Lap) -> str:
+def _lap(start: tuple[int, ...], end: tuple[int, ...]) -> str:
     total, idle, instructions = (after - before for before, after in zip(start, end, strict=True))
     return (
         f"{formats.counted(total, 'cycle')} ({formats.duration(total)}), {idle} of them asleep; "

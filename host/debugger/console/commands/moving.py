@@ -14,7 +14,8 @@ from vm.events import LAST_CYCLE
 
 
 def step(debugger: Debugger, text: str, *, over: bool = False, backwards: bool = False) -> None:
-    move = partial(moves.reverse_step if backwards else moves.step, debugger.session, over)
+    skip: moves.Skip = "calls" if over else "calls without source"
+    move = partial(moves.reverse_step if backwards else moves.step, debugger.session, skip)
     series = moves.repeated(move, arguments.count(debugger, text))
     move_and_report(debugger, series, backwards=backwards)
 
@@ -33,12 +34,12 @@ def resume(debugger: Debugger, text: str, *, backwards: bool = False) -> None:
 
 
 def finish(debugger: Debugger, text: str, *, backwards: bool = False) -> None:
-    session = debugger.session
-    frames = session.calls.frames(1)
+    session, frame = debugger.session, debugger.session.top
 
     def done() -> str:
-        name = views.routine(debugger, frames[0].entry)
-        if frames[0].is_trap:
+        assert frame  # or the move would have been refused
+        name = views.routine(debugger, frame.entry)
+        if frame.is_trap:
             return f"Back before the trap into {name}." if backwards else f"Left {name}."
         if backwards:
             return f"Back at the call of {name}."

@@ -16,9 +16,7 @@ from vm.base.errors import OptionError
 def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None:
     where, condition = _split_condition(text)
     first, *others = locations.code_addresses(debugger.session, where, debugger.listed)
-    point = Stoppoint("break", first, copies=tuple(others), temporary=temporary)
-    _add(debugger, point, condition)
-    debugger.say(f"{views.title(point)} in {_what(debugger, point)}")
+    _add(debugger, Stoppoint("break", first, copies=tuple(others), temporary=temporary), condition)
 
 
 def watch(debugger: Debugger, text: str, *, kind: Kind = "watch") -> None:
@@ -30,7 +28,7 @@ def watch(debugger: Debugger, text: str, *, kind: Kind = "watch") -> None:
             f"screen[ROW][COL] or a $register, and put any test after `if`"
         )
     point = Stoppoint(kind, place.address, place.length, place.register, text=what)
-    debugger.say(f"{views.title(_add(debugger, point, condition))}: {_what(debugger, point)}")
+    _add(debugger, point, condition)
 
 
 def catch(debugger: Debugger, text: str) -> None:
@@ -38,8 +36,7 @@ def catch(debugger: Debugger, text: str) -> None:
     events = [event for event in CATCHABLE if event.startswith(word)]
     if len(events) != 1:
         raise OptionError(f"`catch` takes one of {', '.join(CATCHABLE)}, not {quoted(word)}")
-    point = _add(debugger, Stoppoint("catch", event=events[0], text=events[0]), condition)
-    debugger.say(f"{views.title(point)}: {_what(debugger, point)}")
+    _add(debugger, Stoppoint("catch", event=events[0], text=events[0]), condition)
 
 
 def condition(debugger: Debugger, text: str) -> None:
@@ -87,9 +84,10 @@ def _split_condition(text: str) -> tuple[str, str]:
     return what.strip(), "".join(test).strip()
 
 
-def _add(debugger: Debugger, point: Stoppoint, condition: str) -> Stoppoint:
+def _add(debugger: Debugger, point: Stoppoint, condition: str) -> None:
     _set_condition(debugger, point, condition)
-    return debugger.session.stops.add(point)
+    title = views.title(debugger.session.stops.add(point))
+    debugger.say(f"{title}{' in' if point.kind == 'break' else ':'} {_what(debugger, point)}")
 
 
 def _set_condition(debugger: Debugger, point: Stoppoint, text: str) -> None:
