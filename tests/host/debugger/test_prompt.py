@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -94,3 +95,15 @@ def test_pipes_carry_commands_and_input_and_no_colour(tmp_path, options, given, 
     assert result.returncode == status
     assert result.stdout.startswith("42\nThe program exited with code 0")
     assert "\x1b" not in result.stdout + result.stderr
+
+
+def test_ctrl_c_stops_a_search_of_the_past(sit_down):
+    terminal = sit_down("spin: j spin\n", NO_COLOR="1")
+    answer(terminal, "run-for 2s\r", "Ran for")
+    answer(terminal, "b spin if 0\r", "Breakpoint 1")
+    terminal.send("rc\r")
+    terminal.wait_for("(vmdbg) rc")
+    time.sleep(0.5)  # it prints nothing while it searches
+    answer(terminal, "\x03", "\nInterrupted.\nspin at p.s:1")
+    terminal.send("q\r")
+    assert terminal.finish() == 0
