@@ -88,9 +88,11 @@ class StoppedError(Exception):
 class Report:
     """The problems of one assembly. A line that is expanded many times is reported once."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, reads_on: bool = False) -> None:
+        self.is_closed = False  # it takes no more, and the assembly stops unless it `reads_on`
+        self._reads_on = reads_on
         self.found: dict[tuple[Location | None, str], Problem] = {}
-        self.failed_statements = 0
+        self._failures = 0
         self._counts: Counter[str] = Counter()
 
     @property
@@ -99,20 +101,21 @@ class Report:
 
     def add(self, problem: Problem) -> None:
         new = problem.diagnostic
-        if new and (new.location, new.message) not in self.found:
+        if new and not self.is_closed and (new.location, new.message) not in self.found:
             if self._counts[new.severity] < limits.MESSAGES:
                 self._counts[new.severity] += 1
                 self.found[new.location, new.message] = problem
             elif new.severity == "error":
                 last = unplaced("too-many-errors", f"stopped after {limits.MESSAGES} errors")
                 self.found[None, last.message] = Problem(last, sys.maxsize)
-                raise StoppedError
-        if problem.is_fatal:
+                self.is_closed = True
+        self.is_closed |= problem.is_fatal
+        if self.is_closed and (not self._reads_on or (new and new.code == "over-limit")):
             raise StoppedError
 
     def add_failure(self, error: StatementError) -> None:
         """Of a statement that is being read."""
         self.add(error)
-        self.failed_statements += 1
-        if self.failed_statements > limits.FAILED_STATEMENTS and self.has_errors:
+        self._failures += 1
+        if self._failures > limits.FAILED_STATEMENTS and self.has_errors:
             raise StoppedError

@@ -171,7 +171,7 @@ def _advised(diagnostic: Diagnostic, wrong: object, program: Program) -> Diagnos
 def _build(sources: Sources, program: Program, defines: Defines, budget: Budget) -> Rom | None:
     units = []
     for source, dialect in sources:
-        units.append(Unit(program))
+        units.append(Unit(program, is_source=True))
         _predefine(units[-1], defines)
         parse_file(source, units[-1], budget, _reader(dialect))
     exported = link([unit.scope for unit in units], program.report, program.files)

@@ -91,6 +91,7 @@ def assign(unit: Unit, name: Span, value: Span, *, fixed: bool = False) -> None:
         node = unit.parse(value)
     except StatementError:
         symbol.is_broken = True
+        unit.scope.mention("constant", name, symbol)
         raise
     unit.scope.define(name, node, fixed=fixed)
 

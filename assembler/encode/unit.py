@@ -11,7 +11,7 @@ from assembler.link.sections import Align, InputSection, Kind, Node, Position
 from assembler.link.symbols import Scope
 from assembler.syntax import expressions
 from assembler.syntax.lexer import Line, Span, Statement
-from assembler.syntax.source import Files
+from assembler.syntax.source import Files, SourceFile
 from vm.base.units import MIB
 from vm.machines.description import Description
 
@@ -49,9 +49,10 @@ class Program:
     most_bytes: int = limits.IMAGE_BYTES
     # A program that grows large is first only measured, so that refusing it takes no memory.
     is_known_to_fit: bool = False
+    is_for_editor: bool = False  # keep what is said of names, and read on when the report closes
 
     def __post_init__(self) -> None:
-        self.report = Report()
+        self.report = Report(reads_on=self.is_for_editor)
         self.units: list[Unit] = []
         self.fixups: list[Fixup] = []
         self.outputs: list[LineBytes] = []
@@ -92,12 +93,13 @@ class Program:
 
 
 class Unit:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, *, is_source: bool = False) -> None:
         self.program = program
         self.report = program.report
         program.units.append(self)
         self.last_order = 0  # of its statements so far
-        self.scope = Scope()
+        self.scope = Scope([] if is_source and program.is_for_editor else None)
+        self.lines: dict[SourceFile, list[Line]] = {}  # of each file that it has read
         self.sections: dict[str, InputSection] = {}
         self.section = self.previous = self.section_named(".text", "code")
         self.section_named(".data", "data")

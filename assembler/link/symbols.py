@@ -1,7 +1,8 @@
 """Labels and constants: local to one source file, unless it makes them global."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
 from assembler.advice import fixes, foreign
 from assembler.advice.c_runtime import library_help
@@ -14,7 +15,7 @@ from assembler.advice.hints import (
 )
 from assembler.diagnostics import Help, Report, StatementError
 from assembler.link.sections import Node, Position, Symbol
-from assembler.syntax.lexer import Span, is_name
+from assembler.syntax.lexer import Line, Span, is_name
 from assembler.syntax.source import Files
 from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
@@ -23,12 +24,31 @@ from vm.isa import REGISTERS
 _SECTIONS = (".text", ".data", ".rodata", ".bss")
 
 
+Role = Literal["label", "constant", "macro", "use"]
+
+
+class Mention(NamedTuple):
+    """A definition or a use of a name, kept for an editor."""
+
+    role: Role
+    span: Span
+    symbol: Symbol | None
+    within: Sequence[Line]  # for a label that is local to a RARS macro, that macro's body
+
+
 class Scope:
     """The symbols of one source file and of what it includes."""
 
-    def __init__(self) -> None:
+    def __init__(self, mentions: list[Mention] | None = None) -> None:
+        self.mentions = mentions
         self.symbols: dict[str, Symbol] = {}
         self._numeric_counts: dict[str, int] = {}
+
+    def mention(
+        self, role: Role, span: Span, symbol: Symbol | None = None, within: Sequence[Line] = ()
+    ) -> None:
+        if self.mentions is not None:
+            self.mentions.append(Mention(role, span, symbol, within))
 
     def get(self, name: str) -> Symbol:
         symbol = self.symbols.get(name)
@@ -39,7 +59,9 @@ class Scope:
     def named(self, span: Span) -> Symbol:
         if span.end != span.start + 1 or not is_name(span.text) or span.text == ".":
             raise unexpected(span, "a name", "a name starts with a letter, `_` or `.`")
-        return self.get(span.text)
+        symbol = self.get(span.text)
+        self.mention("use", span, symbol)
+        return symbol
 
     def is_defined(self, name: str) -> bool:
         return name in self.symbols and self.symbols[name].value is not None
@@ -62,6 +84,7 @@ class Scope:
             count = self._numeric_counts[digits] = self._numeric_counts.get(digits, 0) + 1
             symbol = self.get(f"{digits}:{count}")
             symbol.value = position
+            self.mention("label", span, symbol)
             return symbol
         if span.text.lower() in _SECTIONS:
             help: Help = "delete the colon"
@@ -93,6 +116,7 @@ class Scope:
             symbol.is_global = older.is_global
             self.symbols[symbol.name] = symbol
         symbol.value, symbol.definition, symbol.is_fixed = value, span, fixed
+        self.mention("label" if fixed and isinstance(value, Position) else "constant", span, symbol)
         return symbol
 
 
@@ -116,7 +140,8 @@ def link(scopes: list[Scope], report: Report, files: Files) -> dict[str, Symbol]
                 symbol.value = 0
             elif symbol.value is None and symbol.first_use and not symbol.is_broken:
                 symbol.is_broken = True
-                report.add(_undefined(symbol.first_use, scope, scopes, exported, files))
+                if not report.is_closed:  # guessing at a name is slow
+                    report.add(_undefined(symbol.first_use, scope, scopes, exported, files))
             elif symbol.value is None and name in ("main", "_start") and symbol.is_global:
                 _warn_of_misspelt_entry(name, scope, report)
     return exported

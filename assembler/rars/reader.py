@@ -51,7 +51,7 @@ class RarsReader(Preprocessor):
     def __init__(self, unit: Unit, budget: Budget) -> None:
         super().__init__(unit, budget)
         self._data = Data(unit)
-        self._equivalences = Equivalences(budget)
+        self._equivalences = Equivalences(unit, budget)
         self._overloads: dict[str, dict[int, RarsMacro]] = {}  # by name, then by argument count
         self._expansions = 0
         self._sizes: dict[Span, int] = {}  # the lines that each macro expands to, by its name
@@ -188,6 +188,10 @@ class RarsReader(Preprocessor):
     def _define_macro(self, source: Statement, directive: Token, rest: list[Token]) -> None:
         macro = make_macro(source, directive, rest, self._macro_body(span_of(source, directive)))
         self._sizes.clear()
+        self._unit.scope.mention("macro", macro.name)
+        body = [statement.line for statement, _ in macro.body]
+        for label in macro.labels.values():
+            self._unit.scope.mention("label", label, within=body)
         overloads = self._overloads.setdefault(macro.name.text, {})
         first = overloads.setdefault(len(macro.parameters), macro).name
         if first.location() != macro.name.location():
@@ -195,7 +199,7 @@ class RarsReader(Preprocessor):
             self._unit.report.add(
                 macro.name.warning("defined-twice", message, "", first_definition(first))
             )
-        varying = macro.labels.union(macro.parameters)
+        varying = {*macro.labels, *macro.parameters}
         for statement, tokens in macro.body:  # in RARS an `.eqv` holds from where it is written
             if texts(tokens[:1]) == [".eqv"] and varying.isdisjoint(texts(tokens)):
                 self._equivalences.define(statement, tokens[0], tokens[1:])

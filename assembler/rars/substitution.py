@@ -1,11 +1,17 @@
 """`.eqv` names and macro parameters, and putting their tokens in their place."""
 
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from assembler import limits
 from assembler.advice.hints import circular, defined_twice, unexpected
+from assembler.diagnostics import StatementError
+from assembler.encode.unit import Unit
+from assembler.link.sections import Symbol
+from assembler.link.symbols import Scope
 from assembler.rars.tokens import Operand, Token, in_place_of, span_of, split_operands, texts
+from assembler.syntax.expressions import parse
 from assembler.syntax.lexer import Span, Statement, is_name
 from assembler.syntax.preprocessor import Budget
 from vm.base.spelling import did_you_mean
@@ -43,7 +49,8 @@ class _Growth:
 
 
 class Equivalences:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, unit: Unit, budget: Budget) -> None:
+        self._unit = unit
         self._budget = budget
         self._defined: dict[str, tuple[Span, list[Token]]] = {}
 
@@ -60,6 +67,11 @@ class Equivalences:
         first, first_text = self._defined.setdefault(name.text, (name, text))
         if texts(first_text) != texts(text):
             raise defined_twice(name, first)
+        if self._unit.scope.mentions is not None:
+            symbol = Symbol(name.text)
+            with suppress(StatementError):  # its text need not be a number
+                symbol.value = parse(span_of(source, *text), Scope(), self._unit.section)
+            self._unit.scope.mention("constant", name, symbol)
 
     def apply(self, source: Statement, tokens: list[Token]) -> list[Token]:
         if self._defined.keys().isdisjoint(texts(tokens)):
@@ -89,7 +101,7 @@ class RarsMacro(NamedTuple):
     name: Span
     parameters: list[str]
     body: list[TokenLine]
-    labels: frozenset[str]  # that the body defines
+    labels: dict[str, Span]  # that the body defines
 
     @property
     def usage(self) -> str:
@@ -100,7 +112,7 @@ class RarsMacro(NamedTuple):
 class MacroCall(NamedTuple):
     """One expansion of a macro."""
 
-    labels: frozenset[str]
+    labels: Container[str]
     number: int
     arguments: dict[str, Operand]
 
@@ -177,8 +189,13 @@ def make_macro(
             )
         parameters[token.text] = None
     body = [line._replace(tokens=join_parameters(line.tokens, parameters)) for line in body]
-    labels = (token.text for _, tokens in body for token in tokens[: label_end(tokens) : 2])
-    return RarsMacro(name, list(parameters), body, frozenset(filter(is_name, labels)))
+    labels = {
+        token.text: span_of(statement, token)
+        for statement, tokens in body
+        for token in tokens[: label_end(tokens) : 2]
+        if is_name(token.text)
+    }
+    return RarsMacro(name, list(parameters), body, labels)
 
 
 def split_arguments(rest: list[Token]) -> list[Operand]:

@@ -213,12 +213,12 @@ class _Parser:
         span = self._take()
         if token[0].isdigit():
             if token[-1] in "fb" and token[:-1].isdecimal():
-                return _use(self.scope.numeric(span), span)
+                return self._use(self.scope.numeric(span), span)
             return literals.number(span)
         if token == ".":
             return self.section.here
         if is_name(token):
-            return _use(self.scope.get(token), span)
+            return self._use(self.scope.get(token), span)
         if token[0] == "'":
             return literals.character(span)
         if depth >= limits.NESTING:
@@ -241,6 +241,13 @@ class _Parser:
             return _combine("&", 1, _combine("==", 0, self._operand(depth + 1), span), span)
         raise unexpected(span, "a number or a name", self._help(span))
 
+    def _use(self, symbol: Symbol, span: Span) -> Node:
+        self.scope.mention("use", span, symbol)
+        if isinstance(symbol.value, int | Position) and not symbol.is_weak:
+            return symbol.value
+        symbol.first_use = symbol.first_use or span
+        return symbol
+
     def _help(self, span: Span) -> Help:
         token = span.text
         if token[0] == '"':
@@ -252,13 +259,6 @@ class _Parser:
                 f"%{self.tokens[self.index]}", span._replace(end=span.end + 1)
             ) or ("`%hi`, `%lo`, `%pcrel_hi` and `%pcrel_lo` start an instruction's operand")
         return ""
-
-
-def _use(symbol: Symbol, span: Span) -> Node:
-    if isinstance(symbol.value, int | Position) and not symbol.is_weak:
-        return symbol.value
-    symbol.first_use = symbol.first_use or span
-    return symbol
 
 
 def _combine(symbol: str, left: Node, right: Node, span: Span) -> Node:

@@ -86,7 +86,6 @@ class Preprocessor:
         self._outermost: _Outermost | None = None
         self._next_forecast = _FIRST_FORECAST
         self._includes: dict[tuple[str, SourceFile], SourceFile] = {}
-        self._split: dict[SourceFile, list[Line]] = {}
         self.directives: dict[str, Callable[[Statement], None]] = {
             ".include": self._include,
             ".macro": self._define,
@@ -139,12 +138,14 @@ class Preprocessor:
         self._enter(lines, via, is_macro=True)
 
     def _lines_of(self, file: SourceFile) -> list[Line]:
-        if file not in self._split:
+        if file not in self._unit.lines:
             _refuse_too_many_lines(file)
-            self._split[file] = list(split_file(file))
+            self._unit.lines[file] = list(split_file(file))
             # A source that is merely long is not worth reading twice.
-            self._unit.program.most_pieces += min(2 * len(self._split[file]), limits.LONG_SOURCE)
-        return self._split[file]
+            self._unit.program.most_pieces += min(
+                2 * len(self._unit.lines[file]), limits.LONG_SOURCE
+            )
+        return self._unit.lines[file]
 
     def _spend(self, lines: list[Line], times: int, span: Span) -> None:
         self._budget.spend(len(lines) * times, sum(len(line.text) for line in lines) * times, span)
@@ -218,6 +219,7 @@ class Preprocessor:
             message = f"the macro `{name.text}` is defined twice"
             raise name.error("defined-twice", message, "", first_definition(first.name))
         self.macros[name.text.lower()] = Macro(name, parse_parameters(rest.after(1)), body)
+        self._unit.scope.mention("macro", name)
 
     def _purge(self, statement: Statement) -> None:
         for span in statement.expect("name..."):

@@ -1,0 +1,177 @@
+"""What an editor asks about a program, right or wrong: its diagnostics and its symbols.
+
+Definitions and values come from assembling it. References come from its text, so that they include
+those in a wrong statement, in a skipped `.if` and in a macro that is never used.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from assembler.diagnostics import AssemblyError, StatementError
+from assembler.driver import Defines, attempt, diagnostics_of, with_dialects
+from assembler.encode.instructions import MNEMONICS
+from assembler.encode.unit import Program, Unit
+from assembler.link.sections import Position, Symbol
+from assembler.link.symbols import Role
+from assembler.syntax.expressions import final_value
+from assembler.syntax.lexer import Line, Span, Statement, is_name
+from assembler.syntax.preprocessor import Budget
+from assembler.syntax.source import Files, StrPath
+from vm import isa
+from vm.base.diagnostics import Diagnostic, Location
+from vm.machines.description import Description
+from vm.machines.tick32 import TICK32
+from vm.rom import Rom
+
+_NO_SYMBOL_FIRST = (".irp", ".irpc", ".section", ".pushsection", ".option")
+# Before a parameter, a modifier or a pasted part of a name. After a value, `%` is an operator.
+_SIGN = re.compile(r"(?:\\|\\\(\)|@|(?<![\w)])%)$")
+
+
+@dataclass(eq=False)
+class SourceSymbol:
+    name: str
+    kind: Role
+    definition: Location  # the first; if that is pasted, the macro's call
+    value: int | None  # None if it is unknown or varies. An address is known only with a ROM
+    is_pasted: bool  # somewhere a macro builds this name from pieces, which no renaming reaches
+    references: set[Location] = field(default_factory=set)  # wherever else its name is typed
+
+
+class Analysis(NamedTuple):
+    diagnostics: tuple[Diagnostic, ...]
+    rom: Rom | None = None
+    symbols: tuple[SourceSymbol, ...] = ()
+
+
+def analyze(
+    paths: Iterable[StrPath],
+    files: Files,
+    defines: Defines | None = None,
+    dialect: str | None = None,
+    machine: Description = TICK32,
+) -> Analysis:
+    """Assemble the sources as `assemble_files` does, but raise nothing for what is in them."""
+    try:
+        sources = with_dialects(map(files.open, paths), dialect)
+    except AssemblyError as error:
+        return Analysis(error.diagnostics)
+    program = Program(files, machine, is_known_to_fit=True, is_for_editor=True)
+    rom = attempt(sources, program, defines or {}, Budget())
+    found: dict[tuple[str, Location], SourceSymbol] = {}  # two units may include one definition
+    units = [
+        _UnitNames(unit, found, rom is not None)
+        for unit in program.units
+        if unit.scope.mentions is not None
+    ]
+    exported = {name: symbol for unit in units for name, symbol in unit.exported()}
+    for unit in units:
+        unit.add_references(exported)
+    return Analysis(diagnostics_of(program), rom, tuple(found.values()))
+
+
+class _UnitNames:
+    """What names mean in one source and in what it includes."""
+
+    def __init__(
+        self, unit: Unit, found: dict[tuple[str, Location], SourceSymbol], has_rom: bool
+    ) -> None:
+        self._scope = unit.scope
+        self._words = [word for lines in unit.lines.values() for word in _words_in(lines)]
+        self._typed = {(*w.statement.line[:2], w.text): w for w in reversed(self._words)}
+        self._macros: dict[object, SourceSymbol] = {}
+        self._names: dict[object, SourceSymbol] = {}  # by name; by line and name in a RARS macro
+        for role, span, symbol, within in unit.scope.mentions or ():
+            if role == "use" or (symbol and symbol.is_global and not symbol.definition):
+                continue  # the second has given way to another file's definition
+            name, value = symbol.name if symbol else span.text, _value(symbol, has_rom)
+            table = self._macros if role == "macro" else self._names
+            typed = self._where_typed(span)
+            place = (typed or _outermost(span)).location()
+            new = SourceSymbol(span.text, role, place, value, is_pasted=not typed)
+            for key in [(line, name) for line in within] or [name]:
+                entry = table[key] = table.get(key) or found.setdefault((span.text, place), new)
+                entry.value = value if entry.value == value else None
+
+    def exported(self) -> Iterator[tuple[str, SourceSymbol]]:
+        for name, symbol in self._scope.symbols.items():
+            if symbol.is_global and symbol.definition:
+                yield name, self._names[name]
+
+    def add_references(self, exported: dict[str, SourceSymbol]) -> None:
+        names = exported | self._names
+        macros = {macro.name.lower(): macro for macro in self._macros.values()}
+        for word in self._words:
+            name, statement = word.text, word.statement
+            if _may_name_macro(word) and name.lower() in macros:
+                _refer(self._macros.get(name) or macros[name.lower()], word)
+            elif _may_name_symbol(word) and not self._depends_on_place(name):
+                _refer(names.get((statement.line, name)) or names.get(name), word)
+        for _, span, symbol, _ in self._scope.mentions or ():
+            if entry := symbol and names.get(symbol.name):
+                if self._depends_on_place(span.text):
+                    _refer(entry, self._where_typed(span))
+                if span.statement.line.substituted and not self._where_typed(span):
+                    entry.is_pasted = True
+
+    def _depends_on_place(self, name: str) -> bool:
+        """Only assembling tells which `1:` a `1f` means, and whether `s1` means a label."""
+        is_reserved = name.lower() in isa.REGISTERS or name.lower() in isa.CSRS
+        return not is_name(name) or (is_reserved and name in self._scope.symbols)
+
+    def _where_typed(self, span: Span) -> Span | None:
+        """A word of a macro is in its body, or else among the arguments of a call."""
+        if span.is_as_typed():
+            return span
+        statement = span.statement
+        while not (word := self._typed.get((*statement.line[:2], span.text))) and statement.via:
+            statement = statement.via.origin.statement
+        return word
+
+
+def _value(symbol: Symbol | None, has_rom: bool) -> int | None:
+    with suppress(StatementError):
+        value = final_value(symbol) if symbol else None
+        return (value.address if has_rom else None) if isinstance(value, Position) else value
+    return None
+
+
+def _words_in(lines: list[Line]) -> Iterator[Span]:
+    for statement in map(Statement, lines):
+        text = statement.line.text
+        for index, (start, end) in enumerate(statement.bounds):
+            if not _SIGN.search(text, max(start - 3, 0), start) and text[end : end + 1] != "\\":
+                yield Span(statement, index, index + 1)
+
+
+def _may_name_macro(word: Span) -> bool:
+    statement, index, _ = word
+    if index == statement.head:
+        return statement.rest.tokens[:1] != ["="]
+    name = statement.name.text.lower() if index > statement.head else ""
+    return name == ".purgem" or (name == ".macro" and index == statement.head + 1)
+
+
+def _may_name_symbol(word: Span) -> bool:
+    statement, index, _ = word
+    is_assigned = statement.tokens[index + 1 : index + 2] == ["="]
+    if index <= statement.head:  # in RARS, a name can begin a line of data
+        return index < statement.head or is_assigned or word.text.lower() not in MNEMONICS
+    name = statement.name.text.lower()
+    if name == ".macro":
+        return statement.tokens[index - 1] == "="  # a parameter's default
+    return not is_assigned and not (name in _NO_SYMBOL_FIRST and index == statement.head + 1)
+
+
+def _refer(symbol: SourceSymbol | None, word: Span | None) -> None:
+    if symbol and word and (place := word.location()) != symbol.definition:
+        symbol.references.add(place)
+
+
+def _outermost(span: Span) -> Span:
+    while span.statement.via and span.statement.via.outermost_call:
+        span = span.statement.via.origin
+    return span
