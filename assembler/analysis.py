@@ -37,7 +37,7 @@ class SourceSymbol:
     kind: Role
     definition: Location  # the first; if that is pasted, the macro's call
     value: int | None  # None if it is unknown or varies. An address is known only with a ROM
-    is_pasted: bool  # somewhere a macro builds this name from pieces, which no renaming reaches
+    is_pasted: bool  # a macro builds it from pieces, or uses it as one, so it cannot be renamed
     references: set[Location] = field(default_factory=set)  # wherever else its name is typed
 
 
@@ -62,11 +62,7 @@ def analyze(
     program = Program(files, machine, is_known_to_fit=True, is_for_editor=True)
     rom = attempt(sources, program, defines or {}, Budget())
     found: dict[tuple[str, Location], SourceSymbol] = {}  # two units may include one definition
-    units = [
-        _UnitNames(unit, found, rom is not None)
-        for unit in program.units
-        if unit.scope.mentions is not None
-    ]
+    units = [_UnitNames(unit, found, rom is not None) for unit in program.units[: len(sources)]]
     exported = {name: symbol for unit in units for name, symbol in unit.exported()}
     for unit in units:
         unit.add_references(exported)
@@ -85,14 +81,16 @@ class _UnitNames:
         self._macros: dict[object, SourceSymbol] = {}
         self._names: dict[object, SourceSymbol] = {}  # by name; by line and name in a RARS macro
         for role, span, symbol, within in unit.scope.mentions or ():
-            if role == "use" or (symbol and symbol.is_global and not symbol.definition):
+            if not role or (symbol and symbol.is_global and not symbol.definition):
                 continue  # the second has given way to another file's definition
             name, value = symbol.name if symbol else span.text, _value(symbol, has_rom)
             table = self._macros if role == "macro" else self._names
             typed = self._where_typed(span)
-            place = (typed or _outermost(span)).location()
+            call = next((call.name for call in _calls(span) if not call.line.substituted), span)
+            place = (typed or call).location()
             new = SourceSymbol(span.text, role, place, value, is_pasted=not typed)
-            for key in [(line, name) for line in within] or [name]:
+            keys: list[object] = [(line, name) for line in within]
+            for key in keys or [name]:
                 entry = table[key] = table.get(key) or found.setdefault((span.text, place), new)
                 entry.value = value if entry.value == value else None
 
@@ -111,10 +109,13 @@ class _UnitNames:
             elif _may_name_symbol(word) and not self._depends_on_place(name):
                 _refer(names.get((statement.line, name)) or names.get(name), word)
         for _, span, symbol, _ in self._scope.mentions or ():
-            if entry := symbol and names.get(symbol.name):
-                if self._depends_on_place(span.text):
-                    _refer(entry, self._where_typed(span))
-                if span.statement.line.substituted and not self._where_typed(span):
+            if not symbol or symbol.name not in names:
+                continue
+            if self._depends_on_place(span.text):
+                _refer(names[symbol.name], self._where_typed(span))
+            if span.statement.line.substituted and not self._where_typed(span):
+                pieces = [t for call in _calls(span) for t in call.rest.tokens if t in span.text]
+                for entry in filter(None, map(names.get, [symbol.name, *pieces])):
                     entry.is_pasted = True
 
     def _depends_on_place(self, name: str) -> bool:
@@ -126,10 +127,8 @@ class _UnitNames:
         """A word of a macro is in its body, or else among the arguments of a call."""
         if span.is_as_typed():
             return span
-        statement = span.statement
-        while not (word := self._typed.get((*statement.line[:2], span.text))) and statement.via:
-            statement = statement.via.origin.statement
-        return word
+        rows = (statement.line[:2] for statement in (span.statement, *_calls(span)))
+        return next(filter(None, (self._typed.get((*row, span.text)) for row in rows)), None)
 
 
 def _value(symbol: Symbol | None, has_rom: bool) -> int | None:
@@ -137,6 +136,10 @@ def _value(symbol: Symbol | None, has_rom: bool) -> int | None:
         value = final_value(symbol) if symbol else None
         return (value.address if has_rom else None) if isinstance(value, Position) else value
     return None
+
+
+def _calls(span: Span) -> list[Statement]:
+    return [via.origin.statement for via in span.statement.expansions()]
 
 
 def _words_in(lines: list[Line]) -> Iterator[Span]:
@@ -169,9 +172,3 @@ def _may_name_symbol(word: Span) -> bool:
 def _refer(symbol: SourceSymbol | None, word: Span | None) -> None:
     if symbol and word and (place := word.location()) != symbol.definition:
         symbol.references.add(place)
-
-
-def _outermost(span: Span) -> Span:
-    while span.statement.via and span.statement.via.outermost_call:
-        span = span.statement.via.origin
-    return span

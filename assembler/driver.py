@@ -153,25 +153,21 @@ def attempt(sources: Sources, program: Program, defines: Defines, budget: Budget
 
 def diagnostics_of(program: Program) -> tuple[Diagnostic, ...]:
     """The report from top to bottom, with the help that had to wait until all was read."""
-    return tuple(
-        _advised(problem.diagnostic, problem.repairable, program)
-        for problem in sorted(program.report.found.values(), key=lambda problem: problem.order)
-        if problem.diagnostic
-    )
+    diagnostics = []
+    for problem in sorted(program.report.found.values(), key=lambda problem: problem.order):
+        diagnostic = problem.diagnostic
+        if diagnostic and isinstance(problem.repairable, Statement):
+            from assembler.advice.rewrites import advised
 
-
-def _advised(diagnostic: Diagnostic, wrong: object, program: Program) -> Diagnostic:
-    if not isinstance(wrong, Statement):
-        return diagnostic
-    from assembler.advice.rewrites import advised
-
-    return advised(diagnostic, wrong, program.units)
+            diagnostic = advised(diagnostic, problem.repairable, program.units)
+        diagnostics.append(diagnostic)
+    return tuple(filter(None, diagnostics))
 
 
 def _build(sources: Sources, program: Program, defines: Defines, budget: Budget) -> Rom | None:
     units = []
     for source, dialect in sources:
-        units.append(Unit(program, is_source=True))
+        units.append(Unit(program))
         _predefine(units[-1], defines)
         parse_file(source, units[-1], budget, _reader(dialect))
     exported = link([unit.scope for unit in units], program.report, program.files)
@@ -180,14 +176,14 @@ def _build(sources: Sources, program: Program, defines: Defines, budget: Budget)
     start = main = None
     if is_rars[:1] == [True]:
         # A RARS source runs on into the next one, and the last runs on into the exit.
-        units.insert([*is_rars, False].index(False), _stub(Unit(program), _END))
+        units.insert([*is_rars, False].index(False), _stub(program, _END, {}))
     else:
         start, main = (_entry_label(name, units, exported) for name in ("_start", "main"))
     if entry := start or main:
         _warn_of_entry_in_data(entry, program)
     stack = Symbol(".Lstack")
     if main and not start:
-        units.append(_start_stub(program, main, stack))
+        units.append(_stub(program, _START, {".Lmain": main, ".Lstack": stack}))
         start = units[-1].scope.get("_start")
 
     inputs = [section for unit in units for section in unit.sections.values()]
@@ -260,18 +256,12 @@ def _warn_of_skipped_entry(first: int, exported: dict[str, Symbol], program: Pro
             program.report.add(entry.definition.warning("skipped-entry", message, help))
 
 
-def _start_stub(program: Program, main: Symbol, stack: Symbol) -> Unit:
-    unit = Unit(program)
-    unit.scope.symbols |= {".Lmain": Symbol(".Lmain"), ".Lstack": stack}
-    unit.scope.get(".Lmain").value = main
-    return _stub(unit, _START)
-
-
-def _stub(unit: Unit, text: str) -> Unit:
-    outputs = unit.program.outputs
-    written = len(outputs)
-    parse_file(SourceFile("", text.format(at=unit.program.machine.at)), unit, Budget())
-    del outputs[written:]  # it is nobody's source, so it has no line numbers
+def _stub(program: Program, text: str, given: Mapping[str, Symbol]) -> Unit:
+    unit, written = Unit(program), len(program.outputs)
+    for name, symbol in given.items():
+        unit.scope.get(name).value = symbol
+    parse_file(SourceFile("", text.format(at=program.machine.at)), unit, Budget())
+    del program.outputs[written:]  # it is nobody's source, so it has no line numbers
     return unit
 
 

@@ -8,14 +8,14 @@ from assembler.advice.hints import about_file
 from assembler.diagnostics import AssemblyError
 from assembler.encode import fields
 from assembler.encode.unit import Unit
-from assembler.link.sections import Node, Space
+from assembler.link.sections import Space
 from assembler.syntax import literals
 from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Span, Statement
 
 Directive = Callable[[Unit, Statement], None]
 
-_BYTE = fields.data(1)
+_FIELDS = {size: partial(fields.data, size) for size in (1, 2, 4, 8)}
 _LARGEST_POWER = limits.IMAGE_BYTES.bit_length() - 1
 
 
@@ -33,21 +33,15 @@ def boundary(unit: Unit, span: Span) -> int:
     return value
 
 
-def _integers(size: int, aligned: bool) -> Directive:
-    field = fields.data(size)
-
-    def directive(unit: Unit, statement: Statement) -> None:
-        if aligned:
-            unit.expect_alignment(min(size, 4), statement.name)
-        for span in statement.operands():
-            node = unit.parse(span)
-            if isinstance(node, int):
-                unit.data(field(node, 0, span).to_bytes(size, "little"), span)
-            else:
-                unit.fix_later(size, field, node, span)
-                unit.data(bytes(size), span)
-
-    return directive
+def _integers(size: int, aligned: bool, unit: Unit, statement: Statement) -> None:
+    if aligned:
+        unit.expect_alignment(min(size, 4), statement.name)
+    for span in statement.operands():
+        node = unit.parse(span)
+        if not isinstance(node, int):
+            unit.fix_later(size, _FIELDS[size], node, span)
+            node = 0
+        unit.data(fields.data(size, node, 0, span).to_bytes(size, "little"), span)
 
 
 def _strings(ending: bytes, for_screen: bool, unit: Unit, statement: Statement) -> None:
@@ -58,7 +52,7 @@ def _strings(ending: bytes, for_screen: bool, unit: Unit, statement: Statement) 
 def _fill_byte(unit: Unit, operands: list[Span]) -> int | None:
     if len(operands) < 2 or not operands[1].tokens:
         return None
-    fill = _BYTE(unit.constant(operands[1]), 0, operands[1])
+    fill = fields.data(1, unit.constant(operands[1]), 0, operands[1])
     if fill and unit.section.kind == "bss":
         raise unit.only_zeros(operands[1])
     return fill
@@ -70,21 +64,16 @@ def _space(unit: Unit, statement: Statement) -> None:
     if isinstance(resolve(size), int):
         unit.data(bytes([fill]), operands[0], count(unit, operands[0]))
     else:
-        _leave_gap(unit, operands[0], size, fill, is_org=False)
+        leave_gap(unit, operands[0], fill, is_org=False)
 
 
 def _org(unit: Unit, statement: Statement) -> None:
     operands = statement.expect("offset[, fill]")
-    move_to(unit, operands[0], _fill_byte(unit, operands) or 0)
+    leave_gap(unit, operands[0], _fill_byte(unit, operands) or 0, is_org=True)
 
 
-def move_to(unit: Unit, offset: Span, fill: int = 0) -> None:
-    """`.org offset` and `. = offset`."""
-    _leave_gap(unit, offset, unit.parse(offset), fill, is_org=True)
-
-
-def _leave_gap(unit: Unit, span: Span, amount: Node, fill: int, *, is_org: bool) -> None:
-    unit.section.gaps.append(Space(unit.section.size, span, amount, fill, is_org))
+def leave_gap(unit: Unit, amount: Span, fill: int, *, is_org: bool) -> None:
+    unit.section.gaps.append(Space(unit.section.size, amount, unit.parse(amount), fill, is_org))
     unit.section.after_instruction = False
 
 
@@ -134,11 +123,11 @@ def _incbin(unit: Unit, statement: Statement) -> None:
 
 
 DATA_DIRECTIVES: dict[str, Directive] = {
-    ".byte": _integers(1, aligned=False),
-    **dict.fromkeys((".half", ".short", ".hword"), _integers(2, aligned=True)),
-    **dict.fromkeys((".word", ".long", ".int"), _integers(4, aligned=True)),
-    **dict.fromkeys((".dword", ".quad"), _integers(8, aligned=True)),
-    **{f".{size}byte": _integers(size, aligned=False) for size in (2, 4, 8)},
+    ".byte": partial(_integers, 1, False),
+    **dict.fromkeys((".half", ".short", ".hword"), partial(_integers, 2, True)),
+    **dict.fromkeys((".word", ".long", ".int"), partial(_integers, 4, True)),
+    **dict.fromkeys((".dword", ".quad"), partial(_integers, 8, True)),
+    **{f".{size}byte": partial(_integers, size, False) for size in (2, 4, 8)},
     ".ascii": partial(_strings, b"", False),
     **dict.fromkeys((".asciz", ".string"), partial(_strings, b"\0", False)),
     ".cp437": partial(_strings, b"", True),

@@ -5,7 +5,7 @@ from functools import partial
 from assembler.advice import fixes
 from assembler.advice.hints import unexpected
 from assembler.diagnostics import StatementError
-from assembler.encode.data_directives import DATA_DIRECTIVES, Directive, boundary, count, move_to
+from assembler.encode.data_directives import DATA_DIRECTIVES, Directive, boundary, count, leave_gap
 from assembler.encode.unit import Unit
 from assembler.link.layout import STANDARD_SECTIONS, output_name
 from assembler.link.sections import Kind
@@ -78,7 +78,7 @@ def _previous(unit: Unit, statement: Statement) -> None:
 def assign(unit: Unit, name: Span, value: Span, *, fixed: bool = False) -> None:
     """`.equ name, value` and `name = value`."""
     if name.tokens == ["."]:
-        move_to(unit, value)
+        leave_gap(unit, value, 0, is_org=True)
         return
     symbol = unit.scope.named(name)
     try:

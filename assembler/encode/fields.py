@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 
-from assembler.link.sections import Position, Value
+from assembler.link.sections import InputSection, Position, Value
 from assembler.syntax.expressions import as_number
 from assembler.syntax.lexer import Span
+from vm import isa
 
 # (value, the instruction's own address, the operand) to the bits that are ORed in.
 Field = Callable[[Value, int, Span], int]
 
+FULL_SIZE = 4  # the bytes of an instruction that is not compressed
 BRANCH_REACH = 1 << 12
 JUMP_REACH = 1 << 20
+_OPPOSITE_CONDITION = 1 << 12
 
 
 def signed(value: int) -> int:
@@ -24,7 +27,7 @@ def high(value: int) -> int:
 
 
 def low(value: int) -> int:
-    return (value + 0x800 & 0xFFF) - 0x800
+    return isa.sign_extend(value, 12)
 
 
 def word(value: Value, span: Span) -> int:
@@ -78,6 +81,22 @@ def jump(value: Value, pc: int, span: Span) -> int:
     return (step >> 20 & 1) << 31 | (step & 0x7FE) << 20 | (step & 0x800) << 9 | step & 0xFF000
 
 
+def branch_bytes(bits: int, target: Value, pc: int, span: Span, *, is_far: bool) -> bytes:
+    """A far branch is the opposite one, over a jump."""
+    if not is_far:
+        return (bits | branch(target, pc, span)).to_bytes(FULL_SIZE, "little")
+    skip = branch_bytes(bits ^ _OPPOSITE_CONDITION, pc + 2 * FULL_SIZE, pc, span, is_far=False)
+    onwards = isa.BY_MNEMONIC["jal"].bits | jump(target, pc + FULL_SIZE, span)
+    return skip + onwards.to_bytes(FULL_SIZE, "little")
+
+
+def padding(section: InputSection, size: int, fill: int | None) -> bytes:
+    if fill is not None or section.kind != "code":
+        return bytes([fill or 0]) * size
+    # As GNU `as` does it: a zero up to an even address, `c.nop` up to a word, then `nop`s.
+    return b"\0" * (size & 1) + b"\1\0" * (size >> 1 & 1) + b"\x13\0\0\0" * (size >> 2)
+
+
 def relative_pair(value: Value, pc: int, span: Span) -> int:
     """An `auipc`, and the `addi`, load or `jalr` after it."""
     step = word(value, span) - pc
@@ -97,24 +116,19 @@ def constant_pair(value: Value, pc: int, span: Span) -> int:
     return relative_pair(value, 0, span)
 
 
-def data(size: int) -> Field:
-    """The field of `.byte`, `.half`, `.word` or `.dword`: signed or unsigned."""
-    bits = 8 * size
-
-    def field(value: Value, pc: int, span: Span) -> int:
-        number = as_number(value)
-        if not -(1 << bits) < number < 1 << bits:
-            raise span.error(
-                "out-of-range",
-                f"{_show(number, span)} does not fit in `{span.statement.name.text}` "
-                f"({-(1 << bits - 1)} to {(1 << bits) - 1})",
-                "an address needs a `.word`"
-                if isinstance(value, Position)
-                else "a `.word` holds 32 bits" * (size < 4),
-            )
-        return number & (1 << bits) - 1
-
-    return field
+def data(size: int, value: Value, pc: int, span: Span) -> int:
+    """With a `size`, the field of `.byte`, `.half`, `.word` or `.dword`: signed or unsigned."""
+    number, bits = as_number(value), 8 * size
+    if not -(1 << bits) < number < 1 << bits:
+        raise span.error(
+            "out-of-range",
+            f"{_show(number, span)} does not fit in `{span.statement.name.text}` "
+            f"({-(1 << bits - 1)} to {(1 << bits) - 1})",
+            "an address needs a `.word`"
+            if isinstance(value, Position)
+            else "a `.word` holds 32 bits" * (size < 4),
+        )
+    return number & (1 << bits) - 1
 
 
 def _split_for_store(offset: int) -> int:

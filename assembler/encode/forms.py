@@ -6,6 +6,9 @@ from typing import NamedTuple
 from vm import isa
 
 REGISTER_SHIFTS = {"rd": 7, "rs1": 15, "rs2": 20}
+_FENCE_SETS = 0xFF << 20
+# What each kind of operand sets in an `isa.Op`. Any other kind is its number.
+_PARTS = {role: (role,) for role in (*REGISTER_SHIFTS, "csr")} | {"offset(rs1)": ("rs1", "imm")}
 
 
 class Form(NamedTuple):
@@ -14,6 +17,17 @@ class Form(NamedTuple):
     operands: tuple[str, ...]
     bits: int = 0
     format: int = isa.BARE
+
+    def can_give(self, word: int) -> bool:
+        """Whether some operands make it this word."""
+        if self.format == isa.FENCE:  # `decode` overlooks the fields that this CPU ignores
+            return word & ~(_FENCE_SETS if self.operands else 0) == self.bits
+        free = {part for role in self.operands for part in _PARTS.get(role, ("imm",))}
+        op, blank = isa.decode(word), isa.decode(self.bits)
+        fixed = {"name", "rd", "rs1", "rs2", "csr", "imm"} - free
+        if self.format == isa.R_TYPE:  # it has no number, whatever `decode` finds there
+            fixed.discard("imm")
+        return all(getattr(op, part) == getattr(blank, part) for part in fixed)
 
 
 _OPERANDS = {
@@ -33,10 +47,13 @@ _OPERANDS = {
 }
 
 
+def word_of(mnemonic: str, rd: int = 0, rs1: int = 0, rs2: int = 0, imm: int = 0) -> int:
+    return isa.BY_MNEMONIC[mnemonic].bits | rd << 7 | rs1 << 15 | rs2 << 20 | (imm & 0xFFF) << 20
+
+
 def _form(operands: str, real: str, *, rd: str = "zero", rs1: str = "zero", imm: int = 0) -> Form:
-    entry = isa.BY_MNEMONIC[real]
-    bits = entry.bits | isa.REGISTERS[rd] << 7 | isa.REGISTERS[rs1] << 15 | (imm & 0xFFF) << 20
-    return Form(tuple(operands.split(", ")) if operands else (), bits, entry.format)
+    bits = word_of(real, isa.REGISTERS[rd], isa.REGISTERS[rs1], imm=imm)
+    return Form(tuple(operands.split(", ")) if operands else (), bits, isa.BY_MNEMONIC[real].format)
 
 
 def _all_forms() -> Iterator[tuple[str, Form]]:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from assembler.encode import fields
+from assembler.encode.forms import word_of
 from assembler.encode.unit import Unit
 from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Span
@@ -20,10 +21,6 @@ class Sequence(NamedTuple):
     expand: Callable[[Unit, list[Span], list[int]], None]
 
 
-def _word(mnemonic: str, rd: int = 0, rs1: int = 0, rs2: int = 0, imm: int = 0) -> int:
-    return isa.BY_MNEMONIC[mnemonic].bits | rd << 7 | rs1 << 15 | rs2 << 20 | (imm & 0xFFF) << 20
-
-
 def _load(first: str, field: fields.Field, unit: Unit, spans: list[Span], regs: list[int]) -> None:
     """`li` and `la`: as short as can be for a number that is known, else a pair."""
     span, rd = spans[1], regs[0]
@@ -31,30 +28,30 @@ def _load(first: str, field: fields.Field, unit: Unit, spans: list[Span], regs: 
     value = resolve(node)
     if not isinstance(value, int):
         unit.fix_later(8, field, node, span)
-        unit.instruction(_word(first, rd) | _word("addi", rd, rd) << 32, span.statement, 8)
+        unit.instruction(word_of(first, rd) | word_of("addi", rd, rd) << 32, span.statement, 8)
         return
     value = fields.word(value, span)
     base = rd if fields.high(value) else 0
     if fields.high(value):
-        unit.instruction(_word("lui", rd) | fields.high(value) << 12, span.statement)
+        unit.instruction(word_of("lui", rd) | fields.high(value) << 12, span.statement)
     if fields.low(value) or base == 0:
-        unit.instruction(_word("addi", rd, base, imm=value), span.statement)
+        unit.instruction(word_of("addi", rd, base, imm=value), span.statement)
 
 
 def _relative(unit: Unit, span: Span, base: int, second: int, field: fields.Field) -> None:
     unit.fix_later(8, field, unit.parse(span), span)
-    unit.instruction(_word("auipc", base) | second << 32, span.statement, 8)
+    unit.instruction(word_of("auipc", base) | second << 32, span.statement, 8)
 
 
 def _far_jump(unit: Unit, span: Span, link: int, base: int) -> None:
     if span.tokens[-2:] == ["@", "plt"]:
         span = span._replace(end=span.end - 2)
-    _relative(unit, span, base, _word("jalr", link, base), fields.relative_pair)
+    _relative(unit, span, base, word_of("jalr", link, base), fields.relative_pair)
 
 
 def _load_from(mnemonic: str, unit: Unit, spans: list[Span], regs: list[int]) -> None:
     _refuse_number(unit, spans[1])
-    _relative(unit, spans[1], regs[0], _word(mnemonic, regs[0], regs[0]), fields.relative_pair)
+    _relative(unit, spans[1], regs[0], word_of(mnemonic, regs[0], regs[0]), fields.relative_pair)
 
 
 def _store_to(mnemonic: str, unit: Unit, spans: list[Span], regs: list[int]) -> None:
@@ -66,7 +63,7 @@ def _store_to(mnemonic: str, unit: Unit, spans: list[Span], regs: list[int]) -> 
         warning = spans[2].warning("overwritten-register", message, "name another register last")
         warning.repairable = spans[2].statement
         unit.report.add(warning)
-    _relative(unit, spans[1], base, _word(mnemonic, 0, base, value), fields.relative_store_pair)
+    _relative(unit, spans[1], base, word_of(mnemonic, 0, base, value), fields.relative_store_pair)
 
 
 def _refuse_number(unit: Unit, address: Span) -> None:
@@ -80,8 +77,8 @@ def _refuse_number(unit: Unit, address: Span) -> None:
 
 def _extend(shift: str, amount: int, unit: Unit, spans: list[Span], regs: list[int]) -> None:
     rd, rs = regs
-    unit.instruction(_word("slli", rd, rs, imm=amount), spans[0].statement)
-    unit.instruction(_word(shift, rd, rd, imm=amount), spans[0].statement)
+    unit.instruction(word_of("slli", rd, rs, imm=amount), spans[0].statement)
+    unit.instruction(word_of(shift, rd, rd, imm=amount), spans[0].statement)
 
 
 def _all_sequences() -> Iterator[tuple[str, Sequence]]:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from assembler import limits
 from assembler.advice import fixes
 from assembler.diagnostics import Report, StatementError
-from assembler.encode.fields import Field
+from assembler.encode.fields import Field, padding
 from assembler.link.sections import Align, InputSection, Kind, Node, Position
 from assembler.link.symbols import Scope
 from assembler.syntax import expressions
 from assembler.syntax.lexer import Line, Span, Statement
 from assembler.syntax.source import Files, SourceFile
+from vm import isa
 from vm.base.units import MIB
 from vm.machines.description import Description
 
@@ -93,12 +94,12 @@ class Program:
 
 
 class Unit:
-    def __init__(self, program: Program, *, is_source: bool = False) -> None:
+    def __init__(self, program: Program) -> None:
         self.program = program
         self.report = program.report
         program.units.append(self)
         self.last_order = 0  # of its statements so far
-        self.scope = Scope([] if is_source and program.is_for_editor else None)
+        self.scope = Scope([] if program.is_for_editor else None)
         self.lines: dict[SourceFile, list[Line]] = {}  # of each file that it has read
         self.sections: dict[str, InputSection] = {}
         self.section = self.previous = self.section_named(".text", "code")
@@ -166,8 +167,8 @@ class Unit:
             section.gaps.append(gap)
         elif fill is None and section.kind == "code":
             words, rest = divmod(gap.size_at(section.size), 4)
-            self.data(section.padding(rest, fill), span)
-            self.data(section.padding(4, fill), span, words)
+            self.data(padding(section, rest, fill), span)
+            self.data(padding(section, 4, fill), span, words)
             section.fill_ends.append(section.size)
         else:
             self.data(bytes([fill or 0]), span, gap.size_at(section.size))
@@ -187,12 +188,12 @@ class Unit:
         if section.kind == "bss":
             raise self.only_zeros(span)
         if section.kind_is_guess:
-            section.kind, section.alignment = "code", max(section.alignment, 4)
+            section.kind, section.alignment = "code", max(section.alignment, isa.ALIGNMENT)
         if section.first_instruction is None:
             section.first_instruction = section.here
             if section.kind != "code":
                 message = f"this instruction is in `{section.name}`, which is meant for data"
                 help = fixes.above(span, "put `.text` before it", ".text")
                 self.report.add(span.warning("wrong-section", message, help))
-        self.expect_alignment(4, span)
+        self.expect_alignment(isa.ALIGNMENT, span)
         section.after_instruction = True

@@ -8,9 +8,6 @@ from assembler.encode.unit import Program
 from assembler.link.layout import size_of
 from assembler.link.sections import Branch, InputSection
 from assembler.syntax.expressions import final_value
-from vm.isa import BY_MNEMONIC
-
-_OPPOSITE_CONDITION = 1 << 12
 
 
 def build_image(inputs: list[InputSection], size: int, program: Program) -> bytes:
@@ -42,25 +39,18 @@ def _contents(section: InputSection, program: Program) -> bytearray:
         copied = gap.offset
         size = section.growth[index + 1] - section.growth[index]
         if not isinstance(gap, Branch):
-            data += section.padding(size, gap.fill)
+            data += fields.padding(section, size, gap.fill)
             continue
+        start = len(data) - fields.FULL_SIZE
+        data += bytes(size)
         try:
-            bits = _branch(gap, section.address + len(data) - 4, is_far=size > 0)
+            target, pc = final_value(gap.target), section.address + start
+            data[start:] = fields.branch_bytes(gap.word, target, pc, gap.span, is_far=size > 0)
         except StatementError as error:
             program.report.add(error)
-            bits = 0
-        data[-4:] = bits.to_bytes(4 + size, "little")
     data += section.data[copied:]
-    data += section.padding(size_of(section) - len(data), None)
+    data += fields.padding(section, size_of(section) - len(data), None)
     return data
-
-
-def _branch(branch: Branch, pc: int, *, is_far: bool) -> int:
-    target, span = final_value(branch.target), branch.span
-    if not is_far:
-        return branch.word | fields.branch(target, pc, span)
-    skip = branch.word ^ _OPPOSITE_CONDITION | fields.branch(pc + 8, pc, span)
-    return skip | (BY_MNEMONIC["jal"].bits | fields.jump(target, pc + 4, span)) << 32
 
 
 def _warn_of_misalignment(program: Program) -> None:

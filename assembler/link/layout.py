@@ -1,12 +1,11 @@
 """Give every gap a size and every section an address."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from assembler import limits
 from assembler.diagnostics import StatementError, unplaced
-from assembler.encode import fields
+from assembler.encode.fields import BRANCH_REACH, FULL_SIZE, count
 from assembler.encode.unit import Program
 from assembler.link.sections import Align, Branch, Gap, InputSection, Kind, Position, Space, Symbol
 from assembler.syntax.expressions import constant, resolve
@@ -20,7 +19,7 @@ STANDARD_SECTIONS: dict[str, Kind] = {
 }
 _SMALL_DATA = {".srodata": ".rodata", ".sdata": ".data", ".sbss": ".bss"}
 _KIND_ORDER = ("code", "rodata", "data", "bss")
-GUARD_SIZE = 4  # zeros after code, so that running off its end is an illegal instruction
+GUARD_SIZE = FULL_SIZE  # zeros after code, so that running off its end is an illegal instruction
 _EXACT_PASSES = 16
 
 
@@ -39,7 +38,7 @@ def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section]
             groups.setdefault((section.kind, output_name(section.name)), []).append(section)
     placed = []
     address = ram = program.machine.at.RAM
-    for kind, name in sorted(groups, key=_rank):
+    for kind, name in sorted(groups, key=lambda group: rank(*group)):
         members = groups[kind, name]
         alignment = max(4, *(member.alignment for member in members))
         start = address = address + -address % alignment
@@ -69,8 +68,8 @@ def _in_link_order(inputs: list[InputSection]) -> list[InputSection]:
     return sorted(kept, key=lambda s: (s.common is not None, places[s.follows or s]))
 
 
-def _rank(group: tuple[Kind, str]) -> tuple[int, bool, bool]:
-    kind, name = group
+def rank(kind: Kind, name: str) -> tuple[int, bool, bool]:
+    """The order of the ROM's sections."""
     return _KIND_ORDER.index(kind), name not in STANDARD_SECTIONS, name == ".start"
 
 
@@ -89,8 +88,8 @@ def _size_gaps(section: InputSection, program: Program) -> None:
                 is_weak = isinstance(gap.target, Symbol) and gap.target.is_weak
                 if isinstance(target, Position) and target.section is section and not is_weak:
                     near[index] = target
-                else:
-                    amounts[index] = 4  # as in GNU `as`, which cannot see another section's address
+                else:  # as in GNU `as`, which cannot see another section's address
+                    amounts[index] = FULL_SIZE
         except StatementError as error:
             program.report.add(error)
             if isinstance(gap, Space):
@@ -115,8 +114,8 @@ def _settle_as_gnu(
     long. Each pass sees what lies ahead at the address that the pass before gave it. That takes a
     pass for each thousand branches, so a huge section is given up on.
     """
-    gaps, reach = section.gaps, fields.BRANCH_REACH
-    if sum(target.gaps > index for index, target in near.items()) > _EXACT_PASSES * reach // 4:
+    gaps, forwards = section.gaps, sum(target.gaps > index for index, target in near.items())
+    if forwards > _EXACT_PASSES * BRANCH_REACH // FULL_SIZE:
         return False
     growth = [0] * (len(gaps) + 1)
     for passes in range(_EXACT_PASSES):
@@ -127,8 +126,8 @@ def _settle_as_gnu(
                     address = _offset_in_run(target)
                 else:
                     address = target.offset + growth[target.gaps]
-                if not -reach <= address - (gap.offset - 4 + total) < reach:
-                    total += 4
+                if not _reaches(gap.offset + total, address):
+                    total += FULL_SIZE
             else:
                 total += _size(gap, amounts[index], growth[anchors[index]], total)
             growth[index + 1] = total
@@ -136,6 +135,10 @@ def _settle_as_gnu(
             section.growth = growth
             return True
     return False
+
+
+def _reaches(branch_end: int, target: int) -> bool:
+    return -BRANCH_REACH <= target - (branch_end - FULL_SIZE) < BRANCH_REACH
 
 
 def _offset_in_run(target: Position) -> int:
@@ -152,40 +155,29 @@ def _lengthen_until_all_reach(
     passes = 0
     while True:
         passes += 1
-        section.growth = growth = _growth(gaps, amounts, anchors)
+        section.growth = growth = [0]
+        for gap, amount, anchor in zip(gaps, amounts, anchors, strict=True):
+            growth.append(growth[-1] + _size(gap, amount, growth[anchor], growth[-1]))
         if passes > _EXACT_PASSES:
             # Each lengthened branch can push one more out of reach. Cut such a chain short by
             # judging distances as if every gap were as large as it can be.
-            growth = list(accumulate(map(_largest, gaps, _steps(growth)), initial=0))
+            growth = list(accumulate(map(_largest, gaps, pairwise(growth)), initial=0))
         far = [
             index
             for index, target in near.items()
-            if not -fields.BRANCH_REACH
-            <= target.offset + growth[target.gaps] - (gaps[index].offset - 4 + growth[index])
-            < fields.BRANCH_REACH
+            if not _reaches(gaps[index].offset + growth[index], target.offset + growth[target.gaps])
         ]
         if not far:
             break
         for index in far:
-            amounts[index] = 4
+            amounts[index] = FULL_SIZE
             del near[index]
 
 
-def _steps(growth: list[int]) -> Iterable[int]:
-    return (after - before for before, after in pairwise(growth))
-
-
-def _largest(gap: Gap, size: int) -> int:
+def _largest(gap: Gap, growth_around: tuple[int, int]) -> int:
     if isinstance(gap, Space):
-        return size
-    return 4 if isinstance(gap, Branch) else gap.boundary - 1
-
-
-def _growth(gaps: list[Gap], amounts: list[int], anchors: list[int]) -> list[int]:
-    growth = [0]
-    for gap, amount, anchor in zip(gaps, amounts, anchors, strict=True):
-        growth.append(growth[-1] + _size(gap, amount, growth[anchor], growth[-1]))
-    return growth
+        return growth_around[1] - growth_around[0]
+    return FULL_SIZE if isinstance(gap, Branch) else gap.boundary - 1
 
 
 def _size(gap: Gap, amount: int, growth_at_anchor: int, growth: int) -> int:
@@ -213,4 +205,4 @@ def _amount(gap: Space, index: int, section: InputSection, program: Program) -> 
             "`.org` counts from the start of the section, and this is outside any program",
             f"a program always starts at 0x{program.machine.at.RAM:08x}, with no `.org`",
         )
-    return fields.count(amount, gap.span), 0
+    return count(amount, gap.span), 0

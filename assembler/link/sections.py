@@ -5,9 +5,11 @@ instruction, and that moves every alignment after it. Each such place is a Gap. 
 the fixed bytes and the gaps before it, so nothing needs to move when a gap grows.
 """
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from assembler.syntax.lexer import Span
+from vm import isa
 
 Kind = Literal["code", "rodata", "data", "bss"]
 
@@ -22,45 +24,29 @@ class Position(NamedTuple):
         return self.section.address + self.offset + self.section.growth[self.gaps]
 
 
+@dataclass(slots=True, eq=False)
 class Symbol:
-    __slots__ = (
-        "blocker",
-        "definition",
-        "first_use",
-        "is_broken",
-        "is_fixed",
-        "is_global",
-        "is_local",
-        "is_weak",
-        "name",
-        "size",
-        "value",
-    )
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.value: Node | None = None
-        self.definition: Span | None = None
-        self.first_use: Span | None = None  # of those that came before the definition
-        self.size: Node = 0
-        self.blocker: Node | None = None  # what held its value up when it was last resolved
-        self.is_fixed = False  # a label or an `.equiv`, which cannot be defined again
-        self.is_global = False
-        self.is_local = False  # said so with `.local`
-        self.is_weak = False  # gives way to another file's definition
-        self.is_broken = False  # an error about it has been reported
+    name: str
+    value: "Node | None" = None
+    definition: Span | None = None
+    first_use: Span | None = None  # of those that came before the definition
+    size: "Node" = 0
+    blocker: "Node | None" = None  # what held its value up when it was last resolved
+    is_fixed: bool = False  # a label or an `.equiv`, which cannot be defined again
+    is_global: bool = False
+    is_local: bool = False  # said so with `.local`
+    is_weak: bool = False  # gives way to another file's definition
+    is_broken: bool = False  # an error about it has been reported
 
 
+@dataclass(slots=True, eq=False)
 class Operation:
-    __slots__ = ("blocker", "left", "result", "right", "span", "symbol")
-
-    def __init__(self, symbol: str, left: "Node", right: "Node", span: Span) -> None:
-        self.symbol = symbol
-        self.left = left
-        self.right = right
-        self.span = span
-        self.result: Value | None = None
-        self.blocker: Node | None = None  # what held it up when it was last resolved
+    symbol: str
+    left: "Node"
+    right: "Node"
+    span: Span
+    result: "Value | None" = None
+    blocker: "Node | None" = None  # what held it up when it was last resolved
 
 
 Value = int | Position
@@ -68,7 +54,7 @@ Node = int | Position | Symbol | Operation
 
 
 class Branch(NamedTuple):
-    """The four fixed bytes before it, and four more if it is far."""
+    """The fixed bytes before it are a branch, and it makes room for a jump if that is far."""
 
     offset: int
     span: Span
@@ -108,7 +94,7 @@ class InputSection:
         self.kind_is_guess = False
         self.follows: InputSection | None = None  # an `.lcomm` comes after its file's `.bss`
         self.common: Symbol | None = None  # the `.comm` that this is the room for
-        self.alignment = 4 if kind == "code" else 1
+        self.alignment = isa.ALIGNMENT if kind == "code" else 1
         self.data = bytearray()  # stays empty in bss
         self.size = 0  # of the fixed bytes
         self.gaps: list[Gap] = []
@@ -134,9 +120,3 @@ class InputSection:
             if isinstance(gap := self.gaps[index], Branch):
                 self.gaps[index] = nothing = nothing or Align(0, gap.span, 1, None, 0)
         self._gaps_forgotten = len(self.gaps)
-
-    def padding(self, size: int, fill: int | None) -> bytes:
-        if fill is not None or self.kind != "code":
-            return bytes([fill or 0]) * size
-        # As GNU `as` does it: a zero up to an even address, `c.nop` up to a word, then `nop`s.
-        return b"\0" * (size & 1) + b"\1\0" * (size >> 1 & 1) + b"\x13\0\0\0" * (size >> 2)

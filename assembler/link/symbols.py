@@ -24,13 +24,13 @@ from vm.isa import REGISTERS
 _SECTIONS = (".text", ".data", ".rodata", ".bss")
 
 
-Role = Literal["label", "constant", "macro", "use"]
+Role = Literal["label", "constant", "macro"]
 
 
 class Mention(NamedTuple):
     """A definition or a use of a name, kept for an editor."""
 
-    role: Role
+    role: Role | None  # what it defines; None for a use
     span: Span
     symbol: Symbol | None
     within: Sequence[Line]  # for a label that is local to a RARS macro, that macro's body
@@ -45,7 +45,11 @@ class Scope:
         self._numeric_counts: dict[str, int] = {}
 
     def mention(
-        self, role: Role, span: Span, symbol: Symbol | None = None, within: Sequence[Line] = ()
+        self,
+        role: Role | None,
+        span: Span,
+        symbol: Symbol | None = None,
+        within: Sequence[Line] = (),
     ) -> None:
         if self.mentions is not None:
             self.mentions.append(Mention(role, span, symbol, within))
@@ -60,7 +64,7 @@ class Scope:
         if span.end != span.start + 1 or not is_name(span.text) or span.text == ".":
             raise unexpected(span, "a name", "a name starts with a letter, `_` or `.`")
         symbol = self.get(span.text)
-        self.mention("use", span, symbol)
+        self.mention(None, span, symbol)
         return symbol
 
     def is_defined(self, name: str) -> bool:

@@ -1,65 +1,56 @@
 """One word back to text, which assembles to the same word."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 
-from assembler.encode.forms import FORMS, REGISTER_SHIFTS, Form
+from assembler.encode.forms import FORMS, REGISTER_SHIFTS, Form, word_of
 from vm import isa
 
-# The pseudo-instructions that read better than what they stand for.
+WORD_SIZE = 4
+# The pseudo-instructions that read better than what they stand for, the best first.
 _PREFERRED = (
-    "nop", "ret", "unimp", "fence", "fence.tso", "mv", "not", "neg", "seqz", "snez",
-    "beqz", "bnez", "bltz", "bgez", "blez", "bgtz", "j", "jr", "jal",
-    "csrr", "csrw", "csrs", "csrc", "csrwi", "csrsi", "csrci",
+    "nop", "ret", "unimp", "fence", "fence.tso", "mv", "li", "not", "neg", "seqz", "snez",
+    "beqz", "bnez", "bgtz", "bltz", "bgez", "blez", "j", "jr", "jal",
+    "csrr", "csrwi", "csrsi", "csrci", "csrw", "csrs", "csrc",
 )  # fmt: skip
-_NUMBER_BITS = {
-    isa.SHIFT: 0x01F00000,
-    isa.STORE: 0xFE000F80,
-    isa.BRANCH: 0xFE000F80,
-    isa.UPPER: 0xFFFFF000,
-    isa.JUMP: 0xFFFFF000,
-    isa.CSR_IMMEDIATE: 0x000F8000,
-}
-_TOP_TWELVE_BITS = 0xFFF00000
-_FENCE_SHIFTS = {"predecessors": 24, "successors": 20}
+_FORMS = (*FORMS, ("li", Form(("rd", "imm"), word_of("addi"), isa.I_TYPE)))
+_CANDIDATES = [
+    *sorted(
+        (pair for pair in _FORMS if pair[0] in _PREFERRED),
+        key=lambda pair: (len(pair[1].operands), _PREFERRED.index(pair[0])),
+    ),
+    *FORMS,  # the real instructions come first in this
+]
 
 
-def _fixed_bits(form: Form) -> int:
-    number = _NUMBER_BITS.get(form.format, _TOP_TWELVE_BITS)
-    masks = {role: 31 << shift for role, shift in REGISTER_SHIFTS.items()}
-    masks |= {role: 15 << shift for role, shift in _FENCE_SHIFTS.items()}
-    masks |= {"csr": _TOP_TWELVE_BITS, "offset(rs1)": masks["rs1"] | number}
-    return 0xFFFFFFFF - sum(masks.get(role, number) for role in form.operands)
-
-
-def _candidates() -> dict[int, list[tuple[str, Form, int]]]:
-    """By opcode, the forms to try in turn."""
-    real: dict[str, Form] = {}
-    for name, form in FORMS:
-        if name in isa.BY_MNEMONIC:
-            real.setdefault(name, form)
-    pseudo = [(name, form) for name, form in FORMS if name in _PREFERRED]
-    pseudo.append(("li", Form(("rd", "imm"), real["addi"].bits, isa.I_TYPE)))
-    # The most specific form first, and of two spellings the fuller: `csrsi`, not `csrs`.
-    pseudo.sort(key=lambda pair: (-_fixed_bits(pair[1]).bit_count(), -len(pair[0]), pair[0]))
-    table: dict[int, list[tuple[str, Form, int]]] = {}
-    for name, form in (*pseudo, *real.items()):
-        table.setdefault(form.bits & 0x7F, []).append((name, form, _fixed_bits(form)))
-    return table
-
-
-_CANDIDATES = _candidates()
+@cache
+def _forms_of(real: str) -> list[tuple[str, Form]]:
+    return [(name, form) for name, form in _CANDIDATES if isa.decode(form.bits).name == real]
 
 
 def disassemble(
     word: int, address: int, label_at: Callable[[int], str | None] | None = None
 ) -> str:
     """`word` as assembly, or as `.word` if no instruction gives it. `label_at` names targets."""
-    for name, form, fixed in _CANDIDATES.get(word & 0x7F, ()):
-        if word & fixed == form.bits:
-            texts = [_operand(role, isa.decode(word), address, label_at) for role in form.operands]
+    op = isa.decode(word)
+    for name, form in _forms_of(op.name):
+        if form.can_give(word):
+            texts = [_operand(role, op, address, label_at) for role in form.operands]
             if all(texts):
                 return f"{name} {', '.join(texts)}".strip()
     return f".word 0x{word:08x}"
+
+
+def word_at(data: bytes, offset: int) -> int:
+    return int.from_bytes(data[offset : offset + WORD_SIZE], "little")
+
+
+def instructions_in(data: bytes, offset: int = 0) -> Iterator[bytes]:
+    """The bytes of each. The last may be cut short."""
+    while offset < len(data):
+        size = isa.decode(word_at(data, offset)).size
+        yield data[offset : offset + size]
+        offset += size
 
 
 def paired_address(previous: int, word: int, address: int) -> int | None:
@@ -78,7 +69,7 @@ def _operand(
 ) -> str:
     if role in REGISTER_SHIFTS:
         return isa.REGISTER_NAMES[getattr(op, role)]
-    if role in _FENCE_SHIFTS:
+    if op.format == isa.FENCE:
         letters = op.imm >> (4 if role == "predecessors" else 0)
         return "".join(letter for place, letter in enumerate("iorw") if letters & 8 >> place)
     if role == "csr" and op.csr is not None:

@@ -5,8 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from assembler.link.layout import GUARD_SIZE, STANDARD_SECTIONS, output_name
-from assembler.listing.disassembler import disassemble, paired_address
+from assembler.encode.fields import FULL_SIZE
+from assembler.link.layout import GUARD_SIZE, output_name, rank
+from assembler.listing.disassembler import (
+    WORD_SIZE,
+    disassemble,
+    instructions_in,
+    paired_address,
+    word_at,
+)
 from vm import isa
 from vm.base.text import printable
 from vm.elf.parts import Section
@@ -46,15 +53,12 @@ def disassembly(rom: Rom) -> Iterator[str]:
 
 def _after(section: Section) -> int:
     """Where the assembler starts the next section."""
-    return section.end + -section.end % 4 + GUARD_SIZE * (section.kind == "code")
+    return section.end + -section.end % WORD_SIZE + GUARD_SIZE * (section.kind == "code")
 
 
 def _is_our_layout(sections: list[Section]) -> bool:
     """Whether naming these sections in turn puts each one back where it was."""
-    ranks = [
-        (list(_FLAGS).index(s.kind), s.name not in STANDARD_SECTIONS, s.name == ".start")
-        for s in sections
-    ]
+    ranks = [rank(section.kind, section.name) for section in sections]
     return (
         ranks == sorted(ranks)
         and len({output_name(s.name) for s in sections}) == len(sections)
@@ -101,11 +105,14 @@ class _Writer:
 
     def _name_targets(self, section: Section) -> None:
         for start, data in self._stored(section.address, section.end):
-            for offset in range(-start % 4, len(data) - 3, 4):
-                target = isa.decode(_word(data, offset)).target(start + offset)
+            address = start + -start % isa.ALIGNMENT
+            for chunk in instructions_in(data, address - start):
+                op = isa.decode(word_at(chunk, 0))
+                target = op.target(address) if len(chunk) == op.size else None
                 is_near = target is not None and section.address <= target < section.end
-                if target and is_near and target % 4 == 0 and target not in self._labels:
+                if target and is_near and not target % isa.ALIGNMENT and target not in self._labels:
                     self._labels[target].append(f".L{target:08x}")
+                address += op.size
 
     def _stored(self, start: int, end: int) -> Iterator[tuple[int, bytes]]:
         """The parts of this range that the file holds. The rest is zeros."""
@@ -131,25 +138,24 @@ class _Writer:
         self, data: bytes, offset: int, address: int, code: Section | None
     ) -> tuple[int, str]:
         """One line for the bytes at `offset`, and how many of them it stands for."""
-        is_word = address % 4 == 0 and offset + 4 <= len(data)
         if zeros := _ZEROS.match(data, offset):
-            size = len(zeros[0]) // 4 * 4
+            size = len(zeros[0]) // WORD_SIZE * WORD_SIZE
             return size, _row(f".space {size}", address)
-        if code and is_word:
-            return 4, self._instruction(data, offset, address, code)
+        word, left = word_at(data, offset), len(data) - offset
+        if code and address % isa.ALIGNMENT == 0 and isa.decode(word).size <= left:
+            return isa.decode(word).size, self._instruction(data, offset, address, code)
         if not code and (text := _TEXT.match(data, offset)):
             directive = ".asciz" if text[0].endswith(b"\0") else ".ascii"
             string = text[0].removesuffix(b"\0").decode().translate(_ESCAPES)
             return len(text[0]), _row(f'{directive} "{string}"', address)
-        if is_word:
-            word = _word(data, offset)
+        if address % WORD_SIZE == 0 and left >= WORD_SIZE:
             number = str(word) if word < 0x10000 else f"0x{word:08x}"
-            return 4, _row(f".word {self._labels.get(word, [number])[0]}", address)
-        chunk = data[offset : offset + 4 - address % 4]
+            return WORD_SIZE, _row(f".word {self._labels.get(word, [number])[0]}", address)
+        chunk = data[offset : offset + WORD_SIZE - address % WORD_SIZE]
         return len(chunk), _row(f".byte {', '.join(map(str, chunk))}", address)
 
     def _instruction(self, data: bytes, offset: int, address: int, section: Section) -> str:
-        rom, word = self._rom, _word(data, offset)
+        rom, word = self._rom, word_at(data, offset)
 
         def name(target: int) -> str:
             # The assembler would lengthen a branch to a label in another section.
@@ -165,15 +171,11 @@ class _Writer:
         line = rom.line_at(address)
         if line and line.address == address:
             note = f"{line.file}:{line.line}  {' '.join((rom.text_of(line) or '').split())}"
-        elif offset >= 4:
-            target = paired_address(_word(data, offset - 4), word, address)
+        elif offset >= FULL_SIZE:
+            target = paired_address(word_at(data, offset - FULL_SIZE), word, address)
             if target is not None:
                 note = f"= {rom.label_at(target) or f'0x{target:08x}'}"
         return _row(disassemble(word, address, name), address, f"{word:08x}  {note}")
-
-
-def _word(data: bytes, offset: int) -> int:
-    return int.from_bytes(data[offset : offset + 4], "little")
 
 
 def _row(statement: str, address: int, note: str = "") -> str:

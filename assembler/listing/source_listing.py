@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from assembler.driver import Assembly
-from assembler.listing.disassembler import disassemble
+from assembler.listing.disassembler import disassemble, instructions_in, word_at
+from vm import isa
 from vm.base.text import printable
 from vm.rom import Rom
 
@@ -46,10 +47,8 @@ def _listed(assembly: Assembly) -> Iterator[str]:
 
 def _read(rom: Rom, start: int, end: int) -> bytes:
     """The stored bytes: none for space that is only reserved."""
-    for address, data, _ in rom.segments:
-        if address <= start < address + len(data):
-            return data[start - address : end - address]
-    return b""
+    ((address, data, _),) = rom.segments  # the assembler makes one
+    return data[start - address : end - address]
 
 
 def _rows(rom: Rom, start: int, end: int, is_code: bool) -> Iterator[str]:
@@ -64,19 +63,16 @@ def _rows(rom: Rom, start: int, end: int, is_code: bool) -> Iterator[str]:
 
 
 def _code_rows(rom: Rom, start: int, end: int) -> Iterator[str]:
-    data = _read(rom, start, end)
-    address = start
-    for chunk, same in groupby(data[offset : offset + 4] for offset in range(0, len(data), 4)):
-        count = sum(1 for _ in same)
-        word = int.from_bytes(chunk, "little")
-        if len(chunk) < 4:
-            yield f"{address:08x}  {chunk.hex(' ')}"
-        elif word == 0 and count > 1:
-            yield f"{address:08x}  {4 * count} bytes of zeros"
+    for chunk, same in groupby(instructions_in(_read(rom, start, end))):
+        word, size = word_at(chunk, 0), sum(map(len, same))
+        if len(chunk) < isa.decode(word).size:
+            yield f"{start:08x}  {chunk.hex(' ')}"
+        elif word == 0 and size > len(chunk):
+            yield f"{start:08x}  {size} bytes of zeros"
         else:
-            for at in range(address, address + 4 * count, 4):
+            for at in range(start, start + size, len(chunk)):
                 yield f"{at:08x}  {word:08x}  {disassemble(word, at, rom.label_at)}"
-        address += 4 * count
+        start += size
 
 
 def _data_rows(data: bytes, start: int) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Labels, sections and data as RARS lays them out."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from assembler import limits
 from assembler.advice.hints import unexpected
@@ -9,10 +9,10 @@ from assembler.encode import fields
 from assembler.encode.data_directives import count
 from assembler.encode.unit import Unit
 from assembler.link.sections import Symbol
-from assembler.rars.tokens import Operand, Token, gnu_statement, made_up, span_of, texts
+from assembler.rars.tokens import Operand, Statements, Token, gnu_statement, made_up, span_of, texts
 from assembler.syntax.lexer import Span, Statement
 
-Translation = Callable[[Statement, Token, list[Operand]], Iterator[Statement]]
+Translation = Callable[[Statement, Token, list[Operand]], Statements]
 
 _SIZES = {".byte": 1, ".half": 2, ".word": 4, ".dword": 8}
 _STRINGS = (".ascii", ".asciz", ".asciiz", ".string")
@@ -52,9 +52,7 @@ class Data:
                     label.value = after
             self._labels.clear()
 
-    def _section(
-        self, source: Statement, name: Token, operands: list[Operand]
-    ) -> Iterator[Statement]:
+    def _section(self, source: Statement, name: Token, operands: list[Operand]) -> Statements:
         section = name.text.lower()
         self._aligns_itself |= section == ".data"
         self._labels.clear()  # code may use them now, so they must stay where they are
@@ -75,9 +73,7 @@ class Data:
             span.warning("bad-address", message, "use labels, not fixed addresses")
         )
 
-    def _align(
-        self, source: Statement, name: Token, operands: list[Operand]
-    ) -> Iterator[Statement]:
+    def _align(self, source: Statement, name: Token, operands: list[Operand]) -> Statements:
         statement = gnu_statement(source, name, operands)
         (span,) = statement.expect("power")
         power = count(self._unit, span)
@@ -95,9 +91,7 @@ class Data:
         else:
             self._aligns_itself = False
 
-    def _extern(
-        self, source: Statement, name: Token, operands: list[Operand]
-    ) -> Iterator[Statement]:
+    def _extern(self, source: Statement, name: Token, operands: list[Operand]) -> Statements:
         if len(gnu_statement(source, name, operands).expect("name[, size]")) == 2 and (
             not self._unit.scope.is_defined(operands[0][0].text)
         ):
@@ -105,9 +99,7 @@ class Data:
                 source, name._replace(text=".comm"), [*operands, made_up(name, "4")]
             )
 
-    def _integers(
-        self, source: Statement, name: Token, operands: list[Operand]
-    ) -> Iterator[Statement]:
+    def _integers(self, source: Statement, name: Token, operands: list[Operand]) -> Statements:
         self.open_list = name.text.lower()
         size = _SIZES[self.open_list]
         if self._aligns_itself and size > 1:
@@ -123,9 +115,7 @@ class Data:
                 values.append(self._cut_to_size(source, name, operand, size))
         yield gnu_statement(source, name, values)
 
-    def _repeated(
-        self, source: Statement, name: Token, operand: Operand, size: int
-    ) -> Iterator[Statement]:
+    def _repeated(self, source: Statement, name: Token, operand: Operand, size: int) -> Statements:
         """`.word value:count`."""
         colon = texts(operand).index(":")
         value, times = operand[:colon], operand[colon + 1 :]
@@ -137,12 +127,10 @@ class Data:
             )
         value = self._cut_to_size(source, name, value, size)
         value_span, times_span = gnu_statement(source, name, [value, times]).operands()
-        bits = fields.data(size)(self._unit.constant(value_span), 0, value_span)
-        count(self._unit, times_span)
+        bits = fields.data(size, self._unit.constant(value_span), 0, value_span)
+        repeats = count(self._unit, times_span)
         if bits >> 32:  # more than `.fill` takes
-            self._unit.data(
-                bits.to_bytes(size, "little"), times_span, count(self._unit, times_span)
-            )
+            self._unit.data(bits.to_bytes(size, "little"), times_span, repeats)
         else:
             filling = [times, made_up(name, str(size)), made_up(value[0], str(bits))]
             yield gnu_statement(source, name._replace(text=".fill"), filling)
@@ -169,9 +157,7 @@ class Data:
             self._unit.report.add(span.warning("out-of-range", message))
         return made_up(value[0], str(number % values))
 
-    def _strings(
-        self, source: Statement, name: Token, operands: list[Operand]
-    ) -> Iterator[Statement]:
+    def _strings(self, source: Statement, name: Token, operands: list[Operand]) -> Statements:
         self.open_list = name.text.lower()
         if self.open_list == ".asciiz":
             name = name._replace(text=".asciz")

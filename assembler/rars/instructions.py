@@ -1,10 +1,16 @@
 """The ways to write an instruction that RARS has and GNU `as` has not."""
 
-from collections.abc import Iterator
-
 from assembler.encode import fields
 from assembler.encode.unit import Unit
-from assembler.rars.tokens import Operand, Token, gnu_statement, is_register, made_up, span_of
+from assembler.rars.tokens import (
+    Operand,
+    Statements,
+    Token,
+    gnu_statement,
+    is_register,
+    made_up,
+    span_of,
+)
 from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Statement
 from vm import isa
@@ -19,7 +25,7 @@ _USER_CSRS |= dict(enumerate(("uscratch", "uepc", "ucause", "utval", "uip"), 0x4
 
 def translate_instruction(
     unit: Unit, source: Statement, name: Token, operands: list[Operand]
-) -> Iterator[Statement]:
+) -> Statements:
     mnemonic = name.text.lower()
     if mnemonic == "b":
         name = name._replace(text="j")
@@ -49,9 +55,7 @@ def _number(unit: Unit, source: Statement, operand: Operand) -> int | None:
     return value if isinstance(value, int) else None
 
 
-def _at_number(
-    source: Statement, name: Token, operands: list[Operand], address: int
-) -> Iterator[Statement]:
+def _at_number(source: Statement, name: Token, operands: list[Operand], address: int) -> Statements:
     """`lw t0, 0xFFFF0004` and `sw t0, 0xFFFF000C, t1`."""
     value, place, *spare = operands
     address = fields.word(address, span_of(source, *place))

@@ -23,6 +23,7 @@ from assembler.rars.substitution import (
 from assembler.rars.tokens import (
     Operand,
     Rewritten,
+    Statements,
     Token,
     gnu_statement,
     span_of,
@@ -73,7 +74,7 @@ class RarsReader(Preprocessor):
             statement = Statement(line, via)
             yield TokenLine(statement, tokens_of(statement))
 
-    def _translate_all(self) -> Iterator[Statement]:
+    def _translate_all(self) -> Statements:
         while self._stack:
             lines, call = self._stack[-1]
             line = next(lines, None)
@@ -90,7 +91,7 @@ class RarsReader(Preprocessor):
             except StatementError as error:
                 self._unit.report.add_failure(error)
 
-    def _translate(self, source: Statement, tokens: list[Token]) -> Iterator[Statement]:
+    def _translate(self, source: Statement, tokens: list[Token]) -> Statements:
         if _first_word(tokens) not in (".eqv", ".macro"):
             tokens = self._equivalences.apply(source, tokens)
         tokens = self._after_labels(source, tokens)
@@ -172,9 +173,7 @@ class RarsReader(Preprocessor):
             )
         return origin.expansion(description, is_macro=is_macro)
 
-    def _include_file(
-        self, source: Statement, name: Token, operands: list[Operand]
-    ) -> Iterator[Statement]:
+    def _include_file(self, source: Statement, name: Token, operands: list[Operand]) -> Statements:
         # A backslash here is a Windows path's, not an escape.
         paths = [[part._replace(text=part.text.replace("\\", "/")) for part in o] for o in operands]
         statement = gnu_statement(source, name, paths)

@@ -3,7 +3,7 @@
 Substitution works on these tokens and never on text, so a message points into the line as typed.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from assembler.syntax.lexer import Span, Statement, is_word
@@ -17,6 +17,7 @@ class Token(NamedTuple):
 
 
 Operand = list[Token]
+Statements = Iterator[Statement]  # in GNU syntax: what one RARS line becomes
 
 
 def tokens_of(statement: Statement) -> list[Token]:

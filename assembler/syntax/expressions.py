@@ -13,6 +13,7 @@ from assembler.link.sections import InputSection, Node, Operation, Position, Sym
 from assembler.link.symbols import Scope
 from assembler.syntax import literals
 from assembler.syntax.lexer import Span, is_name, is_word
+from vm.isa import sign_extend
 
 
 def _divide(left: int, right: int) -> int:
@@ -158,7 +159,7 @@ def _apply(symbol: str, left: Value, right: Value, span: Span) -> Value | None:
         raise span.error("bad-expression", "division by zero")
     if symbol in ("<<", ">>") and not 0 <= b < 64:
         raise span.error("bad-expression", f"cannot shift by {b} (0 to 63)")
-    return literals.wrap(_OPERATORS[symbol][1](a, b))
+    return sign_extend(_OPERATORS[symbol][1](a, b), literals.BITS)
 
 
 def as_number(value: Value) -> int:
@@ -242,7 +243,7 @@ class _Parser:
         raise unexpected(span, "a number or a name", self._help(span))
 
     def _use(self, symbol: Symbol, span: Span) -> Node:
-        self.scope.mention("use", span, symbol)
+        self.scope.mention(None, span, symbol)
         if isinstance(symbol.value, int | Position) and not symbol.is_weak:
             return symbol.value
         symbol.first_use = symbol.first_use or span

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from assembler.diagnostics import Code, Help, Problem, StatementError, helped
 from assembler.syntax.source import SourceFile, rows_of
-from vm.base.diagnostics import Aside, Diagnostic, Location
+from vm.base.diagnostics import Aside, Diagnostic, Location, Severity
 
 # `(?>(...)*)` means `(...)*+`, which Python before 3.11.5 gets wrong for a group.
 _STRING = r'"(?>(?:[^"\\\n]+|\\.)*)"?'
@@ -71,6 +71,13 @@ class Statement:
     def whole(self) -> "Span":
         """All but the labels."""
         return Span(self, self.head, len(self.tokens))
+
+    def expansions(self) -> Iterator[Expansion]:
+        """All that it came through, the innermost first."""
+        via = self.via
+        while via:
+            yield via
+            via = via.origin.statement.via
 
     def operands(self) -> list["Span"]:
         """What follows the name, split at commas."""
@@ -146,20 +153,17 @@ class Span(NamedTuple):
         return typed == read and not line.substituted
 
     def error(self, code: Code, message: str, help: Help = "", *notes: Aside) -> StatementError:
-        diagnostic = Diagnostic("error", code, message, self.location(), notes=self._chain(notes))
-        return StatementError(helped(diagnostic, help), self.statement.order)
+        return StatementError(self._told("error", code, message, help, notes), self.statement.order)
 
     def warning(self, code: Code, message: str, help: Help = "", *notes: Aside) -> Problem:
-        diagnostic = Diagnostic("warning", code, message, self.location(), notes=self._chain(notes))
-        return Problem(helped(diagnostic, help), self.statement.order)
+        return Problem(self._told("warning", code, message, help, notes), self.statement.order)
 
-    def _chain(self, notes: tuple[Aside, ...]) -> tuple[Aside, ...]:
-        """`notes`, then the way that the statement came."""
-        via = self.statement.via
-        while via:
+    def _told(
+        self, severity: Severity, code: Code, message: str, help: Help, notes: tuple[Aside, ...]
+    ) -> Diagnostic:
+        for via in self.statement.expansions():
             notes += (Aside(via.description, via.origin.location(), bool(via.outermost_call)),)
-            via = via.origin.statement.via
-        return notes
+        return helped(Diagnostic(severity, code, message, self.location(), notes=notes), help)
 
     def _columns(self) -> tuple[int, int]:
         bounds = self.statement.bounds

@@ -7,7 +7,9 @@ from assembler.advice import fixes
 from assembler.advice.hints import describe_character, not_on_screen, odd_letter, unexpected
 from assembler.syntax.lexer import Span
 from vm.base import cp437
+from vm.isa import sign_extend
 
+BITS = 64  # of an expression, which is signed
 _NUMBER = re.compile(r"(?:0x([0-9a-f]+)|0b([01]+)|(0[0-7]*)|([1-9][0-9]{0,19}))u?l{0,2}", re.I)
 _BASES = (16, 2, 8, 10)
 _PIECE = re.compile(r'([^\\"]+)|\\([0-7]{1,3})|\\[xX]([0-9a-fA-F]+)|\\(.)|"')
@@ -15,18 +17,13 @@ _ESCAPES = {"b": 8, "t": 9, "n": 10, "v": 11, "f": 12, "r": 13, '"': 34, "'": 39
 _ESCAPES |= {"a": 7, "e": 27}  # GNU `as` takes these two as plain letters
 
 
-def wrap(value: int) -> int:
-    """Expressions are signed and 64 bits wide."""
-    return (value + 2**63) % 2**64 - 2**63
-
-
 def number(span: Span) -> int:
     text = span.text
     match = _NUMBER.fullmatch(text)
     if match and match.lastindex:
         value = int(match[match.lastindex], _BASES[match.lastindex - 1])
-        if value < 2**64:
-            return wrap(value)
+        if value < 2**BITS:
+            return sign_extend(value, BITS)
     if not text.isascii():
         raise span.error("bad-number", f"`{text}` is not a number", odd_letter(text))
     if match or (text.isdecimal() and text[0] != "0"):

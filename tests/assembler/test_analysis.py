@@ -139,7 +139,7 @@ def test_references_in_rars(text, name, expected):
 def test_a_name_that_a_macro_pastes_together_is_marked():
     text = ".macro m x\n\\x\\()_end: .word K_\\x, \\x\n.endm\nK_a = 1\na: m a"
     pasted = {symbol.name: symbol.is_pasted for symbol in analysis_of(text).symbols}
-    assert pasted == {"m": False, "a": False, "K_a": True, "a_end": True}
+    assert pasted == {"m": False, "a": True, "K_a": True, "a_end": True}
 
 
 def test_a_value_that_varies_is_not_given():
