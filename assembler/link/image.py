@@ -42,12 +42,12 @@ def _contents(section: InputSection, program: Program) -> bytearray:
             data += fields.padding(section, size, gap.fill)
             continue
         start = len(data) - fields.FULL_SIZE
-        data += bytes(size)
         try:
             target, pc = final_value(gap.target), section.address + start
             data[start:] = fields.branch_bytes(gap.word, target, pc, gap.span, is_far=size > 0)
         except StatementError as error:
             program.report.add(error)
+            data += bytes(size)
     data += section.data[copied:]
     data += fields.padding(section, size_of(section) - len(data), None)
     return data

@@ -21,6 +21,7 @@ _SMALL_DATA = {".srodata": ".rodata", ".sdata": ".data", ".sbss": ".bss"}
 _KIND_ORDER = ("code", "rodata", "data", "bss")
 GUARD_SIZE = FULL_SIZE  # zeros after code, so that running off its end is an illegal instruction
 _EXACT_PASSES = 16
+_REACH = range(-BRANCH_REACH - FULL_SIZE, BRANCH_REACH - FULL_SIZE)  # from the end of a branch
 
 
 def output_name(name: str) -> str:
@@ -126,7 +127,7 @@ def _settle_as_gnu(
                     address = _offset_in_run(target)
                 else:
                     address = target.offset + growth[target.gaps]
-                if not _reaches(gap.offset + total, address):
+                if address - gap.offset - total not in _REACH:
                     total += FULL_SIZE
             else:
                 total += _size(gap, amounts[index], growth[anchors[index]], total)
@@ -135,10 +136,6 @@ def _settle_as_gnu(
             section.growth = growth
             return True
     return False
-
-
-def _reaches(branch_end: int, target: int) -> bool:
-    return -BRANCH_REACH <= target - (branch_end - FULL_SIZE) < BRANCH_REACH
 
 
 def _offset_in_run(target: Position) -> int:
@@ -165,7 +162,8 @@ def _lengthen_until_all_reach(
         far = [
             index
             for index, target in near.items()
-            if not _reaches(gaps[index].offset + growth[index], target.offset + growth[target.gaps])
+            if target.offset + growth[target.gaps] - gaps[index].offset - growth[index]
+            not in _REACH
         ]
         if not far:
             break

@@ -62,7 +62,7 @@ def resolve(node: Node) -> Value | Symbol | Operation:
     current = node
     while True:
         found = _known(current)
-        if isinstance(found, int | Position):
+        if isinstance(found, Value):
             if not waiting:
                 return found
             current = waiting.pop()
@@ -72,19 +72,19 @@ def resolve(node: Node) -> Value | Symbol | Operation:
             continue
         if isinstance(found, Symbol) and found.value is None:
             return _blocked(waiting, found)
-        if found.blocker is not None and not isinstance(_known(found.blocker), int | Position):
+        if found.blocker is not None and not isinstance(_known(found.blocker), Value):
             needed = found.blocker  # straight to the end of a chain that was walked before
         elif isinstance(found, Symbol):
             assert found.value is not None
             needed = found.value
         else:
             left, right = _known(found.left), _known(found.right)
-            if isinstance(left, int | Position) and isinstance(right, int | Position):
+            if isinstance(left, Value) and isinstance(right, Value):
                 found.result = _apply(found.symbol, left, right, found.span)
                 if found.result is None:
                     return _blocked(waiting, found)
                 continue
-            needed = right if isinstance(left, int | Position) else left
+            needed = right if isinstance(left, Value) else left
         if found in seen:
             raise _circular(waiting[waiting.index(found) :])
         waiting.append(found)
@@ -95,7 +95,7 @@ def resolve(node: Node) -> Value | Symbol | Operation:
 def final_value(node: Node) -> Value:
     """The value of `node` after the layout, when only a reported error can hold it up."""
     value = resolve(node)
-    if isinstance(value, int | Position):
+    if isinstance(value, Value):
         return value
     raise StatementError
 
@@ -132,7 +132,7 @@ def _blocked(waiting: list[Symbol | Operation], blocker: Symbol | Operation) -> 
 
 
 def _known(node: Node) -> Node:
-    if isinstance(node, Symbol) and isinstance(node.value, int | Position):
+    if isinstance(node, Symbol) and isinstance(node.value, Value):
         return node.value
     if isinstance(node, Operation) and node.result is not None:
         return node.result
@@ -244,7 +244,7 @@ class _Parser:
 
     def _use(self, symbol: Symbol, span: Span) -> Node:
         self.scope.mention(None, span, symbol)
-        if isinstance(symbol.value, int | Position) and not symbol.is_weak:
+        if isinstance(symbol.value, Value) and not symbol.is_weak:
             return symbol.value
         symbol.first_use = symbol.first_use or span
         return symbol
@@ -263,7 +263,7 @@ class _Parser:
 
 
 def _combine(symbol: str, left: Node, right: Node, span: Span) -> Node:
-    if isinstance(left, int | Position) and isinstance(right, int | Position):
+    if isinstance(left, Value) and isinstance(right, Value):
         result = _apply(symbol, left, right, span)
         if result is not None:
             return result

@@ -9,6 +9,7 @@ from assembler.diagnostics import StatementError
 from assembler.encode.directives import DIRECTIVES, SECTION_DIRECTIVES, assign
 from assembler.encode.instructions import MNEMONICS, assemble_instruction
 from assembler.encode.unit import LineBytes, Unit
+from assembler.link.sections import Position
 from assembler.syntax.lexer import Span, Statement
 from assembler.syntax.preprocessor import Budget, Preprocessor
 from assembler.syntax.source import SourceFile
@@ -37,7 +38,7 @@ def parse_file(
 
 def _statement(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> None:
     section = unit.section
-    start = section.here
+    size, gaps = section.size, len(section.gaps)
     try:
         _dispatch(statement, unit, preprocessor)
     except StatementError as error:
@@ -47,10 +48,9 @@ def _statement(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> 
         while fixups and fixups[-1].span.statement is statement:
             fixups.pop()
         return
-    end = section.here
-    if end != start:
+    if section.size != size or len(section.gaps) != gaps:
         line = (statement.via and statement.via.outermost_call) or statement.line
-        unit.program.outputs.append(LineBytes(start, end, line))
+        unit.program.outputs.append(LineBytes(Position(section, size, gaps), section.here, line))
 
 
 def _dispatch(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> None:
