@@ -42,6 +42,7 @@ class CallStack:
     def __init__(self, board: Board, observation: Observation) -> None:
         self._state = board.state
         self._calls, self._frames = observation.calls, observation.frames
+        self._bytes = self._frames.view(np.uint8).data
         self._calls.followed = 1
         self._calls.ended_at = self._calls.awaited = -1
         self._memory = board.memory
@@ -121,6 +122,5 @@ class CallStack:
         return ended
 
     def _replace(self, stack: bytes) -> None:
-        rows = np.frombuffer(stack, self._frames.dtype)
-        self._frames[: len(rows)] = rows
-        self._calls.depth = len(rows)
+        self._bytes[: len(stack)] = stack
+        self._calls.depth = len(stack) // self._frames.itemsize

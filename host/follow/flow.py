@@ -5,7 +5,7 @@ to where a call or a trap left off, and a task is known by where it stopped and 
 """
 
 from collections.abc import Iterable
-from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from vm.isa import REGISTERS
 from vm.memory import Memory
@@ -65,6 +65,9 @@ class Turn(NamedTuple, Generic[Kept]):
         return self.kind in ("resumed", "new")
 
 
+_BACK: Turn[Any] = Turn("back")
+
+
 class Tasks(Generic[Kept]):
     """The tasks that wait, each with whatever a tool wants back when it goes on."""
 
@@ -77,7 +80,7 @@ class Tasks(Generic[Kept]):
         """The `mret` of a trap goes to `target`. If that switches tasks, `kept` waits."""
         goes_back = returns_to(self._memory, trap, target)
         if goes_back and sp == trap.sp:
-            return Turn("back")
+            return _BACK
         # With the same code and another sp, either the handler has lost count of its pushes, or a
         # second task starts there. No distance between the stacks tells which, but its code does.
         is_same_stack = sp == trap.sp or (goes_back and not self._may_change_stacks(trap.handler))
@@ -86,8 +89,8 @@ class Tasks(Generic[Kept]):
         return self.switch((trap.pc, trap.sp), target, sp, kept)
 
     def waits_at(self, target: int, sp: int) -> Spot | None:
-        spots = (target, sp), (self._memory.before(target), sp)
-        return next((spot for spot in spots if spot in self.waiting), None)
+        spot = (target, sp) if (target, sp) in self.waiting else (self._memory.before(target), sp)
+        return spot if spot in self.waiting else None
 
     def switch(self, left: Spot | None, target: int, sp: int, kept: Kept) -> Turn[Kept]:
         """The task that stopped at `left` waits, and the one at `target` goes on."""
@@ -95,7 +98,9 @@ class Tasks(Generic[Kept]):
         turn: Turn[Kept] = Turn("resumed", waiting.pop(spot)) if spot else Turn("new")
         if len(waiting) == _MOST_WAITING:
             del waiting[next(iter(waiting))]
-        self.waiting = waiting | {left: kept} if left else waiting
+        if left:
+            waiting[left] = kept
+        self.waiting = waiting
         return turn
 
     def _may_change_stacks(self, handler: int) -> bool:

@@ -127,6 +127,5 @@ def _is_plic(at: MemoryMap, address: int) -> bool:
 @core
 def _is_interactive(at: MemoryMap, address: int) -> bool:
     """Whether it belongs to the screen or the keyboard, which need a display."""
-    return is_video(at, address) or address in (
-        at.KEY_STATUS, at.KEY_DATA, at.KEY_HELD, at.SCREEN_COLUMNS, at.SCREEN_ROWS, at.SCREEN_HOLD,
-    )  # fmt: skip
+    is_key = at.KEY_STATUS <= address <= at.KEY_DATA or address == at.KEY_HELD
+    return is_key or at.SCREEN_COLUMNS <= address <= at.SCREEN_HOLD or is_video(at, address)
