@@ -43,9 +43,9 @@ def run_ordinary(
     while clock < horizon:
         instruction = decoded[slot & WORD]
         op = instruction.op
+        imm = instruction.imm
         a = x[instruction.rs1]
         b = x[instruction.rs2]
-        imm = instruction.imm
         if observer is not None:
             if observer.breakpoints[slot & WORD] and stops_at_breakpoint(state, observer, clock):
                 horizon = 0
