@@ -14,6 +14,7 @@ MESSAGES = 50  # errors, and warnings, in one report
 FAILED_STATEMENTS = 500  # a bad line in a repeat is one message, but fails every time round
 
 # Past these, a program is first read only to see whether it fits, and then again to build it.
+# So refusing one takes little memory, apart from about 300 bytes for each label.
 UNMEASURED_BYTES = 8 * MIB
 UNMEASURED_PIECES = 60_000  # statements, and operands that wait for an address
 LONG_SOURCE = 100_000  # more pieces for a file that has the lines to match

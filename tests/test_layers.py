@@ -83,6 +83,22 @@ def test_no_circle_among_the_folders_of_host():
     assert_no_circle([name.split(".")[1] for name in pair] for pair in inside)
 
 
+def test_of_the_host_only_the_reading_of_a_run_reaches_into_the_core():
+    importers = {module for module, name in imports() if within(name, "vm.core")}
+    assert {module for module in importers if within(module, "host")} == {
+        "host.follow.call_stack",
+        "host.follow.devices",
+    }
+
+
+def test_the_one_machine_is_named_only_as_a_default():
+    importers = {module for module, name in imports() if within(name, "vm.machines.tick32")}
+    assert importers == {
+        *("vm.rom", "vm.engine", "vm.elf.reader"),
+        *("assembler.driver", "assembler.analysis"),
+    }
+
+
 def test_nothing_imports_the_commands():
     importers = {importer for importer, imported in imports() if within(imported, "host.cli")}
     assert importers and all(within(importer, "host.cli") for importer in importers)

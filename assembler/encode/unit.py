@@ -113,7 +113,10 @@ class Unit:
         return self.sections[name]
 
     def common_section(self, name: Span, alignment: int, *, is_local: bool) -> InputSection:
-        """Each `.comm` and `.lcomm` has its own, so that the layout can move it or drop it."""
+        """Each `.comm` and `.lcomm` has its own, so that the layout can move it or drop it.
+
+        They are placed in the order of the source, where GNU `ld` uses that of its hash table.
+        """
         section = self.section_named(f".bss. {len(self.sections)}", "bss")
         if is_local:
             section.follows = bss = self.sections[".bss"]

@@ -113,7 +113,8 @@ def _settle_as_gnu(
 
     The order matters at the edge of the reach, where a forward branch can be right both short and
     long. Each pass sees what lies ahead at the address that the pass before gave it. That takes a
-    pass for each thousand branches, so a huge section is given up on.
+    pass for each thousand branches, so one with over about 14,000 is given up on. There, and just
+    past a section's first 4 KiB, a forward branch of 4,092 bytes may differ from GNU's.
     """
     gaps, forwards = section.gaps, sum(target.gaps > index for index, target in near.items())
     if forwards > _EXACT_PASSES * BRANCH_REACH // FULL_SIZE:

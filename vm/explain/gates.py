@@ -46,6 +46,10 @@ def gates_of(state: State, source: Source) -> Gates:
     )
 
 
+def handler_of(state: State, source: Source) -> int:
+    return traps.handler_for(state, source.cause)
+
+
 def how_to_open(state: State, source: Source, gate: Gate) -> str:
     """What is wrong with a closed gate, and the cure."""
     if gate == "mtvec":

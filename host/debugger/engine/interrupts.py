@@ -9,7 +9,7 @@ from vm import causes, isa
 from vm.base.units import CLOCK_HZ, CYCLES_PER_MS, NEVER
 from vm.board import Board
 from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER, Source, describe_cause
-from vm.explain.gates import Gate, Gates, due, gates_of, how_to_open
+from vm.explain.gates import Gate, Gates, due, gates_of, handler_of, how_to_open
 
 # Unlike the wording, these never change.
 Code = Literal[
@@ -60,9 +60,7 @@ def interrupts_of(session: Session) -> InterruptReport:
 def _prospect(board: Board, source: Source, trap: StackFrame | None) -> Prospect:
     state = board.state
     gates = gates_of(state, source)
-    offset = 4 * (source.cause - causes.INTERRUPT) if state.mtvec & causes.VECTORED else 0
-    entry = ((state.mtvec & ~3) + offset) & isa.WORD
-    handler = board.rom.name_address(entry) if gates.mtvec else "none"
+    handler = board.rom.name_address(handler_of(state, source)) if gates.mtvec else "none"
     closed = gates.closed
     if trap and not gates.mstatus and state.mstatus & causes.MPIE:
         closed.remove("mstatus")  # `mret` opens it
