@@ -169,7 +169,19 @@ def _borrowed(wrong: _Wrong) -> Iterator[Repair]:
         yield _repair("", *(line.format(*operands) for line in _ON_ONE_REGISTER[name]))
 
 
+def _address_register(wrong: _Wrong) -> str:
+    """A load overwrites its destination anyway, so it can build its address there."""
+    if _FORMATS[wrong.name] == isa.STORE or wrong.shape[:1] != "r":
+        return wrong.spare
+    destination, *address = wrong.operands
+    # `zero` holds nothing, a handler relies on `sp` at any moment, and a base is still needed.
+    unfit = ["zero", "sp", *re.findall(r"\w+", " ".join(address).lower())]
+    is_fit = isa.REGISTERS[destination.lower()] not in map(isa.REGISTERS.get, unfit)
+    return destination if is_fit else wrong.spare
+
+
 def _memory(wrong: _Wrong) -> Iterator[Repair]:
+    wrong = wrong._replace(spare=_address_register(wrong))
     name, operands, shape, spare, kind_of = wrong
     is_store = _FORMATS[name] == isa.STORE
     if shape in ("mr", "lr"):

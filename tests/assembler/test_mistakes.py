@@ -72,7 +72,7 @@ def test_an_error_in_an_included_macro_shows_the_whole_chain(tmp_path):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("lw a0 5000(sp)", "then `lw a0, 0(t0)`"),
+        ("lw a0 5000(sp)", "then `lw a0, 0(a0)`"),
         ("beq a0 5 main", "`li t0, 5`, then `beq a0, t0, main`"),
         ("csrrw zero, utvec, t0", "`mtvec`"),
         ("uret", "`mret`"),
@@ -84,6 +84,21 @@ def test_an_error_in_an_included_macro_shows_the_whole_chain(tmp_path):
 def test_the_rars_dialect_gets_the_same_advice(line, advice):
     with pytest.raises(AssemblyError, match=re.escape(advice)):
         assemble(f"main: {line}", dialect="rars")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("lw t0, KEY_DATA", "`li t0, KEY_DATA`, then `lw t0, 0(t0)`"),
+        ("lw sp, KEY_DATA", "`lw sp, 0(t0)`"),
+        ("lw zero, KEY_DATA", "`lw zero, 0(t0)`"),
+        ("lw x10, 5000(a0)", "`lw x10, 0(t0)`"),
+        ("sw a0, KEY_DATA", "`sw a0, 0(t0)`"),
+    ],
+)
+def test_a_load_builds_its_address_in_its_destination_if_that_is_safe(line, advice):
+    (found,) = diagnose(f'.include "machine.inc"\n{line}')
+    assert advice in found.help
 
 
 @pytest.mark.parametrize("dialect", ["gnu", "rars"])

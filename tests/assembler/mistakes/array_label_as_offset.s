@@ -6,7 +6,7 @@ main:
 table: .word 3, 8
 
 # error on line 3: `table` is an address
-# fix: la t0, table
-# fix: add t0, t0, a1
-# fix: lw a0, 0(t0)
+# fix: la a0, table
+# fix: add a0, a0, a1
+# fix: lw a0, 0(a0)
 # exit: 8

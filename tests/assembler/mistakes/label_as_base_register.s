@@ -5,6 +5,6 @@ main:
 table: .word 3, 8
 
 # error on line 2: `table` is not a register
-# fix: la t0, table
-# fix: lw a0, 4(t0)
+# fix: la a0, table
+# fix: lw a0, 4(a0)
 # exit: 8

@@ -3,5 +3,5 @@ main:
     ret
 
 # error on line 2: `a1` is a register
-# fix: add t0, a1, a2
-# fix: lw a0, 0(t0)
+# fix: add a0, a1, a2
+# fix: lw a0, 0(a0)

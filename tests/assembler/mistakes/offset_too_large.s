@@ -7,7 +7,7 @@ main:
     ret
 
 # error on line 6: 5000 does not fit
-# fix: li t0, 5000
-# fix: add t0, t0, a2
-# fix: lw a0, 0(t0)
+# fix: li a0, 5000
+# fix: add a0, a0, a2
+# fix: lw a0, 0(a0)
 # exit: 9
