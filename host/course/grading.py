@@ -184,18 +184,14 @@ class _Grader(LabPlugin):
         if machine := self._submission.machine or _machine_in(item.funcargs):
             rows = len(machine.screen.text.rstrip("\n").splitlines())
             result.screen = "\n".join(machine.screen.lines[:rows])
-            if script := machine.replay():
+            if reason := machine.why_no_replay():
+                result.no_replay = f"The check {reason}, so there is no replay."
+            else:
                 twins = [other for other in self.results.values() if other.name == result.name]
                 number = [twin is result for twin in twins].index(True)
                 stem = file_stem(result.name.removeprefix("test_"))
                 result.replay = f"{stem}.{number + 1}.keys" if number else f"{stem}.keys"
-                result.scripts[result.replay] = script
-            elif machine.last_call:
-                result.no_replay = (
-                    f"The check called {machine.last_call} itself, so there is no replay."
-                )
-            else:
-                result.no_replay = "The check wrote to registers or memory, so there is no replay."
+                result.scripts[result.replay] = machine.replay()
 
     def _explain(self, error: BaseException) -> str:
         if isinstance(error, pytest.skip.Exception):

@@ -12,6 +12,7 @@ from vm.base.errors import Tick32Error
 from vm.base.units import CLOCK_HZ, MIB
 from vm.board import ServiceLimits, Snapshot
 from vm.events import Action, Event, KeyScript, key_code
+from vm.registers import Csrs, Registers
 from vm.rom import Rom
 
 # For the whole life of a machine with the default limit.
@@ -21,9 +22,29 @@ MOST_OUTPUT = MIB
 _MOST_VERIFIED = 10 * CLOCK_HZ  # busy cycles; trying out a longer replay would slow grading
 
 
+class _WatchedRegisters(Registers):
+    was_written = False
+
+    def __setitem__(self, name: str | int, value: int) -> None:
+        super().__setitem__(name, value)
+        self.was_written = True
+
+
+class _WatchedCsrs(Csrs):
+    was_written = False
+
+    def __setitem__(self, name: str, value: int) -> None:
+        super().__setitem__(name, value)
+        self.was_written = True
+
+
 class CheckedMachine(LimitedMachine):
+    regs: _WatchedRegisters
+    csrs: _WatchedCsrs
+
     def __init__(self, rom: Rom, *, limit: float = DEFAULT_LIMIT, **options: Any) -> None:
         self.limit = limit
+        self._unscripted = ""
         scale = max(limit / DEFAULT_LIMIT, 1)
         self._service_limits = ServiceLimits(MOST_SERVICE_CALLS * scale, MOST_OUTPUT * scale)
         super().__init__(rom, **options)
@@ -35,7 +56,10 @@ class CheckedMachine(LimitedMachine):
             input=self.board.input.data if self.board.input.closed else None,
         )
         self._scripts_saved: list[tuple[Snapshot, KeyScript]] = []
-        self.last_call = ""
+        self.regs, self.csrs = _WatchedRegisters(self._state), _WatchedCsrs(self._state)
+        # What the check did that no key script can. The settings, written above, do not count.
+        # `restore` does not clear it, because the failure may rest on what was seen before.
+        self._unscripted = ""
 
     def feed(self, data: bytes | str) -> None:
         super().feed(data)
@@ -48,8 +72,13 @@ class CheckedMachine(LimitedMachine):
 
     def call(self, routine: str | int, *arguments: int | str, seconds: float = 10) -> int:
         __tracebackhide__ = True
-        self.last_call = f"`{routine}`" if isinstance(routine, str) else "a routine"
+        name = f"`{routine}`" if isinstance(routine, str) else "a routine"
+        self._unscripted = f"called {name} itself"
         return super().call(routine, *arguments, seconds=seconds)
+
+    def write_bytes(self, address: str | int, data: bytes) -> None:
+        super().write_bytes(address, data)
+        self._unscripted = self._unscripted or "wrote to memory"
 
     def snapshot(self) -> Snapshot:
         saved = super().snapshot()
@@ -59,12 +88,21 @@ class CheckedMachine(LimitedMachine):
     def restore(self, saved: Snapshot) -> None:
         super().restore(saved)
         scripts = (script for known, script in self._scripts_saved if known is saved)
-        self._script = next(scripts, self._script)
+        if (script := next(scripts, None)) is None:
+            self._unscripted = "restored a snapshot of another machine"
+        else:
+            self._script = script
 
-    def replay(self) -> str | None:
-        """A key script for the run so far, unless the check did what no script can."""
-        if self.last_call or not self._repeats():
-            return None
+    def why_no_replay(self) -> str:
+        """What the check did that no key script can repeat, to follow "The check". Or nothing."""
+        if self._unscripted:
+            return self._unscripted
+        if self.regs.was_written or self.csrs.was_written:
+            return "wrote to registers"
+        return "" if self._repeats() else "did what a key script cannot repeat"
+
+    def replay(self) -> str:
+        """A key script for the run so far. It is faithful only if `why_no_replay` is empty."""
         # An `end` at the cycle of a fault would stop the replay just short of it.
         end = None if self.board.has_ended else self.cycles
         return script_text(self, self._script, "Repeats the run of a check. Written by vmlab.", end)

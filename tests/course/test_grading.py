@@ -161,11 +161,38 @@ def test_the_replay_repeats_the_run_in_vmrun(tmp_path, monkeypatch, capsys, last
     assert (ran["reason"], ran["seed"]) == (reason, 9)
 
 
-@pytest.mark.parametrize("act", ["m.regs['s5'] = 1", "m.call('nothing')"])
-def test_no_replay_is_offered_that_would_show_another_run(tmp_path, act):
+IDLE = "a: j a\nnothing: ret\n.data\nn: .word 0"
+
+
+@pytest.mark.parametrize(
+    ("act", "reason"),
+    [
+        ("m.call('nothing')", "called `nothing` itself"),
+        ("m.write_word('n', 1); m.call('nothing')", "called `nothing` itself"),
+        ("m.regs['s5'] = 1", "wrote to registers"),
+        ("m.csrs['mscratch'] = 1", "wrote to registers"),
+        ("m.write_word('n', 1)", "wrote to memory"),
+        ("m.write_bytes('n', b'x')", "wrote to memory"),
+        ("saved = m.snapshot(); m.write_word('n', 1); m.restore(saved)", "wrote to memory"),
+        ("m.regs['s5'] = 1; m.run(seconds=10.1)", "wrote to registers"),  # too long to try out
+        (
+            "other, m = m, submission.boot(settings={'n': 1}); m.restore(other.snapshot())",
+            "restored a snapshot of another machine",
+        ),
+        ("m.board.state.x[5] = 1", "did what a key script cannot repeat"),
+    ],
+)
+def test_no_replay_is_offered_that_would_show_another_run(tmp_path, act, reason):
     body = f"m = submission.boot()\n{act}\nm.run(cycles=50)\nassert 0"
-    (result,) = grade(tmp_path, "a: j a\nnothing: ret", with_check(body)).results
-    assert result.no_replay and not result.scripts
+    (result,) = grade(tmp_path, IDLE, with_check(body)).results
+    assert (result.no_replay, result.scripts) == (f"The check {reason}, so there is no replay.", {})
+
+
+def test_settings_and_looking_leave_the_replay(tmp_path):
+    body = "m = submission.boot(settings={'n': 7})\nm.run(cycles=50)\n"
+    body += "assert m.read_word('n') == m.regs['a0'] + m.csrs['mie']"
+    (result,) = grade(tmp_path, IDLE, with_check(body)).results
+    assert "set n=7" in result.scripts[result.replay]
 
 
 def test_findings_keep_their_witness_and_cannot_be_silenced(tmp_path):
