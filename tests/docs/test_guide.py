@@ -15,6 +15,11 @@ def source(page, number=0):
     return [block.text for block in BLOCKS if block.page == page][number]
 
 
+def without(part, text):
+    (line,) = [line for line in text.splitlines() if part in line]
+    return text.replace(line, "")
+
+
 def finished(text):
     machine = Machine(assemble(text))
     assert machine.run(seconds=10).exit_code == 0
@@ -77,7 +82,18 @@ def test_vmcheck_finds_only_the_bug_that_is_asked_for(tmp_path):
 
     ticking = source("4-interrupts.md")
     assert kinds(ticking) == kinds(source("5-game.md")) == []
-    assert kinds("".join(ticking.rsplit("sw      t1, 0(t0)", 1))) == ["unacknowledged"]
+    assert kinds(without("lw      t0, 0(sp)", ticking)) == ["clobbered-register"]
+    assert kinds(without("move the deadline on", ticking)) == ["unacknowledged"]
+
+
+def test_each_mistake_with_the_timer_shows():
+    def outcome(line, seconds):
+        machine = Machine(assemble(without(line, source("4-interrupts.md"))))
+        return machine.run(seconds=seconds).reason, len(machine.console)
+
+    assert outcome("csrsi", 1) == ("exit", 0)
+    assert outcome("lw      t0, 0(sp)", 5.1) == ("time", 10)
+    assert outcome("move the deadline on", 0.501)[1] > 100
 
 
 def test_each_word_that_the_guide_introduces_is_in_the_glossary():
