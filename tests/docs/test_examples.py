@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from roms import FOLDER
-from tests.docs.desk import Desk, commands
+from tests.docs.desk import TIMER_SOLUTION, Desk, commands
 from tests.docs.pages import BLOCKS, block, files_of
 from tests.host.samples import ROOT, start_vmrun
 from tick32 import Machine, assemble, load_keys, load_rom
@@ -27,6 +27,10 @@ DIAGRAMS = [b for b in BLOCKS if (b.page, b.language) == ("architecture.md", "")
 INSTALLING = [b for b in BLOCKS if b.language == "sh" and not commands(b.text)]
 LAB = "writing-a-lab.md"
 CHOICES = block(LAB, "[choices")
+RECIPES = {
+    name: next(b for b in BLOCKS if b.page == LAB and f"def test_{name}(" in b.text)
+    for name in ("length", "keeps_registers", "handler")
+}
 KEY_SCRIPT = block("key-scripts.md", "seed")
 GDB = block("gdb.md", "$ vmrun")
 TRANSCRIPTS = [b for b in BLOCKS if b.language == "console" and b != GDB]
@@ -68,7 +72,7 @@ SHOWN = {
     ),
 }
 SPECIAL = {*SHOWN, *DIAGRAMS, *INSTALLING, *TRANSCRIPTS, *SESSIONS, *SAVED}
-SPECIAL |= {CHOICES, KEY_SCRIPT, GDB}
+SPECIAL |= {CHOICES, KEY_SCRIPT, GDB, *RECIPES.values()}
 SPECIAL.update(*ELSEWHERE.values())
 PLAIN = {
     language: [b for b in BLOCKS if b.language == language and b not in SPECIAL]
@@ -178,6 +182,31 @@ def test_the_lab_s_hidden_seeds_count_only_in_grading(desk):
     desk.save("my-lab/test_seed.py", f"import pytest\n{check}")
     assert "Score: 4 of 4" in desk.output("vmlab check solution --lab my-lab")
     assert "a median of 4 of 5" in desk.output("vmlab grade my-lab solution")
+
+
+LENGTH = """length: mv t0, a0; li a0, -1
+1: lb t1, (t0); addi t0, t0, 1; addi a0, a0, 1; bnez t1, 1b; ret"""
+DOUBLE = files_of(LAB)["solution/double.s"]
+TIMER = TIMER_SOLUTION.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "old", "new", "feedback"),
+    [
+        ("length", LENGTH, "-1", "0", "should be 5"),
+        ("keeps_registers", DOUBLE, "double:", "double: li s3, 0\n", "double changed s3"),
+        ("keeps_registers", DOUBLE, "call    double", "nop", "double was never called"),
+        ("handler", TIMER, "lw      t0, 0(sp)", "nop", "clobbered-register"),
+        ("handler", TIMER, "csrs    mie, t0", "nop", "expected 3 ticks, but 0 came"),
+    ],
+    ids=["string", "clobber", "no call", "handler", "no interrupt"],
+)
+def test_the_lab_s_recipes_tell_right_from_wrong(desk, name, right, old, new, feedback):
+    desk.save("my-lab/test_double.py", f"import pytest\n{RECIPES[name].text}")
+    desk.save("solution/double.s", right)
+    assert "Full marks" in desk.output("vmlab check solution --lab my-lab")
+    desk.save("solution/double.s", right.replace(old, new))
+    assert feedback in desk.output("vmlab check solution --lab my-lab")
 
 
 def test_the_timeline_s_picture_is_of_today_s_snake(desk):
