@@ -1,6 +1,7 @@
 """Each diagnostic has a code, and each of its fixes removes it and harms no other text."""
 
 import ast
+from functools import cache, partial
 from pathlib import Path
 from typing import get_args
 
@@ -47,17 +48,21 @@ def test_each_fix_of_a_typical_mistake_removes_it(dialect):
 
 
 @pytest.mark.parametrize("dialect", ["gnu", "rars"])
-def test_each_fix_of_a_wrong_instruction_removes_it(dialect):
-    tried = 0
+def test_each_rewrite_of_a_wrong_instruction_assembles_and_each_fix_removes_it(dialect):
+    fixes = suggestions = 0
+    diagnosed = cache(partial(diagnose, dialect=dialect))  # a fix is mostly the rewrite itself
     for line in wrong_lines(3000, seed=12):
         text = ABOVE + line + BELOW
-        for found in diagnose(text, dialect):
-            if found.fixes and list(rewrites(found.help)):
-                tried += 1
-                assert diagnose(fixed(text, found), dialect) == [], line
+        for found in diagnosed(text):
+            for steps in (series := list(rewrites(found.help))):
+                suggestions += 1
+                assert diagnosed(ABOVE + "\n".join(steps) + BELOW) == [], (line, steps)
+            if found.fixes and series:
+                fixes += 1
+                assert diagnosed(fixed(text, found)) == [], line
             elif found.fixes:
                 assert_removed(text, found, dialect)
-    assert tried > 300
+    assert min(fixes, suggestions) > 300
 
 
 @pytest.mark.parametrize("dialect", ["gnu", "rars"])
@@ -136,3 +141,9 @@ def test_every_code_is_in_use():
         if isinstance(node, ast.Constant)
     ]
     assert [code for code in get_args(Code) if strings.count(code) < 2] == []
+
+
+def test_a_fix_fits_text_as_windows_saves_it():
+    text = "\N{BYTE ORDER MARK}main: mov a0,a1\r\n"
+    (found,) = diagnose(text)
+    assert fixed(text, found) == "\N{BYTE ORDER MARK}main: mv a0, a1\r\n"

@@ -47,27 +47,15 @@ def wrong_lines(count, seed):
         yield f"{rng.choice(NAMES.split())} {', '.join(chosen)}"
 
 
-@pytest.mark.parametrize("dialect", ["gnu", "rars"])
-def test_a_rewritten_instruction_assembles(dialect):
-    tried, false = 0, []
-    for line in wrong_lines(3000, seed=12):
-        for found in diagnose(ABOVE + line + BELOW, dialect):
-            for steps in rewrites(found.help):
-                tried += 1
-                if left := diagnose(ABOVE + "\n".join(steps) + BELOW, dialect):
-                    false.append(f"{line} -> {'; '.join(steps)}: {left[0].message}")
-    assert not false, "\n".join(false)
-    assert tried > 300
-
-
 @pytest.mark.parametrize("name", ["MTIMECMP", "KEY_STATUS", "SCREEN + 2"])
 @pytest.mark.parametrize("mnemonic", ["sw", "sb", "lw"])
 def test_a_constant_from_the_library_is_not_taken_for_a_label(mnemonic, name):
     (found,) = diagnose(f'.include "machine.inc"\n{mnemonic} a0, {name}')
     steps = list(rewrites(found.help))[-1]
+    base = "a0" if mnemonic == "lw" else "t0"
     assert [step.replace(" ", "") for step in steps] == [
-        f"lit0,{name.replace(' ', '')}",
-        f"{mnemonic}a0,0(t0)",
+        f"li{base},{name.replace(' ', '')}",
+        f"{mnemonic}a0,0({base})",
     ]
 
 

@@ -70,11 +70,12 @@ class Diagnostic(NamedTuple):
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
     """A file's text after edits to it that do not overlap."""
-    lines = text.split("\n")
+    body = text.removeprefix("\N{BYTE ORDER MARK}")  # which columns do not count
+    lines = body.split("\n")
     for (_, line, column, width, *_), new in sorted(edits, key=lambda e: e[0][1:3], reverse=True):
         old = lines[line - 1]
         lines[line - 1] = old[: column - 1] + new + old[column - 1 + width :]
-    return "\n".join(lines)
+    return text[: len(text) - len(body)] + "\n".join(lines)
 
 
 def quote(location: Location) -> list[str]:
