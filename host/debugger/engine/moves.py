@@ -26,12 +26,13 @@ def run_slice(move: Move, seconds: float = 0) -> Halt | Pause:
         while (pause := next(move)) == "work" and time.perf_counter() < deadline:
             pass
     except StopIteration as end:
-        halt: Halt = end.value
+        halt: Halt = end.value or DONE  # a move that had ended already gives nothing
         return halt
     return pause
 
 
 def repeated(move: Callable[[], Move], times: int, going_on: Reason = "done") -> Move:
+    halt = DONE
     for _ in range(times):
         if (halt := (yield from move())).reason != going_on:
             break

@@ -147,3 +147,10 @@ def test_a_backtrace_has_locations_and_traps():
     assert levels[1].location.text == "callin: jal tick"
     assert {level.sp for level in levels} == {session.machine.regs["sp"]}
     assert frames.backtrace(session, 2) == levels[:2]
+
+
+def test_a_move_with_nothing_left_to_do_is_done():
+    session = debug(DOUBLER)
+    move = moves.repeated(partial(moves.stepi, session), 0)
+    assert [moves.run_slice(move), moves.run_slice(move)] == [Halt("done")] * 2
+    assert session.machine.cycles == 0
