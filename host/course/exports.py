@@ -9,7 +9,7 @@ from typing import Any
 
 from host.course.download import MOST_ZIP_BYTES, MOST_ZIPS_DEEP, Entry, UnreadableError, on_disk
 from host.course.sites import Handin, LeftOut, has_site_name, sort_by_site
-from host.course.submission import CLUTTER, is_clutter, is_named_like, is_source, is_work
+from host.course.submission import CLUTTER, REPLAYS, is_clutter, is_named_like, is_source, is_work
 from vm.base.errors import Tick32Error
 
 _GRADESCOPE_NAMES = "submission_metadata.yml"
@@ -82,7 +82,8 @@ class _Download:
             entry.name.startswith("._") and entry.name[2:3].isdigit() and has_site_name(entry)
         )
         is_hidden = entry.name.startswith(".") and not has_site_name(entry)
-        if (is_clutter(entry.name) and not is_a_name) or (is_hidden and not _holds_work(entry)):
+        is_a_tools = is_hidden or entry.name == REPLAYS  # which `vmlab check` writes
+        if (is_clutter(entry.name) and not is_a_name) or (is_a_tools and not _holds_work(entry)):
             self.left_out.append((entry, CLUTTER))
             return True
         return False

@@ -127,6 +127,10 @@ EXPORTS = {
         },
         [("u-v", "", 4), ("w", "", 1)],
     ),
+    "checked in place": (
+        {"double.s": RIGHT, "replays/doubles.keys": "1s end"},
+        [("double", "", 4)],
+    ),
     "gradescope": (
         {"export/submission_metadata.yml": METADATA, "export/submission_71/double.s": RIGHT},
         [("Student One & Student Two", "0012 & 13", 4)],
