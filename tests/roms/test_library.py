@@ -40,8 +40,8 @@ def place(row, column, columns=40):
     return SCREEN + 2 * (row * columns + column)
 
 
-def test_machine_inc_agrees_with_the_machine():
-    names = assemble('.include "machine.inc"\nnop').symbols
+def test_the_library_agrees_with_the_machine():
+    names = assemble("".join(f'.include "{name}"\n' for name in FILES) + "nop").symbols
     facts = HARDWARE | TICK32.at._asdict()
     left_out = {"KIB", "MIB", "PLIC", "MAX_COLUMNS", "MAX_ROWS"}
     for name, value in facts.items():
