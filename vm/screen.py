@@ -1,5 +1,6 @@
 """A still picture of the text screen."""
 
+import codecs
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,7 +38,7 @@ class Screen:
     @property
     def lines(self) -> list[str]:
         """Each row as Unicode, at full width."""
-        flat = self.cells[::2].decode("latin-1").translate(CHARACTERS)
+        flat, _ = codecs.charmap_decode(self.cells[::2], "strict", CHARACTERS)
         return [flat[start : start + self.columns] for start in range(0, len(flat), self.columns)]
 
     @cached_property
