@@ -52,18 +52,13 @@ def test_snake_plays_the_same_game(build, either_core):
     assert (moved.screen, moved.interrupts) == (usual.screen, usual.interrupts)
 
 
-@pytest.fixture
-def uncompiled(monkeypatch):
-    monkeypatch.setenv("TICK32_JIT", "0")
-
-
-def test_the_usual_addresses_are_empty(build, uncompiled):
+def test_the_usual_addresses_are_empty(build, either_core):
     stop = Machine(build("li t0, 0xFFFF0000; lw a0, (t0)")).run(check=False)
     assert "0xffff0000, where there is no memory" in stop.message
     assert "pc 0x00400004" in stop.message
 
 
-def test_the_services_are_those_that_it_lists(build, uncompiled):
+def test_the_services_are_those_that_it_lists(build, either_core):
     services = {7: Service("print integer", ("a0",)), 8: Service("exit")}
     other = TICK32._replace(service_register="t0", services=services)
     machine = Machine(build("li a0, 42; li t0, 7; ecall; li t0, 1; ecall", other))
@@ -71,7 +66,7 @@ def test_the_services_are_those_that_it_lists(build, uncompiled):
     assert machine.console == "42"
 
 
-def test_the_profile_names_the_routines_and_the_traps(build, uncompiled):
+def test_the_profile_names_the_routines_and_the_traps(build, either_core):
     machine = Machine(build(CORPUS / "correct/task_switch.s"))
     probe, timeline, profile = Probe(machine.board, ()), Timeline(), Profile()
     probe.attach(timeline)
@@ -91,7 +86,7 @@ def test_the_profile_names_the_routines_and_the_traps(build, uncompiled):
     ),
     ids=str,
 )  # fmt: skip
-def test_vmcheck_finds_the_same_bug(build, uncompiled, program, tmp_path):
+def test_vmcheck_finds_the_same_bug(build, program, tmp_path):
     rom, keys = build(program.path), program.script
     (found,) = check(rom, keys=keys, seconds=program.seconds, witness_dir=tmp_path)
     assert found.kind == program.kind

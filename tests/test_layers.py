@@ -143,8 +143,9 @@ def test_the_machine_has_no_clock_randomness_or_display():
     assert not used & NOT_IN_THE_MACHINE
 
 
-def test_only_one_module_knows_numba():
-    assert {module for module, name in imports() if within(name, "numba")} == {"vm.compiler"}
+def test_only_one_module_knows_each_host():
+    for host, knower in (("wasmtime", "on_wasmtime"), ("pyodide", "on_pyodide")):
+        assert {module for module, name in imports() if within(name, host)} == {f"vm.wasm.{knower}"}
 
 
 def test_no_pattern_repeats_a_group_possessively():

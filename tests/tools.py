@@ -3,10 +3,15 @@
 import os
 import shlex
 import shutil
+import sys
 
 import pytest
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
+in_browser = sys.platform == "emscripten"
+posix_only = pytest.mark.skipif(
+    os.name != "posix" or in_browser, reason="needs POSIX signals and pipes"
+)
+needs_processes = pytest.mark.skipif(in_browser, reason="needs processes, threads or signals")
 
 
 def require(tool):

@@ -7,16 +7,17 @@ from collections.abc import Callable, Iterable
 from math import inf
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
-from vm import engine, services
+from vm import services
 from vm.base.ctrl_c import CtrlC
 from vm.base.diagnostics import Diagnostic
 from vm.base.errors import OptionError, RomError
 from vm.base.units import MIB, NEVER
 from vm.console import KEPT_OUTPUT, Input, Output
-from vm.core import bus, traps
+from vm.core import bus, printing, traps
 from vm.core import state as stops
 from vm.core.devices import console, timer, video
 from vm.core.ram import PAGE_SIZE
+from vm.engine import Engine
 from vm.events import Event
 from vm.font import default_font
 from vm.isa import ALIGNMENT, REGISTERS
@@ -60,6 +61,11 @@ class ServiceLimits(NamedTuple):
 
     def from_now(self, board: "Board") -> "ServiceLimits":
         return ServiceLimits(board.service_calls + self.calls, board.output.total + self.output)
+
+    def calls_within(self, board: "Board") -> int:
+        """How many calls the core may serve, with no chance of passing a limit unnoticed."""
+        by_output = (self.output - board.output.total) / printing.LONGEST
+        return int(max(0, min(self.calls - board.service_calls, by_output, NEVER // 2)))
 
     def passed_by(self, board: "Board") -> Literal["calls", "output", ""]:
         if board.service_calls > self.calls:
@@ -113,6 +119,7 @@ class Board:
         self.rom, self.at = rom, rom.machine.at
         self.asked_ram_size = ram_size
         self.memory = Memory(self.at, _ram_size_for(rom, ram_size))
+        self._engine = Engine(rom.machine, self.memory)
         for segment in rom.segments:
             self.memory.write(segment.address, segment.data)
         self.state = state = self.memory.state
@@ -135,6 +142,7 @@ class Board:
         self.service_fault: services.ServiceFault | None = None  # if the last fault was one
         self.diagnostics: Diagnostics = ()  # what the last stop's message says, as data
 
+        self.has_time_to_spare = False  # a display waits for it, so translating would only stutter
         self.observation: Observation | None = None
         self.on_output: Callable[[int, bytes], None] | None = None  # takes descriptor and bytes
         self._unsent: list[tuple[int, bytes]] = []
@@ -190,16 +198,17 @@ class Board:
         state = self.state
         bound = max(bound, self.now)
         busy_bound = NEVER if busy_cycles is None else self.busy + busy_cycles
-        stop = entry = observation = None
-        self.diagnostics = ()
+        stop = observation = None
+        self.diagnostics, is_compiled = (), False
         with CtrlC() as ctrl_c:
             while stop is None:
-                if entry is None or observation is not self.observation:
+                is_ready = is_compiled and not self._engine.is_worn_out
+                if not is_ready or observation is not self.observation:
                     observation = self.observation
-                    entry = engine.choose(self.at, observation is not None)
+                    is_compiled = self._engine.choose(observation is not None)
                 ctrl_c.defer()
                 if not self.is_spent:
-                    stop = self._run_slice(entry, bound, busy_bound)
+                    stop = self._run_slice(is_compiled, bound, busy_bound)
                 if self._limits and self._limits.passed_by(self):
                     stop = self._stop_at(self._limits)
                 try:
@@ -273,7 +282,7 @@ class Board:
         message = f"the program was stopped because it {excess}\n{place}"
         return Stop("fault", message=f"{message}\nhelp: look for a loop that never ends")
 
-    def _run_slice(self, entry: engine.Entry | None, bound: int, busy_bound: int) -> Stop | None:
+    def _run_slice(self, is_compiled: bool, bound: int, busy_bound: int) -> Stop | None:
         state = self.state
         if state.exited:
             return Stop("exit", state.exit_code)
@@ -285,7 +294,7 @@ class Board:
             return Stop("time")
 
         state.bound = min(bound, self.schedule.next_cycle)
-        engine.run_slice(entry, self.memory, self.observation, busy_bound)
+        self._run_core(is_compiled, busy_bound)
         self._collect_output()
         if state.stop == stops.SERVICE:
             try:
@@ -307,6 +316,18 @@ class Board:
         if state.stop == stops.STUCK:
             return self._explained("asleep", self.explainer.report_sleep)
         return None
+
+    def _run_core(self, is_compiled: bool, busy_bound: int) -> None:
+        if observation := self.observation:
+            observation.install()
+        if not is_compiled:
+            self._engine.run_uncompiled(observation, busy_bound)
+            return
+        calls = self._limits.calls_within(self) if self._limits else NEVER
+        passes_handler = self.services.past_handler is not None
+        compiled = self._engine.compiled(busy_bound)
+        compiled.has_time_to_spare = self.has_time_to_spare
+        self.service_calls += compiled.run(observation, calls, passes_handler)
 
     def _explained(self, reason: Reason, report: Callable[["Board"], Diagnostics]) -> Stop:
         self.diagnostics = report(self)

@@ -41,6 +41,8 @@ KEYBOARD = Source("keyboard", KEYBOARD_INTERRUPT, KEYBOARD_BIT)
 SOFTWARE = Source("software", SOFTWARE_INTERRUPT, SOFTWARE_BIT)
 TIMER = Source("timer", TIMER_INTERRUPT, TIMER_BIT)
 SOURCES = {source.cause: source for source in (KEYBOARD, SOFTWARE, TIMER)}  # by priority
+SOURCE_BITS = sum(source.bit for source in SOURCES.values())
+NUMBER = 31  # the bits of a cause that say which bit of mip it has
 
 # What each exception is called, and what a sentence calls the instruction that raised it.
 _EXCEPTIONS = {

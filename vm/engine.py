@@ -1,95 +1,110 @@
 """Choosing between the uncompiled core and the compiled one, which give the same results.
 
-Loading Numba takes as long as a few hundred thousand uncompiled instructions, so a process
-starts uncompiled and switches once it has run that many. TICK32_JIT=0 or 1 overrides this.
+Compiling takes as long as some hundred thousand uncompiled instructions, so a process starts
+uncompiled and switches once it has run that many. TICK32_JIT=0 or 1 overrides this.
 """
 
 import os
-import threading
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from vm.base.errors import OptionError
 from vm.core import loop
+from vm.machines.description import Description
 from vm.machines.tick32 import TICK32
-from vm.memory_map import MemoryMap
+from vm.memory import Memory
 
 if TYPE_CHECKING:
-    from vm.memory import Memory
     from vm.observer import Observation
+    from vm.wasm.running import CompiledMachine
 
-SWITCH_AFTER = 250_000  # steps
+SWITCH_AFTER = 120_000  # steps
 
 # Busy cycles in one slice. Ctrl-C waits for a slice to end, so each takes some milliseconds.
 _UNCOMPILED_SLICE = 20_000
 _COMPILED_SLICE = 4_000_000
 
-Entry = Callable[..., None]
-
-# By the machine's map and "observed". An entry is None if Numba is missing.
-_entries: dict[tuple[MemoryMap, bool], Entry | None] = {}
 _uncompiled_steps = 0
-_loader: threading.Thread | None = None
+_prepared: set[bool] = set()  # whether the core with an observer, or the one without, is wanted
+_obstacle = ""  # why nothing can be compiled here
 
 
-def choose(at: MemoryMap, observed: bool) -> Entry | None:
-    """The compiled core, if it is loaded or now worth loading."""
-    forced = _forced()
-    if (at, observed) not in _entries and (forced or _uncompiled_steps >= SWITCH_AFTER):
-        prepare(observed, at)
-    return None if forced is False else _entries.get((at, observed))
+class Engine:
+    """Runs the core for one machine."""
 
+    def __init__(self, machine: Description, memory: Memory) -> None:
+        self._machine, self._memory = machine, memory
+        self._compiled: CompiledMachine | None = None
+        self._has_no_room = False
 
-def run_slice(
-    entry: Entry | None, memory: "Memory", observation: "Observation | None", busy_bound: int
-) -> None:
-    """Run the core for a short while, at most until `busy_bound` cycles have been busy."""
-    global _uncompiled_steps
-    state = memory.state
-    busy = state.clock - state.idle_cycles
-    if entry is None:
-        state.busy_bound = min(busy_bound, busy + _UNCOMPILED_SLICE)
+    @property
+    def is_worn_out(self) -> bool:
+        """If so, it is time to `choose` again."""
+        return self._compiled is not None and self._compiled.is_worn_out
+
+    def choose(self, observed: bool) -> bool:
+        """Whether to run compiled. If so, all is made ready for that."""
+        forced = _forced()
+        if forced or _uncompiled_steps >= SWITCH_AFTER:
+            _prepared.add(observed)
+        if forced is False or observed not in _prepared or self._has_no_room:
+            return False
+        if self._compiled is None or self._compiled.is_worn_out:
+            if not _has_host():
+                return False
+            from vm.wasm.running import CompiledMachine
+
+            try:
+                self._compiled = CompiledMachine(self._machine, self._memory)
+            except MemoryError:
+                if forced:
+                    raise OptionError(
+                        "TICK32_JIT=1 cannot get the address space it needs"
+                    ) from None
+                self._has_no_room = True
+                return False
+        self._compiled.load_core(observed)
+        return True
+
+    def run_uncompiled(self, observation: "Observation | None", busy_bound: int) -> None:
+        """Run for a short while, at most until `busy_bound` cycles have been busy."""
+        global _uncompiled_steps
+        memory, state = self._memory, self._memory.state
+        state.busy_bound = min(busy_bound, state.clock - state.idle_cycles + _UNCOMPILED_SLICE)
         before = state.instructions
-        loop.run(memory.at, state, memory.ram, observation.observer if observation else None)
+        loop.run(memory.at, state, memory.ram, observation.observer if observation else None, None)
         _uncompiled_steps += max(1, state.instructions - before)
-    else:
-        state.busy_bound = min(busy_bound, busy + _COMPILED_SLICE)
-        entry(*memory.arrays, *(observation.arrays if observation else ()))
+
+    def compiled(self, busy_bound: int) -> "CompiledMachine":
+        """Ready to run for a short while."""
+        assert self._compiled
+        state = self._memory.state
+        state.busy_bound = min(busy_bound, state.clock - state.idle_cycles + _COMPILED_SLICE)
+        return self._compiled
 
 
-def prepare(observed: bool = False, at: MemoryMap = TICK32.at) -> None:
-    """Load the compiled core now, compiling it if this is the first time on this computer."""
-    global _loader
-    if (at, observed) in _entries or _forced() is False:
-        return
-    failures: list[Exception] = []
+def prepare(observed: bool = False, memory: Memory | None = None) -> None:
+    """Compile now, for this machine or a usual one, and from now on run compiled."""
+    if _forced() is not False and _has_host():
+        from vm.wasm.running import compiled_core
 
-    def load() -> None:
+        _prepared.add(observed)
+        compiled_core(
+            *((memory.at, memory.size) if memory else (TICK32.at, TICK32.ram_size)), observed
+        )
+
+
+def _has_host() -> bool:
+    global _obstacle
+    if not _obstacle:
+        from vm.wasm.hosts import the_host
+
         try:
-            from vm.compiler import load_entry
-
-            _entries[at, observed] = load_entry(at, observed)
-        except Exception as error:
-            failures.append(error)
-
-    # Numba can lose a Ctrl-C, or be slow to see it. A waiting main thread is neither.
-    while _loader is not None and _loader.is_alive():
-        _loader.join(0.05)
-    if (at, observed) not in _entries:
-        _loader = threading.Thread(target=load, name="tick32 compiler", daemon=True)
-        _loader.start()
-        while _loader.is_alive():
-            _loader.join(0.05)
-    for error in failures:
-        if not isinstance(error, ImportError):
-            raise error
-        if _forced():
-            raise OptionError(f"TICK32_JIT=1 needs Numba, which cannot be loaded: {error}")
-        _entries[at, observed] = None
-
-
-def is_compiling() -> bool:
-    return _loader is not None and _loader.is_alive()
+            the_host()
+        except (ImportError, OSError, RuntimeError) as error:  # there is no build for this computer
+            _obstacle = str(error) or type(error).__name__
+    if _obstacle and _forced():
+        raise OptionError(f"TICK32_JIT=1 needs wasmtime, which cannot be loaded: {_obstacle}")
+    return not _obstacle
 
 
 def _forced() -> bool | None:

@@ -7,6 +7,7 @@ from typing import Literal
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES, NEVER
 from vm.board import Board, ServiceLimits, Snapshot, Stop
+from vm.causes import NUMBER, SOURCES
 from vm.console import Input
 from vm.core.devices import video
 from vm.events import LAST_CYCLE, Action, Event, KeyScript, key_code
@@ -201,7 +202,8 @@ class Machine:
     @property
     def interrupts(self) -> dict[str, int]:
         """How many of each have been taken."""
-        return dict(zip(("software", "timer", "keyboard"), self._state.interrupts, strict=True))
+        taken = self._state.interrupts
+        return {SOURCES[cause].name: taken[cause & NUMBER] for cause in sorted(SOURCES)}
 
     @property
     def pc(self) -> int:

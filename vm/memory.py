@@ -1,14 +1,20 @@
 """Owning the machine's arrays: reading and writing RAM from outside, and its snapshots."""
 
 import ctypes
+import mmap
+import sys
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from vm.core.ram import DIRTY, HAS_CODE, PAGE_SIZE, Decoded, Ram
+from vm.base.units import MIB
+from vm.core.ram import DIRTY, HAS_CODE, PAGE_SIZE, Ram
 from vm.core.state import State
 from vm.isa import ALIGNMENT, WORD, Op, decode, may_use_csr
+from vm.layout import parts_of
 from vm.memory_map import MemoryMap
 
 _MOST_REACHED = 600  # instructions that `reachable` looks through
@@ -33,32 +39,81 @@ def changed_pages(old: Image, new: Image) -> Iterator[int]:
             )
 
 
-def records(structure: type[ctypes.Structure], count: int) -> tuple[Any, Any]:
-    """Zeroed records, as compiled code takes them and as Python does. The bytes are shared."""
-    array = np.zeros(count, np.dtype(structure))
-    return array, (structure * count).from_buffer(array.view(np.uint8).data)
+@lru_cache(maxsize=64)
+def _item_type(kind: Any) -> np.dtype[Any]:
+    item: np.dtype[Any] = np.dtype(kind._type_ if issubclass(kind, ctypes.Array) else kind)
+    return item
+
+
+def _zeros(size: int) -> NDArray[np.uint8]:
+    """numpy may clear a large array byte by byte. A new mapping costs nothing until it is used."""
+    if size < MIB or sys.platform == "emscripten":  # which only imitates mappings
+        return np.zeros(size, np.uint8)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
 
 
 class Memory:
+    """Its arrays start as Python's own, and move when the machine first runs compiled.
+
+    So nothing else keeps one: ask `array` or `view` each time. Only `state` stays where it is.
+    """
+
     def __init__(self, at: MemoryMap, size: int) -> None:
         """`size` is a whole number of pages. The host provides pages only as they are used."""
         self.at, self.size = at, size
         self.start, self.end = at.RAM, at.RAM + size
-        state_array, states = records(State, 1)
-        self.state: State = states[0]
-        self.state_bytes = state_array.view(np.uint8).data
-        self._decoded, decoded = records(Decoded, size // 4 + 1)
-        self._ops = self._decoded["op"]
-        self._flags = np.zeros(size // PAGE_SIZE, np.uint8)
-        data = np.zeros(size, np.uint8)
-        views = (data, data.view(np.uint16), data.view(np.int32))
-        self._bytes = data.data
+        self.state = State()
+        self.state_bytes = memoryview(self.state).cast("B")
+        self.breakpoints_of: object = None  # which observation's are in the array
+        self._parts = parts_of(size)
+        self._home: NDArray[np.uint8] | None = None
+        self._settle()
+        self._image: Image = (_ZERO_GROUP,) * -(-size // PAGE_SIZE // _GROUP)  # of the clean pages
 
-        self.arrays = (state_array, *views, self._decoded, self._flags)
-        # Python gets plain integers from a memoryview, and slow ones that overflow from numpy.
-        parts: list[Any] = [*(view.data for view in views), decoded, self._flags.data]
-        self.ram = Ram(*parts)
-        self._image: Image = (_ZERO_GROUP,) * -(-len(self._flags) // _GROUP)  # of the clean pages
+    def array(self, name: str) -> NDArray[Any]:
+        """One of the parts in layout.py."""
+        if name not in self._arrays:
+            kind, offset = self._parts[name]
+            size = ctypes.sizeof(kind)
+            data = _zeros(size) if self._home is None else self._home[offset:][:size]
+            self._arrays[name] = data.view(_item_type(kind))
+        return self._arrays[name]
+
+    def view(self, name: str) -> Any:
+        """The same bytes for Python, which gets slow numbers that overflow from numpy."""
+        if name not in self._views:
+            array, kind = self.array(name), self._parts[name].type
+            is_plain = array.dtype.fields is None
+            self._views[name] = array.data if is_plain else kind.from_buffer(array.view(np.uint8))
+        return self._views[name]
+
+    def move_to(self, home: NDArray[np.uint8]) -> None:
+        """`home` is all zeros. What the core had worked out about the code is left behind."""
+        old, used = self._arrays, self._pages_in_use()
+        self._home, self.breakpoints_of = home, None
+        self._settle()
+        self._flags[:] = old["pages"] & DIRTY
+        self.array("bytes").reshape(-1, PAGE_SIZE)[used] = old["bytes"].reshape(-1, PAGE_SIZE)[used]
+        if "frames" in old and any(old["frames"][0].item()):  # a debugger has followed calls
+            self.array("frames")[:] = old["frames"]
+
+    def _settle(self) -> None:
+        self._arrays: dict[str, NDArray[Any]] = {}
+        self._views: dict[str, Any] = {}
+        self._flags, self._bytes = self.array("pages"), self.view("bytes")
+        self._ram: Ram | None = None
+
+    @property
+    def ram(self) -> Ram:
+        """Made on first use, since a machine may move before it has run."""
+        if self._ram is None:
+            data, others = self._bytes, map(self.view, ("decoded", "pages", "stale"))
+            self._ram = Ram(data, data.cast("H"), data.cast("i"), *others)
+        return self._ram
+
+    def _pages_in_use(self) -> list[int]:
+        blank = (_ZERO_GROUP,) * len(self._image)
+        return list({*self._dirty_pages(), *changed_pages(blank, self._image)})
 
     def contains(self, address: int, length: int = 1) -> bool:
         return self.start <= address <= self.end - length
@@ -99,7 +154,7 @@ class Memory:
     def may_use_csrs(self, start: int, length: int) -> list[int]:
         """A quick sieve: the addresses in a range whose instructions are worth decoding."""
         first = (start - self.start) // 4
-        words = self.arrays[3][first : first + length // 4 + 1]
+        words = self.array("bytes").view(np.uint32)[first : first + length // 4 + 1]
         return [self.start + 4 * (first + n) for n in np.flatnonzero(may_use_csr(words)).tolist()]
 
     def write(self, address: int, data: bytes) -> None:
@@ -129,7 +184,7 @@ class Memory:
             self._bytes[start : start + PAGE_SIZE] = image[page // _GROUP][page % _GROUP]
             if self.ram.pages[page] & HAS_CODE:
                 self._forget_code(start, start + PAGE_SIZE)
-            self.ram.pages[page] = 0
+            self.ram.pages[page] &= HAS_CODE
         self._image = image
 
     def _dirty_pages(self) -> list[int]:
@@ -137,4 +192,5 @@ class Memory:
         return pages
 
     def _forget_code(self, start: int, end: int) -> None:
-        self._ops[start // 4 : -(-end // 4)] = 0
+        self.array("decoded")["op"][start // 4 : -(-end // 4)] = 0
+        self.ram.stale[0] = 1

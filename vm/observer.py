@@ -4,19 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
 from vm.base.ctrl_c import ctrl_c_waits
 from vm.base.errors import OptionError
-from vm.core.calls import Calls, Frame
-from vm.core.observer import Note, Observer, Plan
+from vm.core.calls import Calls
+from vm.core.observer import Observer, Plan
 from vm.isa import ALIGNMENT
-from vm.memory import Memory, records
+from vm.memory import Memory
 from vm.notes import MAX_WATCHES
-
-_LOG_SIZE = 16384
-_MAX_FRAMES = 65536
 
 Notes = NDArray[Any]  # records with the fields of Note
 
@@ -25,6 +21,11 @@ class Watch(NamedTuple):
     start: int
     end: int
     kinds: int  # LOAD, STORE or both
+
+
+class _Breakpoints(NamedTuple):
+    everywhere: bool
+    exceptions: set[int]  # slots
 
 
 class Observation:
@@ -43,39 +44,53 @@ class Observation:
 
         With `calls_of`, the two keep one stack of calls between them.
         """
-        plan_array, plans = records(Plan, 1)
-        self._log, notes = records(Note, _LOG_SIZE)
-        self._breakpoints = np.zeros(memory.size // ALIGNMENT + 1, np.uint8)
-        self._start = memory.start
-        self._marked: list[int] = []
-        self.on_notes = on_notes
-        self.plan: Plan = plans[0]
-        self.plan.log_kinds = log
-        self.plan.stop_kinds = stop
-        self.plan.passed_cycle = -1
-        self._stack: tuple[Any, ...] = (
-            calls_of._stack if calls_of else (*records(Calls, 1), *records(Frame, _MAX_FRAMES))
-        )
-        calls_array, calls, self.frames, frames = self._stack
-        self.calls: Calls = calls[0]
-        self.arrays = (plan_array, self._log, self._breakpoints, calls_array, self.frames)
-        breakpoints: Any = self._breakpoints.data
-        self.observer = Observer(self.plan, notes, breakpoints, self.calls, frames)
+        self._memory, self.on_notes = memory, on_notes
+        self.plan = Plan(log_kinds=log, stop_kinds=stop, passed_cycle=-1)
+        self.calls: Calls = calls_of.calls if calls_of else Calls()
+        self.record_bytes = [memoryview(part).cast("B") for part in (self.plan, self.calls)]
+        self._breakpoints = self._installed = _Breakpoints(False, set())
+
+    @property
+    def observer(self) -> Observer:
+        """For the uncompiled core, and for the services."""
+        notes, breakpoints, frames = map(self._memory.view, ("notes", "breakpoints", "frames"))
+        return Observer(self.plan, notes, breakpoints, self.calls, frames)
 
     def set_breakpoints(self, addresses: Iterable[int]) -> None:
         """Stop before the instructions at these addresses, and at no others."""
-        words = ((address - self._start) // ALIGNMENT for address in addresses)
-        self._breakpoints[self._marked] = 0
-        self._marked = [word for word in words if 0 <= word < len(self._breakpoints)]
-        self._breakpoints[self._marked] = 1
+        slots = {slot for slot in map(self._slot_of, addresses) if slot is not None}
+        self._breakpoints = _Breakpoints(False, slots)
 
     def break_everywhere(self) -> None:
-        self._breakpoints[:] = 1
+        self._breakpoints = _Breakpoints(True, set())
 
     def mark(self, address: int, is_breakpoint: bool) -> None:
         """Set or clear one breakpoint."""
-        if 0 <= (slot := (address - self._start) // ALIGNMENT) < len(self._breakpoints):
-            self._breakpoints[slot] = is_breakpoint
+        if (slot := self._slot_of(address)) is None:
+            return
+        everywhere, exceptions = self._breakpoints
+        (exceptions.discard if is_breakpoint == everywhere else exceptions.add)(slot)
+        if self._memory.breakpoints_of is self._breakpoints:
+            self._memory.view("breakpoints")[slot] = is_breakpoint
+            self._memory.ram.stale[0] |= is_breakpoint
+
+    def install(self) -> None:
+        """Called before each slice. A machine's observations share one array of breakpoints."""
+        memory, new = self._memory, self._breakpoints
+        self.plan.has_breakpoints = new.everywhere or bool(new.exceptions)
+        old = memory.breakpoints_of
+        if old is new or not (self.plan.has_breakpoints or old is self._installed):
+            return
+        flags = memory.array("breakpoints")
+        old = old if isinstance(old, _Breakpoints) else _Breakpoints(False, set())
+        flags[list(old.exceptions) if old.everywhere == new.everywhere else ...] = new.everywhere
+        flags[list(new.exceptions)] = not new.everywhere
+        memory.breakpoints_of = self._installed = new
+        memory.ram.stale[0] = 1  # translated code does not look for them
+
+    def _slot_of(self, address: int) -> int | None:
+        memory = self._memory
+        return (address - memory.start) // ALIGNMENT if memory.contains(address, 0) else None
 
     def set_watches(self, watches: list[Watch]) -> None:
         """Stop after an access to one of these ranges, in RAM or in a device."""
@@ -83,6 +98,8 @@ class Observation:
             raise OptionError(f"at most {MAX_WATCHES} ranges of memory can be watched at once")
         plan = self.plan
         plan.watch_count = len(watches)
+        plan.watched_start = min((watch.start for watch in watches), default=0)
+        plan.watched_end = max((watch.end for watch in watches), default=0)
         for n, watch in enumerate(watches):
             plan.watch_starts[n], plan.watch_ends[n], plan.watch_kinds[n] = watch
 
@@ -99,4 +116,4 @@ class Observation:
         """Empty the log, and lend what was in it. Ctrl-C waits, or the batch would be lost."""
         with ctrl_c_waits(only_once=True):
             count, self.plan.note_count = self.plan.note_count, 0
-            yield self._log[:count]
+            yield self._memory.array("notes")[:count]

@@ -1,7 +1,6 @@
 """What every command shares: help, common options, and how failures reach the user."""
 
 import argparse
-import os
 import sys
 import textwrap
 from collections.abc import Callable
@@ -116,7 +115,4 @@ def run_command(body: Callable[[], int], error_status: int = WRONG_USE) -> int:
         status = error_status
         tell(describe_error(error))
     flush_streams()
-    engine = sys.modules.get("vm.engine")
-    if engine is not None and engine.is_compiling():
-        os._exit(status)  # the compiler's thread cannot be stopped, and may crash a normal exit
     return status

@@ -18,7 +18,7 @@ from host.course.download import on_disk
 from host.course.exports import find_handins
 from host.course.feedback import report, write_replays
 from host.course.grading import describe_obstacle, grade_nothing
-from host.course.handins import grade_handin, load_cores
+from host.course.handins import grade_handin
 from host.course.lab import Lab
 from host.course.results import Grade
 from host.course.sheets import Row
@@ -87,8 +87,6 @@ def _handins(lab: Lab, given: Path, output: Path) -> tuple[list[Handin], LeftOut
 def _grade_all(
     lab: Lab, handins: list[Handin], output: Path, processes: int
 ) -> Iterator[tuple[int, Row]]:
-    if min(len(handins), processes) > 1:  # or each worker would compile it
-        load_cores()
     folders = _folder_names(handins)
     _show_progress(0, len(handins))
     with (

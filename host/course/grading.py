@@ -4,7 +4,7 @@ import inspect
 import os
 import sys
 import traceback
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +38,7 @@ _ENVIRONMENT = {
 
 
 def grade_submission(
-    lab: Lab,
-    path: StrPath,
-    *,
-    hidden: bool = False,
-    alone: bool = False,
-    on_assembled: Callable[[], object] = tuple,
+    lab: Lab, path: StrPath, *, hidden: bool = False, alone: bool = False
 ) -> Grade:
     """Grade a folder or a source. One that is `alone` cannot include its neighbours."""
     submission = Submission(lab, Path(os.path.abspath(path)), alone)
@@ -52,7 +47,6 @@ def grade_submission(
     except Tick32Error as error:
         grade = grade_nothing(lab, str(error), hidden=hidden)
     else:
-        on_assembled()
         results = _run_checks(lab, submission, hidden)
         grade = Grade(results, award_points(results, lab.choices), source)
         grade.warnings = [str(warning) for warning in submission.warnings]

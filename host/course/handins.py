@@ -23,7 +23,6 @@ from host.course.submission import (
     is_source,
     is_work,
 )
-from vm import engine
 from vm.base.units import MIB
 
 MOST_FILES = 2000
@@ -55,12 +54,6 @@ def grade_handin(lab: Lab, handin: Handin) -> Grade:
             grade = grade_nothing(lab, str(error), hidden=True)
     work.account_for(grade)
     return grade
-
-
-def load_cores() -> None:
-    """Compiling them if need be, so that grading one starter prepares a Gradescope image."""
-    for observed in (False, True):
-        engine.prepare(observed)
 
 
 class _Work:
@@ -96,8 +89,7 @@ class _Work:
         return grade
 
     def _grade(self, path: Path, alone: bool) -> Grade:
-        # The compiled core is large, so work that is refused never loads it.
-        return grade_submission(self._lab, path, hidden=True, alone=alone, on_assembled=load_cores)
+        return grade_submission(self._lab, path, hidden=True, alone=alone)
 
     def account_for(self, grade: Grade) -> None:
         """Fill in its `fates`, and add a note on any other file that might be the real work."""

@@ -48,7 +48,7 @@ class LiveWindow(LiveRun):
     def open(self, scale: int | None = None) -> None:
         self._display = open_window(self.machine.rom.name, scale)
         self._controls.screenshot_scale = scale or 1
-        engine.prepare(True)  # now, and not as a stall in the middle of play
+        engine.prepare(True, self.machine.board.memory)  # now, and not as a stall during play
         self._session.paced = True
         self.refresh()
 

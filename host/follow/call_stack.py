@@ -1,8 +1,9 @@
 """The calls and traps under way, task by task. vm/core/calls.py follows the ordinary ones."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from host.follow.flow import Spot, Struck, Tasks, count_ended
 from vm.board import Board
@@ -41,12 +42,15 @@ class SavedCalls(NamedTuple):
 class CallStack:
     def __init__(self, board: Board, observation: Observation) -> None:
         self._state = board.state
-        self._calls, self._frames = observation.calls, observation.frames
-        self._bytes = self._frames.view(np.uint8).data
+        self._calls = observation.calls
         self._calls.followed = 1
         self._calls.ended_at = self._calls.awaited = -1
         self._memory = board.memory
         self._tasks = Tasks[bytes](board.memory)  # each waits with its frames
+
+    @property
+    def _frames(self) -> NDArray[Any]:
+        return self._memory.array("frames")
 
     @property
     def depth(self) -> int:
@@ -122,5 +126,5 @@ class CallStack:
         return ended
 
     def _replace(self, stack: bytes) -> None:
-        self._bytes[: len(stack)] = stack
+        self._frames.view(np.uint8).data[: len(stack)] = stack
         self._calls.depth = len(stack) // self._frames.itemsize

@@ -33,6 +33,7 @@ class LiveRun(ABC):
     def _pace(self, cycles: int) -> None:
         """After the machine has run for `cycles`: draw, and take input until they are over."""
         self._pacer.add(cycles)
+        self.machine.board.has_time_to_spare = self._pacer.remaining() > 0
         self._pacer.draw_if_due(self._show)
         self._take_input(0)
         while self._pacer.remaining() and not self._controls.leaving:

@@ -6,10 +6,9 @@ both are the same run.
 """
 
 import math
-import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -59,7 +58,6 @@ class RunLoop(LiveRun):
         bounds = (plan.stop_at, plan.script.end, plan.limit)
         self._bound = min((bound for bound in bounds if bound is not None), default=None)
         self._controls.screenshot_scale = plan.screenshot_scale
-        self._observed_core_loaded = False
         self._power_on()
 
     def run(self) -> Outcome:
@@ -111,9 +109,6 @@ class RunLoop(LiveRun):
         machine, live = self.machine, self._plan.open_display is not None
         on_frame = self._plan.on_frame
         while not self._controls.leaving:
-            if self._controls.wants_strip and not self._observed_core_loaded:
-                self._load_observed_core()
-                continue
             cycles, idle_cycles = machine.cycles, machine.idle_cycles
             stall_end = machine.board.state.stall_until
             skipping = stall_end - cycles > _LONGEST_PACED_STALL
@@ -162,23 +157,9 @@ class RunLoop(LiveRun):
     def _open_display_if_needed(self) -> None:
         if self._plan.open_display and not self._display and self.machine.board.touched:
             self._display = self._plan.open_display()  # first, so that a failure comes at once
-            engine.prepare(bool(self._plan.listeners))
+            for observed in (False, True):  # now, so that neither play nor F6 has to wait later
+                engine.prepare(observed, self.machine.board.memory)
             self._pacer.restart()
-
-    def _load_observed_core(self) -> None:
-        """The strip's first use may have to compile a core, and the window must live meanwhile."""
-
-        def load() -> None:
-            with suppress(Exception):  # it is raised again below, where it can be reported
-                engine.prepare(True)
-
-        loader = threading.Thread(target=load, daemon=True)
-        loader.start()
-        loader.join(POLL_SECONDS)
-        self._stand_by(lambda: not loader.is_alive(), "Preparing the timeline...")
-        if not self._controls.leaving:
-            engine.prepare(True)
-            self._observed_core_loaded = True
 
     def _update_strip(self) -> None:
         """The machine is watched only while the strip is up."""

@@ -52,7 +52,7 @@ class Probe(Observation):
                     listener.add_notes(notes, self._board.state.clock)
             self._notes_seen += len(notes)
             if len(notes) and self._notes_seen >= _COMPILE_AFTER:
-                engine.prepare(True, self._board.at)
+                engine.prepare(True, self._board.memory)
 
     def _listen(self, listeners: list[Listener]) -> None:
         self._listeners = listeners

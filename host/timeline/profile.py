@@ -74,8 +74,8 @@ class Profile:
             self._words[_IS_CALL, (sources[links] - memory.start) // ALIGNMENT] = 1
             self._words[_JUMPED_FROM, targets[~links]] = sources[~links]
 
-    def _slots(self, addresses: NDArray[np.int64]) -> NDArray[np.int64]:
-        slots = (addresses - self._memory.start) // ALIGNMENT
+    def _slots(self, addresses: NDArray[np.int64]) -> NDArray[np.intp]:
+        slots = ((addresses - self._memory.start) // ALIGNMENT).astype(np.intp, copy=False)
         size, needed = self._words.shape[1], int(slots.max()) + 1
         if needed > size:
             grown = np.zeros((len(self._words), 2 * needed), np.int64)

@@ -155,7 +155,6 @@ def _in_this_process(tmp_path, monkeypatch):
         yield from enumerate(map(work, jobs))
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("TICK32_JIT", "0")
     monkeypatch.setattr(classroom, "run_jobs", run_jobs)
     monkeypatch.setattr(
         classroom, "_work", lambda lab, _, handin: classroom._try_grading(lab, handin)
@@ -383,8 +382,7 @@ def test_a_full_disk_gives_no_score():
 @pytest.mark.parametrize(
     "command", ["vmlab grade 1 a.s -o out", "vmlab check a.s --lab 1", "vmasm a.s a.s"]
 )
-def test_a_refusal_is_cheap(monkeypatch, command):
-    monkeypatch.delenv("TICK32_JIT")
+def test_a_refusal_is_cheap(command):
     Path("a.s").write_text("nop\n.data\n.space 250000000\n")
     measure = "import resource, subprocess, sys; subprocess.run([sys.executable, *sys.argv[1:]]); "
     measure += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"

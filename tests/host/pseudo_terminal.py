@@ -46,7 +46,7 @@ class PseudoTerminal:
         self.resize(*size)
         self._first_modes = termios.tcgetattr(self._master)
         environment = {name: value for name, value in os.environ.items() if name not in _UNWANTED}
-        environment |= {"PYTHONPATH": str(ROOT), "TICK32_JIT": "0", "TMPDIR": str(cwd)}
+        environment |= {"PYTHONPATH": str(ROOT), "TMPDIR": str(cwd)}
         environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **(env or {})}
         self.process = subprocess.Popen(
             command,

@@ -57,7 +57,7 @@ def sleep_ms(milliseconds):
 def start_vmrun(*arguments, cwd, env=None, python_options=(), **options):
     """`vmrun` as a process with pipes. It has no display unless `env` gives one."""
     environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-    environment |= {"PYTHONPATH": str(ROOT), "TICK32_JIT": "0", "TMPDIR": str(cwd), **(env or {})}
+    environment |= {"PYTHONPATH": str(ROOT), "TMPDIR": str(cwd), **(env or {})}
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [sys.executable, *python_options, "-m", "host.cli.vmrun", *map(str, arguments)]
     return subprocess.Popen(command, cwd=cwd, env=environment, **pipes | options)

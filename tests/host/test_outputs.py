@@ -43,7 +43,7 @@ def saved_report(folder, but=""):
 
 
 def python(*arguments, cwd, env=(), **more):
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "TICK32_JIT": "0"} | dict(env)
+    environment = os.environ | {"PYTHONPATH": str(ROOT)} | dict(env)
     more = {
         "stdout": subprocess.PIPE,
         "stderr": subprocess.PIPE,
@@ -119,7 +119,7 @@ def test_the_debugger_goes_on_without_its_display(tmp_path):
     command = [sys.executable, "-m", "host.cli.vmdbg", "p.s", "--window", "-ex", "continue"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with Desktop() as desktop:
-        env = os.environ | desktop.env | {"PYTHONPATH": str(ROOT), "TICK32_JIT": "0"}
+        env = os.environ | desktop.env | {"PYTHONPATH": str(ROOT)}
         process = subprocess.Popen(command, cwd=tmp_path, env=env, **pipes)
         desktop.wait_for_window(process)
         process.stdout.read(1)

@@ -3,7 +3,6 @@
 import json
 import re
 import signal
-import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -285,39 +284,15 @@ def test_the_machine_is_watched_only_while_the_strip_is_up(stage, presses):
     assert [strip for strip in strips if strip][-1].colours.count(15) == 1  # the key's white dot
 
 
-def test_the_window_says_why_it_waits_for_the_observed_core(stage, monkeypatch):
-    explained, loaders, show = threading.Event(), [], stage.show
-
-    def prepare(observed):
-        if observed:
-            loaders.append(threading.current_thread())
-            assert explained.wait(30)
-
-    def show_and_let_load(screen, status):
-        show(screen, status)
-        if "Preparing" in status.banner and loaders:
-            explained.set()
-            loaders[0].join()
-
-    monkeypatch.setattr("vm.engine.prepare", prepare)
-    stage.show = show_and_let_load
-    stage.run(NESTED.replace("0x880", "0x800"), (0.1, Control.TIMELINE), (5, Control.CLOSE))
-    assert explained.is_set()
-    assert not stage.shown[-1][1].banner
-
-
-def test_closing_does_not_wait_for_the_observed_core(stage, monkeypatch):
-    closed, loaded = threading.Event(), threading.Event()
-
-    def prepare(observed):
-        if observed:
-            closed.wait(30)
-            loaded.set()
-
-    monkeypatch.setattr("vm.engine.prepare", prepare)
-    stage.run(NESTED.replace("0x880", "0x800"), (0.1, Control.TIMELINE), (0.3, Control.CLOSE))
-    assert not loaded.is_set()
-    closed.set()
+def test_the_strip_never_waits_for_a_core(stage, monkeypatch):
+    prepared = []
+    monkeypatch.setattr(
+        "vm.engine.prepare", lambda *call: prepared.append((call[0], stage.shown[:]))
+    )
+    stage.run(NESTED.replace("0x880", "0x800"), (0.1, Control.TIMELINE), (0.5, Control.CLOSE))
+    assert prepared == [(False, []), (True, [])]  # both, before the first picture
+    assert stage.shown[-1][1].strip
+    assert not any(status.banner for _, status in stage.shown)
 
 
 def test_perfetto_reads_every_time_exactly(vmrun):

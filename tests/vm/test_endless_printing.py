@@ -7,7 +7,7 @@ import tracemalloc
 
 import pytest
 
-from tests.tools import posix_only
+from tests.tools import needs_processes, posix_only
 from tests.vm.programs import NAMES, start
 from vm.console import KEPT_OUTPUT
 
@@ -51,6 +51,7 @@ def test_it_ends_quietly(tmp_path, source, how, status):
     assert b"Traceback" not in errors if how == "ctrl-c" else errors == b""
 
 
+@needs_processes
 @each_printer
 def test_a_limit_ends_it(tmp_path, source):
     machine = start(source)

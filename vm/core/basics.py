@@ -1,4 +1,4 @@
-"""What lets one source run both compiled and uncompiled. Nothing here knows Numba."""
+"""What lets one source run both compiled and uncompiled."""
 
 import ctypes
 from collections.abc import Callable
@@ -9,13 +9,20 @@ from vm import isa
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record", bound=type[ctypes.Structure])
 
-CORE_FUNCTIONS: list[Callable[..., Any]] = []
+CORE_FUNCTIONS: set[object] = set()
+APART: set[object] = set()
 
 
 def core(function: Function) -> Function:
-    """Mark a function as one that compiled code may call."""
-    CORE_FUNCTIONS.append(function)
+    """Mark a function as one that compiled code may call. It is written out at each call."""
+    CORE_FUNCTIONS.add(function)
     return function
+
+
+def apart(function: Function) -> Function:
+    """Like `core`, but for one that is long or seldom needed: it is compiled once, and called."""
+    APART.add(function)
+    return core(function)
 
 
 def record(cls: Record) -> Record:

@@ -1,6 +1,6 @@
 """Which device answers at which address. Accesses that come here are aligned and outside RAM."""
 
-from vm.core.basics import core, low_bytes
+from vm.core.basics import apart, core, low_bytes
 from vm.core.devices import console, keyboard, power, video
 from vm.core.state import State
 from vm.isa import WORD
@@ -17,7 +17,7 @@ from vm.memory_map import (
 REFUSED = -1
 
 
-@core
+@apart
 def peek(at: MemoryMap, state: State, address: int, size: int) -> int:
     """What a load would give, or REFUSED. It changes nothing."""
     if at.SCREEN <= address < at.SCREEN + SCREEN_SIZE:
@@ -113,7 +113,13 @@ def store(at: MemoryMap, state: State, address: int, size: int, value: int) -> b
 
 
 @core
-def is_video(at: MemoryMap, address: int) -> bool:
+def may_interrupt(at: MemoryMap, address: int) -> bool:
+    """Whether a store there can start or end an interrupt."""
+    return address in (at.MTIMECMP, at.MTIMECMP + 4, at.MSIP, at.KEY_STATUS)
+
+
+@core
+def _is_video(at: MemoryMap, address: int) -> bool:
     return (
         at.SCREEN <= address < at.SCREEN + SCREEN_SIZE or at.FONT <= address < at.FONT + FONT_SIZE
     )
@@ -128,4 +134,4 @@ def _is_plic(at: MemoryMap, address: int) -> bool:
 def _is_interactive(at: MemoryMap, address: int) -> bool:
     """Whether it belongs to the screen or the keyboard, which need a display."""
     is_key = at.KEY_STATUS <= address <= at.KEY_DATA or address == at.KEY_HELD
-    return is_key or at.SCREEN_COLUMNS <= address <= at.SCREEN_HOLD or is_video(at, address)
+    return is_key or at.SCREEN_COLUMNS <= address <= at.SCREEN_HOLD or _is_video(at, address)

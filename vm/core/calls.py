@@ -7,14 +7,12 @@ leaves that to the debugger.
 
 from ctypes import Structure
 
-from vm.core import ops
 from vm.core.basics import core, record
-from vm.core.ram import Decoded
 from vm.core.state import BREAKPOINT, State
 from vm.isa import REGISTERS, WORD
-from vm.notes import SINK
 
 CALL = -1  # a frame's cause, if it is not a trap
+NO_BASE = -1
 
 # What the core could not deal with.
 RET = 1
@@ -45,14 +43,14 @@ class Calls(Structure):
 
 @core
 def follow_jump(
-    state: State, calls: Calls, frames: list[Frame], instruction: Decoded, distance: int
+    state: State, calls: Calls, frames: list[Frame], links: bool, base: int, target: int
 ) -> None:
-    target = (state.pc + distance) & WORD
-    if instruction.rd != SINK:
+    """The jump at `state.pc`. `base` is the register that a `jalr` goes by, or NO_BASE."""
+    if links:
         push_frame(state, calls, frames, target, CALL)
-    elif instruction.op == ops.JALR:
+    elif base != NO_BASE:
         # Through another register than ra it may be a plain jump, as into a table.
-        pop_frame(state, calls, frames, target, RET if instruction.rs1 == _RA else 0)
+        pop_frame(state, calls, frames, target, RET if base == _RA else 0)
 
 
 @core

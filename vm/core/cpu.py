@@ -5,8 +5,9 @@ All others, and every exception, are left to system.py.
 """
 
 from vm.core import ops
-from vm.core.basics import core, sign_extend
-from vm.core.calls import follow_jump
+from vm.core.basics import apart, core, sign_extend
+from vm.core.calls import NO_BASE, follow_jump
+from vm.core.hot import Hot, land
 from vm.core.observer import (
     Observer,
     is_interesting,
@@ -18,14 +19,14 @@ from vm.core.ram import Ram, mark_written
 from vm.core.state import RUNNING, State
 from vm.isa import BY_MNEMONIC, DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES, WORD
 from vm.memory_map import MemoryMap
-from vm.notes import INSTRUCTION
+from vm.notes import INSTRUCTION, SINK
 
 _TAKEN_EXTRA = TAKEN_BRANCH_CYCLES - BY_MNEMONIC["beq"].cycles
 
 
-@core
+@apart
 def run_ordinary(
-    at: MemoryMap, state: State, ram: Ram, observer: Observer | None, horizon: int
+    at: MemoryMap, state: State, ram: Ram, observer: Observer | None, hot: Hot | None, horizon: int
 ) -> bool:
     """Run from `state.pc`, which is in RAM. True if it stopped at an instruction for system.py."""
     RAM = at.RAM
@@ -192,12 +193,22 @@ def run_ordinary(
             elif observer is not None and observer.calls.followed:
                 state.pc = RAM + 4 * slot
                 state.clock = clock
-                follow_jump(state, observer.calls, observer.frames, instruction, imm)
+                base = instruction.rs1 if op == ops.JALR else NO_BASE
+                links = instruction.rd != SINK
+                target = (state.pc + imm) & WORD
+                follow_jump(state, observer.calls, observer.frames, links, base, target)
                 if state.stop != RUNNING:
                     horizon = 0
             slot += imm >> 2
             if slot & WORD >= ram_size >> 2:
                 horizon = 0  # the jump retires; it is the next fetch that fails
+            elif hot is not None and hot.tally.is_on:
+                landed = slot & WORD
+                is_called = op == ops.JALR or (op == ops.JAL and instruction.rd != SINK)
+                if is_called:
+                    hot.landings[landed].is_called = 1
+                if land(state, hot, landed, is_called or not decoded[landed].translation):
+                    horizon = 0
         else:
             slot += 1
         x[instruction.rd] = result

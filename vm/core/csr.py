@@ -1,8 +1,8 @@
 """The control and status registers."""
 
 from vm import causes
-from vm.core import traps
-from vm.core.basics import core
+from vm.core import ops, traps
+from vm.core.basics import apart, core
 from vm.core.state import State
 from vm.isa import CSRS, WORD
 
@@ -71,6 +71,19 @@ def is_read_only(number: int) -> bool:
 
 
 @core
+def is_written_by(op: int, source: int) -> bool:
+    """`source` is the instruction's register, or its small number."""
+    return op in (ops.CSRRW, ops.CSRRWI) or source != 0
+
+
+@core
+def changed(op: int, old: int, operand: int) -> int:
+    if op in (ops.CSRRS, ops.CSRRSI):
+        return old | operand
+    return old & ~operand if op in (ops.CSRRC, ops.CSRRCI) else operand
+
+
+@apart
 def write(state: State, number: int, value: int, delay: int) -> None:
     """Write the bits that can be written. A counter reads `value` after `delay` more counts."""
     upper = number & _UPPER_HALF != 0
@@ -81,7 +94,7 @@ def write(state: State, number: int, value: int, delay: int) -> None:
     elif number == _MSCRATCH:
         state.mscratch = value
     elif number == _MIE:
-        state.mie = value & (causes.SOFTWARE_BIT | causes.TIMER_BIT | causes.KEYBOARD_BIT)
+        state.mie = value & causes.SOURCE_BITS
     elif number == _MTVEC:
         if value & 3 <= causes.VECTORED:  # a reserved mode leaves it as it was, as on QEMU
             state.mtvec = value

@@ -3,7 +3,7 @@
 from vm import isa
 from vm import notes as kinds
 from vm.core import ops
-from vm.core.basics import core
+from vm.core.basics import apart, core
 from vm.core.ram import HAS_CODE, PAGE_BITS, Ram
 from vm.isa import WORD
 from vm.notes import SINK
@@ -12,16 +12,19 @@ _MASKS = tuple(entry.mask for entry in isa.INSTRUCTIONS)
 _BITS = tuple(entry.bits for entry in isa.INSTRUCTIONS)
 _FORMATS = tuple(entry.format for entry in isa.INSTRUCTIONS)
 _CYCLES = tuple(entry.cycles for entry in isa.INSTRUCTIONS)
+# By the low seven bits of a word: the first row that it could match.
+_OPCODES = [bits & 0x7F for bits in _BITS]
+_FIRST_ROWS = tuple(_OPCODES.index(n) if n in _OPCODES else len(_BITS) for n in range(0x80))
 _immediate = core(isa.immediate)
 
 
-@core
+@apart
 def decode(ram: Ram, offset: int) -> None:
     word = ram.words[offset >> 2] & WORD
     decoded = ram.decoded[offset >> 2]
     ram.pages[offset >> PAGE_BITS] |= HAS_CODE
 
-    row = 0
+    row = _FIRST_ROWS[word & 0x7F]
     while row < len(_BITS) and word & _MASKS[row] != _BITS[row]:
         row += 1
     decoded.op = row + 1

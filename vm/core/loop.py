@@ -1,10 +1,10 @@
 """The core's entry: what happens at each boundary between instructions."""
 
-from vm import causes
 from vm.base.units import NEVER
 from vm.core import traps
-from vm.core.basics import core
+from vm.core.basics import apart, core
 from vm.core.cpu import run_ordinary
+from vm.core.hot import Hot, run_translated
 from vm.core.observer import Observer, note
 from vm.core.ram import Ram
 from vm.core.state import AT_BOUND, PAUSED, RUNNING, STUCK, State
@@ -15,7 +15,7 @@ from vm.notes import IDLE, SINK
 
 
 @core
-def run(at: MemoryMap, state: State, ram: Ram, observer: Observer | None) -> None:
+def run(at: MemoryMap, state: State, ram: Ram, observer: Observer | None, hot: Hot | None) -> None:
     """Run until `state.stop` has a reason. Events are the caller's: it bounds the run at each.
 
     `at` is the machine's map. The compiler makes one core for each, with its addresses built in.
@@ -23,9 +23,7 @@ def run(at: MemoryMap, state: State, ram: Ram, observer: Observer | None) -> Non
     state.stop = RUNNING
     while state.stop == RUNNING:
         requests = traps.pending(state) & state.mie
-        enabled = state.mstatus & causes.MIE != 0
-        wake = traps.next_wake(state)
-        interrupt_due = wake if enabled else NEVER
+        interrupt_due = traps.next_interrupt(state)
         slice_end = state.busy_bound + state.idle_cycles
 
         if state.clock >= state.bound:
@@ -38,21 +36,25 @@ def run(at: MemoryMap, state: State, ram: Ram, observer: Observer | None) -> Non
             if requests:
                 state.asleep = 0
             else:
-                _idle(state, observer, wake)
-        elif requests and enabled:
+                _idle(state, observer, traps.next_wake(state))
+        elif state.clock >= interrupt_due:
             traps.enter(state, observer, traps.first_interrupt(requests), 0)
         elif state.clock < state.nap_until:
             _idle(state, observer, min(state.nap_until, interrupt_due))
         else:
             horizon = min(state.bound, slice_end, interrupt_due)
-            calm = True
-            while calm and state.clock < horizon and state.stop == RUNNING:
+            while state.clock < horizon and state.stop == RUNNING:
                 outside_ram = (state.pc - at.RAM) & WORD >= len(ram.bytes)
-                if outside_ram or run_ordinary(at, state, ram, observer, horizon):
-                    calm = run_system(at, state, ram, observer)
+                if hot is not None and hot.tally.is_on and not outside_ram:
+                    run_translated(at, state, ram, hot, horizon)
+                    if state.stop != RUNNING or traps.next_interrupt(state) < horizon:
+                        break
+                is_special = outside_ram or run_ordinary(at, state, ram, observer, hot, horizon)
+                if is_special and not run_system(at, state, ram, observer, hot):
+                    break
 
 
-@core
+@apart
 def _idle(state: State, observer: Observer | None, until: int) -> None:
     """Doing nothing costs the host nothing: the clock jumps."""
     until = min(until, state.bound)

@@ -1,7 +1,7 @@
 """How tools watch the machine: the core writes notes in a log, and stops where it is told to.
 
-Functions of the core take `observer`, which is None when nobody watches. Numba compiles that
-case apart and drops every `if observer is not None`, so watching costs nothing when unused.
+Functions of the core take `observer`, which is None when nobody watches. That case is
+compiled apart, without any `if observer is not None`, so watching costs nothing when unused.
 """
 
 from ctypes import Structure, c_int64
@@ -14,6 +14,8 @@ from vm.core.state import BREAKPOINT, PAUSED, RUNNING, Integers, State
 from vm.isa import REGISTERS, WORD
 from vm.notes import INSTRUCTION, JUMP, MAX_WATCHES, SINK, STORE, TRAP, TRAP_RETURN
 
+LOG_SIZE = 16384
+MOST_FRAMES = 65536
 _NOTES_PER_STEP = 4  # no step writes more, so the log is handed over before it can overflow
 _SP = REGISTERS["sp"]
 
@@ -39,8 +41,11 @@ class Plan(Structure):
     stop_registers: int  # a bit for each register whose writing stops the run
     passed_cycle: int  # a breakpoint that was reported at this cycle lets the run go on
     address: int  # that the instruction about to be noted uses; -1 if none is
+    has_breakpoints: int  # if not, those in memory are another observation's
     note_count: int
     watch_count: int
+    watched_start: int  # of a range that holds all the watches
+    watched_end: int
     watch_starts: Annotated[Integers, c_int64 * MAX_WATCHES]
     watch_ends: Annotated[Integers, c_int64 * MAX_WATCHES]
     watch_kinds: Annotated[Integers, c_int64 * MAX_WATCHES]  # LOAD, STORE or both
@@ -87,7 +92,14 @@ def note(
 
 
 @core
+def may_be_watched(plan: Plan, address: int, size: int) -> bool:
+    return address < plan.watched_end and plan.watched_start < address + size
+
+
+@core
 def is_watched(plan: Plan, kind: int, address: int, size: int) -> bool:
+    if not may_be_watched(plan, address, size):
+        return False
     for watch in range(plan.watch_count):
         overlaps = plan.watch_starts[watch] < address + size and address < plan.watch_ends[watch]
         if overlaps and plan.watch_kinds[watch] & kind:
@@ -150,7 +162,7 @@ def note_trap_return(state: State, observer: Observer, target: int) -> None:
 
 @core
 def stops_at_breakpoint(state: State, observer: Observer, clock: int) -> bool:
-    if clock == observer.plan.passed_cycle:
+    if clock == observer.plan.passed_cycle or not observer.plan.has_breakpoints:
         return False
     observer.plan.passed_cycle = clock
     state.stop = BREAKPOINT

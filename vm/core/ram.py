@@ -1,6 +1,6 @@
 """RAM as the core sees it: the bytes, their decoded instructions, and a flag for each page."""
 
-from ctypes import Structure, c_int32, c_uint8
+from ctypes import Structure, c_int32, c_uint8, c_uint32
 from typing import Annotated, NamedTuple
 
 from vm.core import ops
@@ -13,6 +13,9 @@ PAGE_SIZE = 1 << PAGE_BITS
 DIRTY = 1  # written since the last snapshot or restore
 HAS_CODE = 2  # something on the page has been decoded
 
+TRANSLATED = 1  # some translated code depends on this word
+REWRITTEN = 2  # and since then the program has stored to it
+
 Byte = Annotated[int, c_uint8]
 
 
@@ -21,14 +24,15 @@ class Decoded(Structure):
     """An instruction taken apart, so that running it again costs less."""
 
     op: Byte
+    translation: Byte  # 0, TRANSLATED or REWRITTEN
     rd: Byte
     rs1: Byte
     rs2: Byte
-    imm: Annotated[int, c_int32]
     cycles: Byte
     kind: Byte  # what it is to an observer: LOAD, STORE, JUMP or 0
     size: Byte  # of a load or store
-    padding: Byte
+    imm: Annotated[int, c_int32]
+    device: Annotated[int, c_uint32]  # the first device that it used: a hint for the translator
 
 
 class Ram(NamedTuple):
@@ -39,6 +43,7 @@ class Ram(NamedTuple):
     words: Integers  # signed, like the registers
     decoded: list[Decoded]  # one for each word, and one more for running off the end
     pages: Integers
+    stale: Integers  # one flag: translated code must not run until it has been checked
 
 
 @core
@@ -48,7 +53,11 @@ def mark_written(ram: Ram, offset: int) -> None:
     if flags != DIRTY:
         ram.pages[offset >> PAGE_BITS] = flags | DIRTY
         if flags & HAS_CODE:
-            ram.decoded[offset >> 2].op = ops.UNDECODED
+            instruction = ram.decoded[offset >> 2]
+            instruction.op = ops.UNDECODED
+            if instruction.translation:
+                instruction.translation = REWRITTEN
+                ram.stale[0] = 1
 
 
 @core

@@ -1,6 +1,6 @@
 """All of the machine but its RAM, as one record. A copy of its bytes is a snapshot."""
 
-from ctypes import Structure, c_int32, c_int64, c_uint8
+from ctypes import Structure, c_int32, c_int64, c_uint8, c_uint32
 from typing import Annotated
 
 from vm.core.basics import record
@@ -21,6 +21,7 @@ BREAKPOINT = 7
 RETURNED = 8  # from a routine that Python called
 
 Integers = list[int]  # what a fixed array of the record behaves like
+Address = Annotated[int, c_uint32]
 
 
 @record
@@ -34,7 +35,7 @@ class State(Structure):
     asleep: int  # in `wfi`
     nap_until: int  # in the sleep service
     stall_until: int
-    interrupts: Annotated[Integers, c_int64 * 3]  # taken: software, timer, keyboard
+    interrupts: Annotated[Integers, c_int64 * 32]  # how many were taken, by their bits in mip
 
     # One run of the core.
     bound: int  # of `clock`
@@ -46,8 +47,8 @@ class State(Structure):
     # What a fault report needs.
     fault_cause: int
     fault_value: int
-    jumped_from: int  # the last `jalr` or `mret`
-    jumped_to: int
+    jumped_from: Address  # the last `jalr` or `mret`
+    jumped_to: Address
     trapped_at: int  # the last trap's pc
     trapped_from: int  # and the jump that had led there, or 0
     in_handler: int  # between a trap and its `mret`

@@ -5,9 +5,11 @@ Any of them may change which interrupts are pending, so they run one at a time.
 
 from vm import causes
 from vm.core import bus, csr, ops, traps
-from vm.core.basics import core, low_bytes, sign_extend
+from vm.core.basics import apart, core, low_bytes, sign_extend
 from vm.core.decode import decode
+from vm.core.hot import Hot
 from vm.core.observer import Observer, note, note_instruction, note_trap_return
+from vm.core.printing import serve_printing
 from vm.core.ram import Decoded, Ram, read_bytewise, write_bytewise
 from vm.core.state import BREAKPOINT, RETURNED, SERVICE, State
 from vm.isa import WORD
@@ -17,8 +19,10 @@ from vm.notes import CSR_WRITE, LOAD, SINK, STORE
 _DONE = -1  # what the functions below return in place of an exception's cause
 
 
-@core
-def run_system(at: MemoryMap, state: State, ram: Ram, observer: Observer | None) -> bool:
+@apart
+def run_system(
+    at: MemoryMap, state: State, ram: Ram, observer: Observer | None, hot: Hot | None
+) -> bool:
     """Deal with the instruction at `state.pc`, which cpu.py could not run.
 
     True if it cannot have brought an interrupt nearer, so that the horizon still holds.
@@ -58,10 +62,11 @@ def run_system(at: MemoryMap, state: State, ram: Ram, observer: Observer | None)
     elif op == ops.WFI:
         state.asleep = 1
     elif op == ops.ECALL:
-        if state.services or not traps.has_handler(state):
+        if not state.services and traps.has_handler(state):
+            cause = causes.ENVIRONMENT_CALL
+        elif hot is None or not serve_printing(at, state, ram, hot.printing):
             state.stop = SERVICE
             return False
-        cause = causes.ENVIRONMENT_CALL
     elif op == ops.EBREAK:
         if state.ebreak_stops:
             state.stop = BREAKPOINT
@@ -80,8 +85,13 @@ def run_system(at: MemoryMap, state: State, ram: Ram, observer: Observer | None)
     if observer is not None:
         note_instruction(state, observer, instruction, address, next_pc)
     retire(state, next_pc, instruction.cycles)
-    is_drawing = instruction.kind == STORE and bus.is_video(at, address)
-    return instruction.kind == LOAD or is_drawing
+    is_device = instruction.kind and not address & (instruction.size - 1)
+    if hot is not None and is_device and not instruction.device:
+        instruction.device = address
+        ram.stale[0] |= instruction.translation  # it can now be translated better
+    if instruction.kind == STORE:
+        return not bus.may_interrupt(at, address)
+    return instruction.kind == LOAD or op == ops.ECALL
 
 
 @core
@@ -129,19 +139,13 @@ def _access_csr(state: State, observer: Observer | None, instruction: Decoded) -
     op = instruction.op
     number = instruction.imm & 0xFFF
     old = csr.read(state, number)
-    replaces = op == ops.CSRRW or op == ops.CSRRWI
-    writes = replaces or instruction.rs1 != 0
+    writes = csr.is_written_by(op, instruction.rs1)
     if old == csr.MISSING or (writes and csr.is_read_only(number)):
         return causes.ILLEGAL_INSTRUCTION
     operand = instruction.rs1 & 31 if op >= ops.CSRRWI else state.x[instruction.rs1] & WORD
     state.x[instruction.rd] = old
     if writes:
-        if replaces:
-            new = operand
-        elif op == ops.CSRRS or op == ops.CSRRSI:
-            new = old | operand
-        else:
-            new = old & ~operand
+        new = csr.changed(op, old, operand)
         csr.write(state, number, new, 1)
         if observer is not None:
             note(state, observer, CSR_WRITE, number, new, 0, SINK, False)

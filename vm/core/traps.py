@@ -2,7 +2,7 @@
 
 from vm import causes
 from vm.base.units import NEVER
-from vm.core.basics import core
+from vm.core.basics import apart, core
 from vm.core.devices import keyboard, timer
 from vm.core.observer import Observer, note_trap
 from vm.core.state import FAULTED, State
@@ -10,17 +10,20 @@ from vm.isa import TRAP_CYCLES, WORD
 from vm.notes import SINK
 
 REPEATING = 3  # strikes of one exception, after which the handler is plainly not dealing with it
+_BY_PRIORITY = tuple(causes.SOURCES)
 
 
 @core
 def pending(state: State) -> int:
     """The value of mip. Every source is a level: it stays pending until its cause is gone."""
+    return _standing(state) | (causes.TIMER_BIT if state.clock >= timer.deadline(state) else 0)
+
+
+@core
+def _standing(state: State) -> int:
+    """The pending sources that do not depend on the clock."""
     bits = causes.SOFTWARE_BIT if state.msip else 0
-    if state.clock >= timer.deadline(state):
-        bits |= causes.TIMER_BIT
-    if keyboard.is_interrupting(state):
-        bits |= causes.KEYBOARD_BIT
-    return bits
+    return bits | causes.KEYBOARD_BIT if keyboard.is_interrupting(state) else bits
 
 
 def armed(state: State) -> int:
@@ -34,15 +37,24 @@ def armed(state: State) -> int:
 @core
 def first_interrupt(bits: int) -> int:
     """The cause with the highest priority among some bits of mip."""
-    if bits & causes.KEYBOARD_BIT:
-        return causes.KEYBOARD_INTERRUPT
-    return causes.SOFTWARE_INTERRUPT if bits & causes.SOFTWARE_BIT else causes.TIMER_INTERRUPT
+    rank = 0
+    while not bits >> (_BY_PRIORITY[rank] & causes.NUMBER) & 1:
+        rank += 1
+    return _BY_PRIORITY[rank]
 
 
 @core
 def next_wake(state: State) -> int:
     """When `wfi` would end if no key came. Only the timer rises by itself."""
     return timer.deadline(state) if state.mie & causes.TIMER_BIT else NEVER
+
+
+@core
+def next_interrupt(state: State) -> int:
+    """The cycle from which one is taken, if nothing changes."""
+    if not state.mstatus & causes.MIE:
+        return NEVER
+    return 0 if _standing(state) & state.mie else next_wake(state)
 
 
 @core
@@ -57,7 +69,7 @@ def handler_for(state: State, cause: int) -> int:
     return ((state.mtvec & ~3) + (4 * (cause - causes.INTERRUPT) if is_vectored else 0)) & WORD
 
 
-@core
+@apart
 def enter(state: State, observer: Observer | None, cause: int, value: int) -> None:
     """Take a trap, or stop with a fault if there is nowhere to go."""
     handler = handler_for(state, cause)
@@ -75,7 +87,7 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
         return
 
     if cause & causes.INTERRUPT:
-        state.interrupts[(cause >> 2) & 3] += 1  # the causes are 3, 7 and 11
+        state.interrupts[cause & causes.NUMBER] += 1
         if state.unsettled < REPEATING and not state.in_handler and not _found_no_code(state):
             state.unsettled = 0
     else:
@@ -114,7 +126,7 @@ def leave(state: State) -> int:
     return state.mepc
 
 
-@core
+@apart
 def _remember(state: State, cause: int, value: int) -> None:
     """A handler can turn one exception into an endless loop or a wrecked stack, far from the cause.
 

@@ -98,12 +98,12 @@ def advise_on_last_trap(board: Board) -> str:
 def _advise_on_storm(board: Board) -> str:
     """An interrupt that has been taken very often, and is pending still."""
     state = board.state
-    _, ticks, keys = state.interrupts
+    is_storm = state.interrupts[state.mcause & causes.NUMBER] > _STORM
     is_long_due = state.clock - board.deadline > FRAME_CYCLES and state.mie & causes.TIMER_BIT
-    if state.mcause == causes.TIMER_INTERRUPT and is_long_due and ticks > _STORM:
+    if state.mcause == causes.TIMER_INTERRUPT and is_long_due and is_storm:
         return "the timer interrupt comes again at once: does the handler move MTIMECMP on?"
     is_waiting = keyboard.is_interrupting(state)
-    if state.mcause == causes.KEYBOARD_INTERRUPT and is_waiting and keys > _STORM:
+    if state.mcause == causes.KEYBOARD_INTERRUPT and is_waiting and is_storm:
         return "the keyboard interrupt comes again at once: does the handler read KEY_DATA?"
     return ""
 

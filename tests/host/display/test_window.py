@@ -77,7 +77,7 @@ def cells_showing(character, pixels):
 
 def test_the_snake_turns_when_keys_are_pressed(desktop, show):
     options = ("--scale", 2, "--seed", 7, "--set", "step_ms=300")
-    process, _ = show("snake.rom", *options, env={"TICK32_JIT": ""})
+    process, _ = show("snake.rom", *options)
 
     def head():
         found = [cell for cell in cells_showing("S", desktop.pixels(640, 384)[::2, ::2]) if cell[0]]

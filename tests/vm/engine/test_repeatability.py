@@ -5,9 +5,7 @@ import random
 import pytest
 
 from tests.vm.programs import BUSY, start, whole_state
-from vm import engine
 from vm.events import Event, KeyScript
-from vm.machines.tick32 import TICK32
 from vm.observer import Observation
 
 END = 400_000
@@ -53,7 +51,7 @@ def test_changing_cores_at_any_moment(monkeypatch, seed):
     for _ in range(100):
         monkeypatch.setenv("TICK32_JIT", rng.choice("01"))
         machine.run(cycles=END // 100)
-    assert engine._entries[TICK32.at, False] is not None
+    assert machine.board._engine._compiled is not None
     assert whole_state(machine) == expected
 
 

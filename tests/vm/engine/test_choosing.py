@@ -1,18 +1,18 @@
-"""When the core is compiled, where it is kept, and Ctrl-C. Each needs a process of its own."""
+"""When the core is compiled, what happens if it cannot be, and Ctrl-C."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 
-import vm
+from tests.tools import needs_processes
 from tests.vm.programs import start
 from vm import engine
+
+pytestmark = needs_processes
 
 SPIN = """
 import sys
@@ -21,16 +21,15 @@ from vm.rom import Rom, Segment
 {before}
 machine = Machine(Rom(1 << 31, (Segment(1 << 31, bytes([0x6F, 0, 0, 0]), 4),)))
 machine.run(cycles={cycles})
-print(machine.instructions, "vm.compiler" in sys.modules)
+print(machine.instructions, "vm.wasm.compile.compiler" in sys.modules)
 """
 
 
-def spin(cycles, before="", folder=None, **environment):
-    inherited = {k: v for k, v in os.environ.items() if k not in ("TICK32_JIT", "NUMBA_CACHE_DIR")}
+def spin(cycles, before="", **environment):
+    inherited = {k: v for k, v in os.environ.items() if k != "TICK32_JIT"}
     return subprocess.run(
         [sys.executable, "-c", SPIN.format(cycles=cycles, before=before)],
         env={**inherited, **environment},
-        cwd=folder,
         capture_output=True,
         text=True,
     )
@@ -44,29 +43,27 @@ def test_which_core_runs(setting, cycles, compiled):
     assert spin(cycles, TICK32_JIT=setting).stdout == f"{cycles // 2} {compiled}\n"
 
 
-def test_the_compiled_core_is_kept():
-    spin(10, TICK32_JIT="1")
-    again = spin(10, TICK32_JIT="1")
-    assert (again.stdout, again.stderr) == ("5 True\n", "")
-
-
-def test_an_install_with_nowhere_to_write_compiles_and_says_so(tmp_path):
-    # A file where each cache folder should be stops even root from writing there.
-    shutil.copytree(
-        Path(vm.__file__).parent, tmp_path / "vm", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    blocked = tmp_path / "vm" / "__pycache__"
-    blocked.touch()
-    homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(blocked))
-    done = spin(10, folder=tmp_path, TICK32_JIT="1", **homes)
-    assert done.stdout == "5 True\n"
-    assert done.stderr.startswith("tick32: compiling the CPU core")
-
-
-def test_without_numba_it_runs_uncompiled():
-    hide = "sys.modules['numba'] = None"
+def test_without_wasmtime_it_runs_uncompiled():
+    hide = "sys.modules['wasmtime'] = None"
     assert spin(700_000, hide).stdout == "350000 False\n"
-    assert "TICK32_JIT=1 needs Numba" in spin(10, hide, TICK32_JIT="1").stderr
+    assert "TICK32_JIT=1 needs wasmtime" in spin(10, hide, TICK32_JIT="1").stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_with_little_address_space_it_runs_uncompiled():
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))"
+    assert spin(700_000, limit).stdout.startswith("350000")
+    assert "cannot get the address space" in spin(10, limit, TICK32_JIT="1").stderr
+
+
+def test_threads_that_start_together_share_one_host():
+    threads = """
+from concurrent.futures import ThreadPoolExecutor
+from tick32 import assemble
+rom = assemble("1: j 1b")
+list(ThreadPoolExecutor(4).map(lambda _: Machine(rom).run(seconds=1), range(4)))"""
+    done = spin(10, threads, TICK32_JIT="1")
+    assert (done.stdout, done.stderr) == ("5 True\n", "")
 
 
 def test_a_wrong_setting_is_named(monkeypatch):

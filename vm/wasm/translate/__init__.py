@@ -1,0 +1,1 @@
+"""The translator for hot guest code. Start with translator.py."""
