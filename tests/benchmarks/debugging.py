@@ -46,7 +46,7 @@ def main():
     engine.prepare()
     engine.prepare(observed=True)
     with tempfile.TemporaryDirectory() as folder:
-        roms = {name: load_rom(build(name, 1000, folder)) for name in NAMES}
+        roms = {name: load_rom(build(name, 100_000, folder)) for name in NAMES}
     row("`continue` with stops set", "of full speed")
     for name, rom in roms.items():
         row(name, share_of_full_speed(rom))

@@ -1,33 +1,37 @@
-"""What people wait for: starting, replaying, a test's loop, snapshots and the first compilation."""
+"""What people wait for: starting, replaying and snapshots; and the memory that it takes."""
 
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.benchmarks.timing import medians, row, run_process, seconds
 from tick32 import Machine, load_keys, load_rom
 from vm import engine
-from vm.base.units import FRAME_CYCLES, MIB
+from vm.base.units import MIB
 
 TEN_THOUSAND = "li s0, 5000\n1: addi s0, s0, -1\nbnez s0, 1b\nli a7, 10\necall\n"
 # Steers the snake round a square, and starts again whenever it is over.
 LAP = "".join(f"+600ms press {key}\n+0ms press space\n" for key in "ijkl")
 # Linux's own figure for the process. The one from `wait` would count the benchmark's memory too.
-PEAK = """
-from host.cli.vmrun import main
-assert main() == 0
-print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
+PRINT_PEAK = 'print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])'
+PEAK = f"from host.cli.vmrun import main\nassert main() == 0\n{PRINT_PEAK}"
+MANY = f"""
+import sys, tick32
+rom = tick32.assemble("1: addi a0, a0, 1; sw a0, -4(sp); j 1b")
+for _ in range(int(sys.argv[1])):
+    tick32.Machine(rom).run(seconds=1)
+{PRINT_PEAK}
 """
 
 
-def start_up(source):
+def against_numpy(name, *arguments):
+    """Tick32 keeps nothing between runs, so every start is like the first."""
     commands = {
-        "ours": ["vmrun", "--headless", source],
+        "ours": ["vmrun", "--headless", *arguments],
         "numpy": [sys.executable, "-c", "import numpy"],
     }
     time = medians({k: lambda c=c: run_process(c).seconds for k, c in commands.items()}, 15)
-    row("10,000 instructions / `import numpy`", time["ours"] / time["numpy"])
+    row(f"{name} / `import numpy`", time["ours"] / time["numpy"])
 
 
 def long_games(keys):
@@ -50,11 +54,6 @@ def from_python(keys):
     machine = Machine(load_rom("snake.rom"), keys=load_keys(keys))
     ram = bytearray(machine.read_bytes(0x80000000, MIB))
 
-    def frames():
-        for _ in range(2000):
-            machine.run(cycles=FRAME_CYCLES)
-            assert machine.screen.text
-
     def snapshot_and_restore():
         """With a second of play between, so that there is something to save and to undo."""
         machine.run(seconds=1)
@@ -63,20 +62,13 @@ def from_python(keys):
         machine.run(seconds=1)
         return spent + seconds(machine.restore, saved[0])
 
-    row("frames run and read a second", round(2000 / medians({0: lambda: seconds(frames)})[0]))
     time = medians({"ours": snapshot_and_restore, "copy": lambda: seconds(bytes, ram)}, 201)
     row("snapshot and restore / one copy of 1 MiB", time["ours"] / time["copy"])
 
 
-def first_compilation(source, folder):
-    def compile_into(cache):
-        command = ["vmrun", "--headless", source]
-        return run_process(command, TICK32_JIT="1", NUMBA_CACHE_DIR=str(folder / cache)).seconds
-
-    row("first compilation, s", compile_into("alone"))
-    with ThreadPoolExecutor() as pool:
-        together = max(pool.map(compile_into, ["shared"] * 4))
-    row("four at once into one cache, then a fifth, s", together, compile_into("shared"))
+def many_machines():
+    peaks = [run_process([sys.executable, "-c", MANY, str(n)]).printed for n in (100, 1000)]
+    row("Peak MiB: 100 and 1,000 machines", *(int(peak) // 1024 for peak in peaks))
 
 
 def main():
@@ -84,7 +76,8 @@ def main():
         folder = Path(name)
         (source := folder / "short.s").write_text(TEN_THOUSAND)
         (keys := folder / "laps.keys").write_text(LAP * 1500)
-        start_up(source)
+        against_numpy("10,000 instructions", source)
+        against_numpy("a minute of Snake", "snake.rom", "--keys", keys, "--for", "60s")
         from_python(keys)
-        first_compilation(source, folder)
+        many_machines()
         long_games(keys)

@@ -1,22 +1,14 @@
-"""How long `vmlab grade` takes on a class: `python -m tests.benchmarks grading`.
+"""A class of 200 for `vmlab grade`.
 
 The class is seeded. Most hand in a right or a nearly right timer lab; some hand in the starter,
 and one in eight something that does not assemble or never ends.
 """
 
-import csv
 import random
-import subprocess
-import sys
-import tempfile
-import time
-from collections import defaultdict
 from pathlib import Path
 
 from host.course.lab import find_lab
-from vm import engine
 
-STUDENTS = 200
 SOLUTION = Path(__file__).parents[1] / "course" / "solutions" / "05-timer" / "timer.s"
 SETTINGS = "\n.data\nperiod: .word 0\nbeats: .word 0\nticks: .word 0\n"
 
@@ -45,29 +37,10 @@ def kinds_of_work():
     }
 
 
-def main():
-    pool = [(kind, text) for kind, (share, text) in kinds_of_work().items() for _ in range(share)]
+def write_class(folder):
+    pool = [text for share, text in kinds_of_work().values() for _ in range(share)]
     random.Random(1).shuffle(pool)
-    for observed in (False, True):  # compiling happens once on a computer, and is not timed
-        engine.prepare(observed)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, output = Path(scratch, "class"), Path(scratch, "grades")
-        folder.mkdir()
-        for number in range(STUDENTS):
-            name = f"student{number}_{1000 + number}_{90000 + number}_timer.s"
-            text = f"# {number}\n{pool[number % len(pool)][1]}"
-            (folder / name).write_text(text, encoding="utf-8")
-        command = [sys.executable, "-m", "host.cli.vmlab", "grade", "timer", folder, "-o", output]
-        started = time.perf_counter()
-        subprocess.run([*command, "-j", "2"], check=True, stdout=subprocess.DEVNULL)
-        seconds = time.perf_counter() - started
-        with (output / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
-            rows = list(csv.DictReader(stream))
-
-    scores = defaultdict(list)
-    for row in rows:
-        scores[pool[(int(row["id"]) - 1000) % len(pool)][0]].append(row["score"])
-    for kind, earned in sorted(scores.items()):
-        assert len(set(earned)) == 1, f"equal work got different scores: {kind}"
-        print(f"{len(earned):4}  {kind:18} {earned[0]:>2} of {rows[0]['maximum']}")
-    print(f"{len(rows)} submissions in {seconds:.1f} s with two workers")
+    folder.mkdir()
+    for number, text in enumerate(pool):
+        name = f"student{number}_{1000 + number}_{90000 + number}_timer.s"
+        (folder / name).write_text(f"# {number}\n{text}", encoding="utf-8")

@@ -8,7 +8,7 @@ import sys
 import time
 from typing import NamedTuple
 
-REPEATS = 5
+REPEATS = 3
 
 
 class Finished(NamedTuple):
@@ -27,14 +27,17 @@ def seconds(action, *arguments):
     return time.perf_counter() - start
 
 
-def run_process(command, **environment):
+def run_process(command, tells=False, **environment):
+    """If it `tells`, its result is on standard error too."""
     # An installed package has its bytecode, so the benchmark's must be allowed to have it too.
     inherited = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     start = time.perf_counter()
-    printed = subprocess.check_output(
-        command, env=inherited | environment, stdin=subprocess.DEVNULL
+    done = subprocess.run(
+        command, env=inherited | environment, stdin=subprocess.DEVNULL, capture_output=True
     )
-    return Finished(time.perf_counter() - start, printed.decode())
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr.decode()}")
+    return Finished(time.perf_counter() - start, (done.stdout + done.stderr * tells).decode())
 
 
 def medians(trials, repeats=REPEATS):

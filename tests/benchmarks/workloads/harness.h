@@ -3,10 +3,6 @@
 
 static uint32_t work(uint32_t checksum);
 
-/* Spike ends a run when tohost is written; it looks only every few thousand instructions. */
-volatile uint64_t tohost __attribute__((section(".tohost")));
-volatile uint64_t fromhost __attribute__((section(".tohost")));
-
 static volatile int rounds = ROUNDS;
 static uint8_t stack[1 << 16] __attribute__((aligned(16), used));
 
@@ -21,9 +17,6 @@ __attribute__((used)) static void run(void) {
         checksum = work(checksum);
     for (int shift = 28; shift >= 0; shift -= 4)
         *(volatile char *)0x10000000 = "0123456789abcdef"[checksum >> shift & 15];
-    tohost = 1;
-    for (volatile int wait = 0; wait < 10000; wait++)
-        ;
     *(volatile uint32_t *)0x00100000 = 0x5555;
 }
 
