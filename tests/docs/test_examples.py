@@ -23,7 +23,7 @@ ELSEWHERE = {
         *(b for b in BLOCKS if b.page == "testing.md" and b.language in ("text", "colors")),
     ],
 }
-DIAGRAMS = [b for b in BLOCKS if (b.page, b.language) == ("architecture.md", "")]
+DIAGRAMS = [b for b in BLOCKS if b.page in ("architecture.md", "engine.md") and not b.language]
 INSTALLING = [b for b in BLOCKS if b.language == "sh" and not commands(b.text)]
 LAB = "writing-a-lab.md"
 CHOICES = block(LAB, "[choices")
