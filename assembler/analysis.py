@@ -5,15 +5,16 @@ those in a wrong statement, in a skipped `.if` and in a macro that is never used
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from assembler import limits
 from assembler.diagnostics import AssemblyError, StatementError
 from assembler.driver import Defines, attempt, diagnostics_of, with_dialects
 from assembler.encode.instructions import MNEMONICS
-from assembler.encode.unit import Program, Unit
+from assembler.encode.unit import LineBytes, Program, Unit
 from assembler.link.sections import Position, Symbol
 from assembler.link.symbols import Role
 from assembler.syntax.expressions import final_value
@@ -45,6 +46,7 @@ class Analysis(NamedTuple):
     diagnostics: tuple[Diagnostic, ...]
     rom: Rom | None = None
     symbols: tuple[SourceSymbol, ...] = ()
+    outputs: Sequence[LineBytes] = ()  # none without a ROM
 
 
 def analyze(
@@ -53,20 +55,22 @@ def analyze(
     defines: Defines | None = None,
     dialect: str | None = None,
     machine: Description = TICK32,
+    most_bytes: int = limits.IMAGE_BYTES,
 ) -> Analysis:
     """Assemble the sources as `assemble_files` does, but raise nothing for what is in them."""
     try:
         sources = with_dialects(map(files.open, paths), dialect)
     except AssemblyError as error:
         return Analysis(error.diagnostics)
-    program = Program(files, machine, is_known_to_fit=True, is_for_editor=True)
+    program = Program(files, machine, most_bytes, is_known_to_fit=True, is_for_editor=True)
     rom = attempt(sources, program, defines or {}, Budget())
     found: dict[tuple[str, Location], SourceSymbol] = {}  # two units may include one definition
     units = [_UnitNames(unit, found, rom is not None) for unit in program.units[: len(sources)]]
     exported = {name: symbol for unit in units for name, symbol in unit.exported()}
     for unit in units:
         unit.add_references(exported)
-    return Analysis(diagnostics_of(program), rom, tuple(found.values()))
+    outputs = program.outputs if rom else ()
+    return Analysis(diagnostics_of(program), rom, tuple(found.values()), outputs)
 
 
 class _UnitNames:

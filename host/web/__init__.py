@@ -1,0 +1,1 @@
+"""vmweb: one service, the two ways to run it, and the page that talks to it."""

@@ -1,0 +1,50 @@
+// catalog.json: all that the page can open. host/web/catalog.py writes it.
+
+export type Texts = Record<string, string>;
+
+export interface Contents {
+  files: Texts;
+  /** In base64: the files that a source names in `.incbin`. */
+  binaries: Texts;
+}
+
+export interface Example extends Contents {
+  id: string;
+  title: string;
+  about: string;
+  group: "Games" | "Examples";
+  main: string;
+}
+
+export interface Lab extends Contents {
+  id: string;
+  title: string;
+  /** The file that is graded. */
+  main: string;
+  handout: string;
+  /** The handout's pictures, as data URLs by file name. */
+  pictures: Texts;
+}
+
+/** PATH. When it is served, its contents are empty here and come from `files`. */
+export interface Folder extends Contents {
+  /** Differs between folders, and gives away nothing of their paths. */
+  id: string;
+  title: string;
+  /** The file to open first; empty if there is none. */
+  main: string;
+  /** The id of the lab that it is the work for. */
+  lab: string | null;
+}
+
+export interface Catalog {
+  form: "served" | "static";
+  version: string;
+  machines: string[];
+  /** The 16 colours, as `#rrggbb`. */
+  palette: string[];
+  limits: { fileBytes: number; projectBytes: number; projectFiles: number };
+  examples: Example[];
+  labs: Lab[];
+  folder: Folder | null;
+}

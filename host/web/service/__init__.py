@@ -1,0 +1,1 @@
+"""All that the page can ask of Python, as JSON messages. It knows no transport."""
