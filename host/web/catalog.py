@@ -1,0 +1,145 @@
+"""catalog.json: all that the page can open. page/src/catalog.ts has its type."""
+
+import hashlib
+import os
+import pkgutil
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import roms
+import vm.machines
+from host.course.lab import Lab, LabError, bundled_labs, find_lab
+from host.course.workspace import lab_of
+from host.language.includes import PROGRAM_SUFFIXES, reached_from
+from host.web import limits
+from host.web.folder import FolderContents, WorkFolder
+from vm.base.decoding import decode_text
+from vm.base.text import printable
+from vm.version import VERSION
+
+GAMES = {Path(rom).stem: entry for rom, entry in roms.BUNDLED.items()}
+
+_PICTURE_TYPES = {".svg": "svg+xml", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif"}
+_FIRST_EXAMPLES = ("hello", "colors", "countdown", "typewriter")  # from the simplest
+
+
+def labs_by_id(named: Iterable[str]) -> dict[str, Lab]:
+    """The bundled labs, then those that `--lab` named."""
+    labs = {lab.folder.name: lab for lab in bundled_labs()}
+    examples = {*GAMES, *(path.stem for path in _example_sources())}
+    for lab in map(find_lab, named):
+        if not (lab.starter / lab.source).is_file():
+            raise LabError(f"the lab has no starter: {lab.starter / lab.source} is missing")
+        if lab not in labs.values():
+            name = printable(lab.folder.name).replace("\\", "")
+            ids = (f"{name}-{number}" if number > 1 else name for number in count(1))
+            labs[next(free for free in ids if free not in labs and free not in examples)] = lab
+    return labs
+
+
+def make_catalog(form: str, labs: Mapping[str, Lab], folder: object) -> dict[str, Any]:
+    from host.display.pixels import PALETTE
+
+    modules = [module.name for module in pkgutil.iter_modules(vm.machines.__path__)]
+    return {
+        "form": form,
+        "version": VERSION,
+        "machines": [name for name in modules if name != "description"],
+        "palette": [f"#{colour.tobytes().hex()}" for colour in PALETTE],
+        "limits": {
+            "fileBytes": limits.FILE_BYTES,
+            "projectBytes": limits.PROJECT_BYTES,
+            "projectFiles": limits.PROJECT_FILES,
+        },
+        "examples": list(_examples()),
+        "labs": [_lab_entry(name, lab) for name, lab in labs.items()],
+        "folder": folder,
+    }
+
+
+def folder_entry(folder: WorkFolder, labs: Mapping[str, Lab], *, static: bool) -> dict[str, Any]:
+    contents = folder.read()
+    lab = _lab_for(folder, contents, labs)
+    title = printable(folder.path.name) or "Folder"
+    # Visitors' work is stored by this id, so it must outlast an export from another checkout.
+    identity = os.fsencode(title if static else folder.path)
+    return {
+        "id": hashlib.sha256(identity).hexdigest()[:16],
+        "title": title,
+        "main": folder.only or _main(folder, contents.files, labs[lab].source if lab else ""),
+        "lab": lab,
+        **contents_json(contents if static else FolderContents()),
+    }
+
+
+def contents_json(contents: FolderContents) -> dict[str, Any]:
+    binaries = {name: b64encode(data).decode() for name, data in contents.binaries.items()}
+    return {"files": contents.files, "binaries": binaries}
+
+
+def _lab_for(folder: WorkFolder, contents: FolderContents, labs: Mapping[str, Lab]) -> str | None:
+    for name, lab in labs.items():
+        if not lab.is_bundled and lab.source in contents.files:
+            return name
+    with suppress(LabError, OSError):
+        return lab_of(folder.path).folder.name
+    return None
+
+
+def _main(folder: WorkFolder, files: Mapping[str, str], graded: str) -> str:
+    if graded in files:
+        return graded
+    programs = [name for name in files if name.lower().endswith(PROGRAM_SUFFIXES)]
+    reach = {name: reached_from(name, files.get) for name in programs}
+    parts = {part for found in reach.values() for part in found[1:]}
+
+    def unlikeliness(name: str) -> tuple[object, ...]:
+        is_named_so = Path(name).stem.lower() in ("main", folder.root.name.lower())
+        return name in parts, name.count("/"), not is_named_so, -len(reach[name]), name
+
+    return min(programs, key=unlikeliness, default=next(iter(files), ""))
+
+
+def _example_sources() -> list[Path]:
+    places = {name: place for place, name in enumerate(_FIRST_EXAMPLES)}
+    paths = (roms.FOLDER / "examples").glob("*.s")
+    return sorted(paths, key=lambda path: (places.get(path.stem, len(places)), path))
+
+
+def _examples() -> Iterator[dict[str, Any]]:
+    for name, (path, summary) in GAMES.items():
+        title, _, about = summary.partition(": ")
+        yield _example(name, path, "Games") | {"title": title, "about": _sentence(about)}
+    for path in _example_sources():
+        entry = _example(path.stem, path, "Examples")
+        about = entry["files"][path.name].partition("\n")[0].lstrip("# ")
+        about = about.partition(". docs/")[0]  # the page has no such folder
+        yield entry | {"title": path.stem.capitalize(), "about": _sentence(about)}
+
+
+def _example(name: str, main: Path, group: str) -> dict[str, Any]:
+    return {"id": name, "group": group, "main": main.name, **contents_json(WorkFolder(main).read())}
+
+
+def _sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:].removesuffix('.')}."
+
+
+def _lab_entry(name: str, lab: Lab) -> dict[str, Any]:
+    handout = lab.folder / "handout.md"
+    return {
+        "id": name,
+        "title": lab.title,
+        "main": lab.source,
+        "handout": decode_text(handout.read_bytes()) if handout.is_file() else "",
+        "pictures": {
+            path.name: f"data:image/{kind};base64,{b64encode(path.read_bytes()).decode()}"
+            for path in sorted(lab.folder.glob("[!.]*"))
+            if (kind := _PICTURE_TYPES.get(path.suffix.lower())) and path.is_file()
+        },
+        **contents_json(WorkFolder(lab.starter).read()),
+    }

@@ -1,0 +1,42 @@
+"""The process behind one WebSocket: a line in, a line out, until its input ends."""
+
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+from queue import SimpleQueue
+from typing import BinaryIO
+
+
+def main() -> None:
+    # The pipes move aside, so that a lab's check that prints or reads cannot disturb them.
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
+
+    def send(line: str) -> None:
+        try:
+            outgoing.write(line.encode(errors="backslashreplace") + b"\n")
+            outgoing.flush()
+        except OSError:
+            os._exit(0)
+
+    from host.web.service.answers import Service
+
+    labs = {name: Path(folder) for name, folder in json.loads(sys.argv[1]).items()}
+    service = Service(labs, send)
+    while True:
+        send(service.answer(requests.get().decode().removesuffix("\n")))
+
+
+def _listen(incoming: BinaryIO, requests: SimpleQueue[bytes]) -> None:
+    """In a thread, so that the server's death is noticed in the midst of a long request."""
+    try:
+        for line in incoming:
+            requests.put(line)
+    finally:
+        os._exit(0)
