@@ -2,37 +2,66 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from itertools import chain
+
+from assembler.syntax.lexer import Statement
+from host.language.statements import head_of, requested_file, statements_by_row
+from vm.base.decoding import normalize_text
 
 PROGRAM_SUFFIXES = (".s", ".asm")
 
-_REQUEST = re.compile(r'(?im)^[^#\n"]*?\.(?:include|incbin)[ \t]*"([^"\n]+)"')
+_MAY_REQUEST = re.compile(r"(?i)\.inc(?:lude|bin).*")
+
+
+class _IncludeGraph:
+    """It reads each file once, however many programs reach it."""
+
+    def __init__(self, text_of: Callable[[str], str | None]) -> None:
+        self._text_of = cache(text_of)
+        self._named: dict[str, list[tuple[str, bool]]] = {}
+
+    def reached_from(self, name: str) -> list[str]:
+        found, waiting = {name: True}, [name]  # for each, whether it is read as a source
+        while waiting:
+            for path, is_source in self._named_by(waiting.pop()):
+                if not found.get(path):
+                    found[path] = is_source
+                    waiting += [path] * is_source
+        return list(found)
+
+    def _named_by(self, name: str) -> list[tuple[str, bool]]:
+        if name not in self._named:
+            self._named[name] = []
+            for request, is_source in _requests(self._text_of(name) or ""):
+                for folder in (posixpath.dirname(name), ""):
+                    path = posixpath.normpath(posixpath.join(folder, request))
+                    if self._text_of(path) is not None:
+                        self._named[name].append((path, is_source))
+                        break
+        return self._named[name]
+
+
+def _requests(text: str) -> Iterator[tuple[str, bool]]:
+    end = max((match.end() for match in _MAY_REQUEST.finditer(text)), default=0)
+    for line in chain.from_iterable(statements_by_row(normalize_text(text[:end])).values()):
+        if _MAY_REQUEST.search(line.text) and (path := requested_file(found := Statement(line))):
+            yield path, head_of(found) == ".include"
 
 
 def reached_from(name: str, text_of: Callable[[str], str | None]) -> list[str]:
     """`name` and all that it includes. `text_of` gives None for a file that is not there."""
-    found = {name: text_of(name) or ""}
-    waiting = [name]
-    while waiting:
-        includer = waiting.pop()
-        for request in _REQUEST.findall(found[includer]):
-            for folder in (posixpath.dirname(includer), ""):
-                path = posixpath.normpath(posixpath.join(folder, request))
-                if path in found:
-                    break
-                if (text := text_of(path)) is not None:
-                    found[path] = text
-                    waiting.append(path)
-                    break
-    return list(found)
+    return _IncludeGraph(text_of).reached_from(name)
 
 
 def program_of(name: str, texts: Mapping[str, str], usual: str = "") -> str:
     """The source to assemble for someone who is looking at the file `name`."""
-    if usual in texts and name in reached_from(usual, texts.get):
+    graph = _IncludeGraph(texts.get)
+    if usual in texts and name in graph.reached_from(usual):
         return usual
     programs = [other for other in sorted(texts) if other.lower().endswith(PROGRAM_SUFFIXES)]
-    reach = {other: reached_from(other, texts.get) for other in programs}
+    reach = {other: graph.reached_from(other) for other in programs}
     holders = [other for other in programs if name in reach[other]]
     fallback = usual if usual in texts else next(iter(programs), name)
     return max(holders, key=lambda other: len(reach[other]), default=fallback)

@@ -1,5 +1,6 @@
 """A program as it stands in an editor, right or wrong."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -7,14 +8,24 @@ from pathlib import Path
 import roms
 from assembler import limits
 from assembler.analysis import analyze
-from assembler.syntax.source import Files
+from assembler.driver import with_dialects
+from assembler.syntax.lexer import Line
+from assembler.syntax.source import Files, SourceFile
 from assembler.syntax.storage import Storage
+from host.language.statements import statements_by_row
 from vm.base.diagnostics import Location
+from vm.rom import Rom
 
 
 @cache
 def _library() -> dict[Path, bytes]:
     return {path: path.read_bytes() for path in roms.LIBRARY.glob("*.inc")}
+
+
+class _EditorFiles(Files):
+    def _shown(self, path: Path) -> str:
+        """An editor has one name for a file, even if it is included as `sub/../name`."""
+        return posixpath.normpath(path.as_posix())
 
 
 class Reading:
@@ -29,12 +40,16 @@ class Reading:
     ) -> None:
         """Assemble `sources`. They can include only what is `held`, and the library."""
         storage = Storage(_library() | {Path(name): data for name, data in held.items()})
-        self.files = files = Files(library=roms.LIBRARY, storage=storage)
+        self.files = files = _EditorFiles(library=roms.LIBRARY, storage=storage)
         found = analyze(sources, files, dialect=dialect, most_bytes=most_bytes)
         self.diagnostics, self.rom, self.symbols, self.outputs = found
         # A ROM names files from the main source's folder.
         self._shown = {name: file.shown for name, file in files.sources.items()}
         self.texts = {file.shown: file.text for file in files.sources.values()}
+        self.source_files = {file.shown: file for file in files.sources.values()}
+        self.description = (self.rom or Rom).machine  # the class holds the default
+        self._sources, self._dialect = sources, dialect
+        self._statements: dict[str, dict[int, list[Line]]] = {}
 
     def shown(self, location: Location) -> Location:
         """A place that the ROM gave, with its file named as the editor does."""
@@ -42,3 +57,16 @@ class Reading:
 
     def name_in_rom(self, file: str) -> str | None:
         return next((name for name, shown in self._shown.items() if shown == file), None)
+
+    def is_rars(self, file: str) -> bool:
+        """An included file has its program's dialect, but the library always has GNU's."""
+        if file in self.source_files and not self.source_files[file].is_users:
+            return False
+        program = file if file in self._sources else next(iter(self._sources), file)
+        return with_dialects([SourceFile(program, "")], self._dialect)[0][1] == "rars"
+
+    def statements(self, file: str) -> Mapping[int, Sequence[Line]]:
+        """By the number of their line. A line with only a comment has none."""
+        if file not in self._statements:
+            self._statements[file] = statements_by_row(self.texts.get(file, ""))
+        return self._statements[file]

@@ -1,0 +1,152 @@
+"""What could be typed at the cursor. The editor picks those that match the word begun there."""
+
+from collections.abc import Container
+from functools import cache
+from typing import Literal, NamedTuple
+
+from assembler.analysis import SourceSymbol
+from assembler.encode.instructions import MNEMONICS
+from assembler.rars.tokens import split_operands, tokens_of
+from assembler.syntax.lexer import Span, Statement, is_name
+from host.language import meanings, usage
+from host.language.comments import comment_on
+from host.language.meanings import first_sentence
+from host.language.reading import Reading
+from host.language.statements import head_of, statements_by_row
+from host.language.values import as_address, in_hex, typed_after_name
+from host.language.words import mnemonic_of, token_before
+from vm import isa
+
+_SYMBOLS = frozenset({"label", "constant"})
+# What fits each of the assembler's kinds of operand. Any other kind takes symbols.
+_FITTING = {
+    **{role: frozenset({"register"}) for role in ("rd", "rs1", "rs2", "temp")},
+    "csr": frozenset({"csr", "constant"}),
+    **{role: frozenset[str]() for role in ("predecessors", "successors")},
+}
+_LARGEST_IN_DECIMAL = 0xFFFF
+
+
+class Completion(NamedTuple):
+    label: str
+    kind: Literal["instruction", "directive", "macro", "register", "csr", "label", "constant"]
+    detail: str  # short: its operands, value or role
+    info: str  # a sentence
+
+
+def completions(reading: Reading, file: str, before: str) -> list[Completion]:
+    """`before` is the line up to the cursor. The reading may be a little older than it."""
+    word = _word_begun(before)
+    if not word or _is_in_long_comment(reading, file, before):
+        return []
+    is_rars = reading.is_rars(file)
+    if word.start == word.statement.head:
+        return [*_heads(is_rars), *_symbols(reading, file, {"macro"})]
+    kinds = _fitting(word, is_rars)
+    found = [each for each in _registers_and_csrs() if each.kind in kinds]
+    found += _symbols(reading, file, kinds)
+    if is_rars and "register" in kinds and "constant" not in kinds:  # `.eqv COUNT t0`
+        named = _symbols(reading, file, {"constant"})
+        found += [each for each in named if each.detail.lower() in isa.REGISTERS]
+    return found
+
+
+def _word_begun(before: str) -> Span | None:
+    """The name that one more letter would be part of, if it would be part of one."""
+    row = before.rpartition("\n")[2] + "x"
+    lines = statements_by_row(row).get(1)
+    if not lines or lines[-1].column + len(lines[-1].text.rstrip()) != len(row):
+        return None
+    statement = Statement(lines[-1])
+    word = Span(statement, len(statement.tokens) - 1, len(statement.tokens))
+    return word if is_name(word.text) and token_before(word)[:1] not in ("\\", "%", "'") else None
+
+
+def _is_in_long_comment(reading: Reading, file: str, before: str) -> bool:
+    """One that began on an earlier line. The cursor's line is known only by how it starts."""
+    text, start = reading.texts.get(file, ""), before[:-1]
+    if "/*" not in text or "*/" in before or not start.strip():
+        return False
+    numbers = [number for number, row in enumerate(text.split("\n"), 1) if row.startswith(start)]
+    return bool(numbers) and reading.statements(file).keys().isdisjoint(numbers)
+
+
+def _fitting(word: Span, is_rars: bool) -> frozenset[str]:
+    statement = word.statement
+    if mnemonic := mnemonic_of(statement, is_rars):
+        return _fitting_instruction(statement, mnemonic, is_rars)
+    name = head_of(statement)
+    if name == ".purgem":
+        return frozenset({"macro"})
+    if name == ".eqv":
+        return _SYMBOLS | {"register"}
+    if directive := (meanings.RARS_DIRECTIVES if is_rars else meanings.DIRECTIVES).get(name):
+        takes_none = directive.operands[:1] in ("", '"') or name.endswith(("section", ".macro"))
+        return frozenset() if takes_none else _SYMBOLS
+    return _SYMBOLS | {"register", "csr"} if name else _SYMBOLS  # a macro takes anything
+
+
+def _fitting_instruction(statement: Statement, mnemonic: str, is_rars: bool) -> frozenset[str]:
+    if is_rars:  # where commas are optional
+        index = len(split_operands(tokens_of(statement)[statement.head + 1 :])) - 1
+    else:
+        index = len(statement.operands()) - 1
+    forms = MNEMONICS[mnemonic].values()
+    roles = {form.operands[index] for form in forms if index < len(form.operands)}
+    if is_rars and mnemonic in ("csrw", "csrs", "csrc"):  # RARS has the register first
+        roles |= {"rs1", "csr"}
+    tokens = statement.tokens
+    if "offset(rs1)" in roles and tokens[-2] == "(" and tokens[-4:-3] != ["%"]:
+        roles = {"rs1"}
+    return frozenset[str]().union(*(_FITTING.get(role, _SYMBOLS) for role in roles))
+
+
+@cache
+def _heads(is_rars: bool) -> tuple[Completion, ...]:
+    names = {name: name for name in MNEMONICS} | (meanings.RARS_INSTRUCTIONS if is_rars else {})
+    found = []
+    for name, mnemonic in names.items():
+        info = first_sentence(meanings.INSTRUCTIONS[mnemonic])
+        found.append(Completion(name, "instruction", usage.operand_lists(mnemonic)[0], info))
+    directives = meanings.RARS_DIRECTIVES if is_rars else meanings.DIRECTIVES
+    for name, (operands, text) in directives.items():
+        if name not in meanings.USELESS_DIRECTIVES or (is_rars and name == ".extern"):
+            found.append(Completion(name, "directive", operands, first_sentence(text)))
+    return tuple(found)
+
+
+@cache
+def _registers_and_csrs() -> tuple[Completion, ...]:
+    found = []
+    for name, number in isa.REGISTERS.items():
+        usual = isa.REGISTER_NAMES[number]
+        role, text, _ = meanings.REGISTERS[usual]
+        other = f"x{number}" if name == usual else usual
+        found.append(Completion(name, "register", f"{other}: {role}", text))
+    for name, text in meanings.CSRS.items():
+        found.append(Completion(name, "csr", f"CSR 0x{isa.CSRS[name]:03x}", first_sentence(text)))
+    return tuple(found)
+
+
+def _symbols(reading: Reading, file: str, kinds: Container[str]) -> list[Completion]:
+    found: dict[str, SourceSymbol] = {}
+    for symbol in reading.symbols:
+        name, is_here = symbol.name, symbol.definition.file == file
+        is_private = name.startswith(".L") and (symbol.is_pasted or not is_here)
+        is_offered = symbol.kind in kinds and is_name(name) and not is_private
+        if is_offered and (is_here or name not in found):
+            found[name] = symbol
+    return [_of_symbol(reading, symbol) for symbol in found.values()]
+
+
+def _of_symbol(reading: Reading, symbol: SourceSymbol) -> Completion:
+    value, place = symbol.value, symbol.definition
+    if symbol.kind == "label":
+        detail = "" if value is None else as_address(value)
+    elif value is None:
+        detail = typed_after_name(reading, symbol)
+    else:
+        detail = in_hex(value) if value > _LARGEST_IN_DECIMAL else str(value)
+    comment = comment_on(reading, place)
+    info = first_sentence(comment[0]) if comment else f"A {symbol.kind} of `{place.file}`."
+    return Completion(symbol.name, symbol.kind, detail, info)
