@@ -109,7 +109,17 @@ def _open_browser(url: str) -> None:
 
 
 def _export(options: argparse.Namespace) -> int:
-    raise OptionError("--export is not ready")
+    from host.base.shell import shell_line
+    from host.web.catalog import labs_by_id
+    from host.web.export.site import export_site
+
+    report = export_site(options.export, options.path, labs_by_id(options.labs))
+    trial = shell_line(
+        ["python", "-m", "http.server", "-b", "127.0.0.1", "-d", str(options.export)]
+    )
+    report.append(f"Put it on any web server. To try it here: {trial}")
+    print("\n".join(map(printable, report)))
+    return 0
 
 
 if __name__ == "__main__":

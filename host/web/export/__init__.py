@@ -1,0 +1,1 @@
+"""The static form: a site that runs our Python in the visitor's browser."""

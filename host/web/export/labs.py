@@ -1,0 +1,64 @@
+"""The public part of a lab, and a trial of whether its checks can do without the rest."""
+
+import os
+from pathlib import Path
+
+from host.course.lab import HIDDEN, Lab, LabError, load_lab
+from host.web.export.packs import write_tree
+from host.web.export.privacy import why_private
+from host.web.folder import FolderContents, Unusable, left_out, read_limited
+from host.web.names import is_environment, is_passed_over
+
+_ADVICE = (
+    "help: everything that the open checks use is public. Move a check that needs a secret into "
+    f"{HIDDEN}/, or the file into starter/ under a name that is not like a solution's"
+)
+
+
+def public_part(lab: Lab, site: Path) -> FolderContents:
+    """All its files are `binaries`, as they are on the disk."""
+    part, waiting = FolderContents(), [lab.folder]
+    while waiting:
+        for path in sorted(waiting.pop().iterdir()):
+            if is_passed_over(path.name) or path == site or is_environment(path):
+                continue
+            name = path.relative_to(lab.folder).as_posix()
+            try:
+                _require_public(path, lab.folder)
+                if path.is_dir() and not path.is_symlink():
+                    waiting.append(path)
+                else:
+                    part.binaries[name] = read_limited(path)
+            except Unusable as error:
+                part.skipped.append(left_out(name + "/" * path.is_dir(), str(error)))
+    return part
+
+
+def _require_public(path: Path, top: Path) -> None:
+    real = Path(os.path.realpath(path))
+    if not real.is_relative_to(top) or any(map(is_passed_over, real.relative_to(top).parts)):
+        raise Unusable("it leads out of sight")
+    if reason := why_private(path, top) or why_private(real, top):
+        raise Unusable(reason)
+
+
+def tried_copy(lab: Lab, part: FolderContents, folder: Path) -> Lab:
+    """The lab as visitors will have it. Its checks have run once, on its starter."""
+    from host.course.grading import grade_submission
+
+    write_tree(part.binaries, folder)
+    try:
+        copy = load_lab(folder)
+        grade = grade_submission(copy, copy.starter)
+    except LabError as error:
+        problem = str(error).removeprefix("error: ")
+    else:
+        messages = [result.message for result in grade.results if not result.passed]
+        if grade.problem and not grade_submission(lab, lab.starter).problem:
+            problem = grade.problem
+        elif not (problem := next((each for each in messages if str(copy.folder) in each), "")):
+            return copy
+    for place in (folder.resolve(), folder):
+        problem = problem.replace(str(place), str(lab.folder))
+    lines = [f"error: the lab in {lab.folder} does not work as it would be published:", problem]
+    raise LabError("\n".join([*lines, *part.skipped, *[_ADVICE] * bool(part.skipped)]))

@@ -1,0 +1,40 @@
+"""What an export never publishes."""
+
+import os
+import re
+from pathlib import Path
+
+from host.course.lab import HIDDEN, SETTINGS
+
+_LIKE_A_SOLUTION = re.compile(
+    r"(?i)(?<!re)sol(ution|ved)|answer|(?<![a-z])(sol|soln|ans)s?(?![a-z])"
+)
+_FOLDERS_OF_SOLUTIONS = ("solution", "solutions", "answers")
+# Also an editor's backup of one, and what is made from one.
+_LIKE_A_PROGRAM = re.compile(r"(?i)\.(s|asm|inc|c|lst|o|rom|elf|zip|tar|tgz|7z)(?![a-z0-9])")
+_SOLUTION = "it is named like a solution"
+
+
+def why_private(path: Path, top: Path) -> str | None:
+    """Names count from below the folder `top`. Labs count wherever they are."""
+    names = path.relative_to(top).parts
+    if HIDDEN in map(str.lower, names):
+        return "it is hidden from students"
+    if any(map(_LIKE_A_SOLUTION.search, names)):
+        return _SOLUTION
+    for lab in (folder for folder in path.parents if os.path.isfile(folder / SETTINGS)):
+        part = path.relative_to(lab).parts[0].lower()
+        if part == HIDDEN:
+            return "it is hidden from students"
+        if part.startswith("grades"):  # where `vmlab grade` writes
+            return "it is named like a class's grades"
+        if part != "starter" and _LIKE_A_PROGRAM.search(path.name):
+            return "of a lab's programs, only those in starter/ are published"
+    return None
+
+
+def why_private_in_work(path: Path, root: Path) -> str | None:
+    """For PATH, which may itself be a solution, or lie among them."""
+    if any(name.lower() in _FOLDERS_OF_SOLUTIONS for name in root.parts):
+        return _SOLUTION
+    return why_private(path, root.parent)

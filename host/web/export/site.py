@@ -1,0 +1,58 @@
+"""Putting a site together, and telling what of the user's it holds."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from host.course.lab import Lab
+from host.web.assets import BUILT, require_page
+from host.web.catalog import GAMES, folder_entry, make_catalog
+from host.web.export.destination import check_destination, replace_site
+from host.web.export.labs import public_part, tried_copy
+from host.web.export.packs import files_under
+from host.web.export.privacy import why_private_in_work
+from host.web.export.runtime import runtime_files
+from host.web.folder import FolderContents, WorkFolder
+from host.web.posters import poster
+from vm.base.errors import OptionError
+
+
+def export_site(destination: Path, path: Path | None, labs: Mapping[str, Lab]) -> list[str]:
+    """Gives the lines of a report. Until all is ready, `destination` is not touched."""
+    check_destination(destination)
+    report, entry = [], None
+    if path:
+        folder = _public_work(path)
+        entry = folder_entry(folder, labs, static=True)
+        report += _listing(str(path), folder.read())
+    parts = {name: public_part(lab, destination.resolve()) for name, lab in labs.items()}
+    with TemporaryDirectory() as copies:
+        public = dict(labs)
+        for name, lab in labs.items():
+            if not lab.is_bundled:
+                public[name] = tried_copy(lab, parts[name], Path(copies, name))
+                report += _listing(f"the lab {name}", parts[name])
+        catalog = make_catalog("static", public, entry)
+
+    require_page()
+    site = runtime_files(labs, {name: part.binaries for name, part in parts.items()})
+    site |= files_under(BUILT) | {"catalog.json": json.dumps(catalog).encode(), ".nojekyll": b""}
+    site |= {f"posters/{game}.json": poster(game) for game in GAMES}
+    replace_site(destination, site)
+    megabytes = sum(map(len, site.values())) / 1e6
+    return [*report, f"The site is in {destination} ({megabytes:.0f} MB)."]
+
+
+def _public_work(path: Path) -> WorkFolder:
+    folder: WorkFolder = WorkFolder(path, lambda inner: why_private_in_work(inner, folder.root))
+    contents = folder.read()
+    if contents.skipped and not contents.files:
+        raise OptionError("\n".join([f"nothing in {path} may be published:", *contents.skipped]))
+    return folder
+
+
+def _listing(origin: str, contents: FolderContents) -> list[str]:
+    names = sorted([*contents.files, *contents.binaries])
+    lines = [*(names or ["nothing"]), *contents.skipped]
+    return [f"Published from {origin}:", *(f"  {line}" for line in lines)]
