@@ -1,0 +1,60 @@
+import re
+
+import pytest
+
+from assembler.encode.directives import DIRECTIVES
+from assembler.encode.instructions import MNEMONICS
+from assembler.encode.unit import Program, Unit
+from assembler.rars import reader
+from assembler.rars.data import Data
+from assembler.syntax.preprocessor import Budget, Preprocessor
+from assembler.syntax.source import Files
+from host.language import meanings, usage
+from host.language.lines import made_by_line
+from tests.host.language.sources import read
+from vm import isa
+from vm.machine import Machine
+from vm.machines.tick32 import TICK32
+
+OPERANDS = {"rd", "rs", "rs1", "rs2", "imm", "shamt", "offset", "label", "csr", "temp"}
+
+
+def test_every_instruction_has_a_meaning():
+    assert set(meanings.INSTRUCTIONS) == set(MNEMONICS)
+
+
+def test_every_directive_has_a_meaning():
+    unit = Unit(Program(Files(), TICK32))
+    assert set(meanings.DIRECTIVES) == {*DIRECTIVES, *Preprocessor(unit, Budget()).directives}
+    in_rars = {*meanings.RARS_DIRECTIVES, *meanings.RARS_INSTRUCTIONS}
+    assert in_rars == {*DIRECTIVES, *Data(unit).directives, *reader._OWN_NAMES}
+
+
+def test_every_register_has_a_meaning():
+    assert set(meanings.REGISTERS) == set(isa.REGISTER_NAMES)
+
+
+def test_every_csr_without_a_meaning_is_always_zero():
+    assert {"mstatus", "mie", "mip", "mtvec", "mepc", "mcause", "mtval"} <= set(meanings.CSRS)
+    assert set(meanings.CSRS) <= set(isa.CSRS)
+    machine = Machine(read("nop").rom)
+    machine.step()
+    for name in isa.CSRS.keys() - meanings.CSRS.keys():
+        assert not re.fullmatch("m?(cycle|time|instret)h?", name)
+        if name not in isa.READ_ONLY_CSRS:
+            machine.csrs[name] = -1
+        assert machine.csrs[name] == 0
+
+
+@pytest.mark.parametrize("mnemonic", MNEMONICS)
+def test_a_meaning_names_the_operands_of_the_usual_form(mnemonic):
+    named = set(re.findall(r"`(\w+)`", meanings.INSTRUCTIONS[mnemonic])) & OPERANDS
+    assert named == set(re.findall(r"\w+", usage.operand_lists(mnemonic)[0]))
+
+
+@pytest.mark.parametrize("mnemonic", usage.PAIRS)
+def test_pairs_are_what_the_assembler_writes(mnemonic):
+    samples = {"label": "top", "imm": "0x12345"}
+    operands = [samples.get(role, "t2") for role in usage.operand_lists(mnemonic)[0].split(", ")]
+    rows = made_by_line(read(f"top: {mnemonic} {', '.join(operands)}"), "main.s")[1]
+    assert tuple(isa.decode(int(row.bytes, 16)).name for row in rows) == usage.PAIRS[mnemonic]
