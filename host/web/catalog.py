@@ -35,6 +35,7 @@ def labs_by_id(named: Iterable[str]) -> dict[str, Lab]:
         if not (lab.starter / lab.source).is_file():
             raise LabError(f"the lab has no starter: {lab.starter / lab.source} is missing")
         if lab not in labs.values():
+            WorkFolder(lab.starter).read()  # to fail now if it is past the limits
             name = printable(lab.folder.name).replace("\\", "")
             ids = (f"{name}-{number}" if number > 1 else name for number in count(1))
             labs[next(free for free in ids if free not in labs and free not in examples)] = lab

@@ -114,8 +114,7 @@ class _Scan:
         self._faults: dict[str, str] = {}
 
         present = [name for name in names if self._text(name) is not None]
-        included = {found for name in present for found in reached_from(name, self._includes)}
-        reached = {found for name in present for found in reached_from(name, self._text)}
+        included, reached = _reach(present, self._includes), _reach(present, self._text)
         self.contents = contents = FolderContents()
         for name in sorted(reached & self._data.keys()):
             if name in included and name in self._texts:
@@ -165,6 +164,14 @@ class _Scan:
         check_totals(len(self._data), sum(map(len, self._data.values())))
         if "\0" not in (text := decode_text(data)):
             self._texts[name] = text
+
+
+def _reach(names: list[str], text_of: Callable[[str], str | None]) -> set[str]:
+    """A file that many include is searched only once."""
+    found: set[str] = set()
+    for name in names:
+        found.update(reached_from(name, lambda other: "" if other in found else text_of(other)))
+    return found
 
 
 def check_totals(files: int, size: int) -> None:

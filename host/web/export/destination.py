@@ -12,11 +12,15 @@ _MARKER = ".tick32-export"  # lists the names that are ours
 _MAY_BE_THERE = {".git", "CNAME", ".DS_Store"}
 
 
+def is_export(folder: Path) -> bool:
+    return os.path.isfile(folder / _MARKER)
+
+
 def check_destination(folder: Path) -> None:
     if os.path.lexists(folder) and not folder.is_dir():
         raise OptionError(f"{folder} is a file; name a folder for the site")
     names = set(os.listdir(folder)) if folder.is_dir() else set()
-    if _MARKER not in names and names - _MAY_BE_THERE:
+    if names - _MAY_BE_THERE and not is_export(folder):
         raise OptionError(
             f"{folder} is not empty, and is not an earlier export\n"
             "help: name a new folder, as in `--export site`"

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from host.course.lab import HIDDEN, Lab, LabError, load_lab
+from host.web.export.destination import is_export
 from host.web.export.packs import write_tree
 from host.web.export.privacy import why_private
 from host.web.folder import FolderContents, Unusable, left_out, read_limited
@@ -15,12 +16,12 @@ _ADVICE = (
 )
 
 
-def public_part(lab: Lab, site: Path) -> FolderContents:
+def public_part(lab: Lab) -> FolderContents:
     """All its files are `binaries`, as they are on the disk."""
     part, waiting = FolderContents(), [lab.folder]
     while waiting:
         for path in sorted(waiting.pop().iterdir()):
-            if is_passed_over(path.name) or path == site or is_environment(path):
+            if is_passed_over(path.name) or is_export(path) or is_environment(path):
                 continue
             name = path.relative_to(lab.folder).as_posix()
             try:

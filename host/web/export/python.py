@@ -31,7 +31,7 @@ _UNUSED_IN_WHEELS = re.compile(
     re.VERBOSE,
 )
 _UNUSED_IN_STDLIB = re.compile(
-    r"(_pyrepl|_pydecimal|_pydatetime|_pyio|dbm|wsgiref|xmlrpc|(ftp|imap|pop|smtp)lib|mailbox)\b"
+    r"(_pydecimal|_pydatetime|_pyio|dbm|wsgiref|xmlrpc|(ftp|imap|pop|smtp)lib|mailbox)\b"
     r"|encodings/(cp(?!437|1252)|mac_|iso|euc|gb|big5|shift|koi8)"
 )
 _NOTICE = f"""\

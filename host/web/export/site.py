@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from host.course.lab import Lab
 from host.web.assets import BUILT, require_page
 from host.web.catalog import GAMES, folder_entry, make_catalog
-from host.web.export.destination import check_destination, replace_site
+from host.web.export.destination import check_destination, is_export, replace_site
 from host.web.export.labs import public_part, tried_copy
 from host.web.export.packs import files_under
 from host.web.export.privacy import why_private_in_work
@@ -26,7 +26,7 @@ def export_site(destination: Path, path: Path | None, labs: Mapping[str, Lab]) -
         folder = _public_work(path)
         entry = folder_entry(folder, labs, static=True)
         report += _listing(str(path), folder.read())
-    parts = {name: public_part(lab, destination.resolve()) for name, lab in labs.items()}
+    parts = {name: public_part(lab) for name, lab in labs.items()}
     with TemporaryDirectory() as copies:
         public = dict(labs)
         for name, lab in labs.items():
@@ -45,7 +45,10 @@ def export_site(destination: Path, path: Path | None, labs: Mapping[str, Lab]) -
 
 
 def _public_work(path: Path) -> WorkFolder:
-    folder: WorkFolder = WorkFolder(path, lambda inner: why_private_in_work(inner, folder.root))
+    def withhold(inner: Path) -> str | None:
+        return "it is an export" if is_export(inner) else why_private_in_work(inner, folder.root)
+
+    folder = WorkFolder(path, withhold)
     contents = folder.read()
     if contents.skipped and not contents.files:
         raise OptionError("\n".join([f"nothing in {path} may be published:", *contents.skipped]))

@@ -17,12 +17,18 @@ interface Pyodide {
     mkdirTree(path: string): void;
     writeFile(path: string, data: Uint8Array, options: { canOwn: boolean }): void;
   };
+  _module: {
+    _emscripten_stack_get_current(): number;
+    _PyThreadState_Get(): number;
+    _PyUnstable_ThreadState_SetStackProtection(thread: number, low: number, bytes: number): number;
+  };
   runPython(code: string): (home: string, labs: string, tell: (line: string) => void) => Answer;
 }
 
 const RUNTIME = new URL("runtime/", location.href).href;
 const IS_FOR_JOBS = new URLSearchParams(location.search).has("job");
 const DOWNLOADED = 0.9; // of the progress; the rest is Python's start
+const STACK_BYTES = 128 * 1024; // imports need 64 KiB, and Chromium overflows at 192
 
 const START = `
 def start(home, labs, tell):
@@ -133,6 +139,15 @@ function install(pyodide: Pyodide, home: string, archive: ArrayBuffer): void {
   }
 }
 
+/**
+ * Python guards only the stack that lies in its memory. The browser's own is far smaller in a
+ * worker, and its overflow is fatal. With less of the first, RecursionError comes in time.
+ */
+function limitRecursion({ _module: c }: Pyodide): void {
+  const low = c._emscripten_stack_get_current() - STACK_BYTES;
+  c._PyUnstable_ThreadState_SetStackProtection(c._PyThreadState_Get(), low, STACK_BYTES);
+}
+
 async function start(): Promise<void> {
   postMessage({ loading: 0 });
   const manifest: Manifest = await downloading(
@@ -147,6 +162,7 @@ async function start(): Promise<void> {
     stdlib.then(() => Promise.all(trees.map(read))),
   ]);
   for (const archive of archives) install(pyodide, manifest.home, archive);
+  limitRecursion(pyodide);
   const tell = (line: string) => postMessage(line);
   answer = pyodide.runPython(START)(manifest.home, JSON.stringify(manifest.labs), tell);
   postMessage({ loading: 1 });
