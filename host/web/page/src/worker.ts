@@ -28,7 +28,7 @@ interface Pyodide {
 const RUNTIME = new URL("runtime/", location.href).href;
 const IS_FOR_JOBS = new URLSearchParams(location.search).has("job");
 const DOWNLOADED = 0.9; // of the progress; the rest is Python's start
-const STACK_BYTES = 128 * 1024; // imports need 64 KiB, and Chromium overflows at 192
+const STACK_BYTES = 160 * 1024; // our code needs under half of it, and Chromium overflows at 192
 
 const START = `
 def start(home, labs, tell):
