@@ -25,8 +25,8 @@ class Output:
             self._chunks = (*self._chunks, *full)[-KEPT_OUTPUT // _CHUNK :]
             del self._newest[:whole]
 
-    def kept(self) -> bytes:
-        return b"".join((*self._chunks, self._newest))[-KEPT_OUTPUT:]
+    def kept(self, most: int = KEPT_OUTPUT) -> bytes:
+        return b"".join((*self._chunks[-(most // _CHUNK + 1) :], self._newest))[-most:]
 
     def copy(self) -> "Output":
         other = Output()

@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from operator import methodcaller
 
+from host.debugger.engine.keys import LiveKeys
 from host.debugger.engine.session import Pause, Session
 from host.display import open_window
 from host.display.interface import Control, Input, Key, Status
 from host.run.live import POLL_SECONDS, LiveRun
 from vm import engine
-from vm.base.units import FRAME_CYCLES, NEVER
+from vm.base.units import FRAME_CYCLES
+from vm.explain.gates import sleeps_deaf
 
 _UNPACED_SECONDS = 0.05  # between looks at the window during a move that has no frames
 _NOTICE_SECONDS = 3.0
@@ -21,15 +21,6 @@ _NOTICES = {
 }
 
 
-@dataclass
-class _Hold:
-    """The cycles between which the window held a key down."""
-
-    code: int
-    start: int
-    end: int = NEVER
-
-
 class LiveWindow(LiveRun):
     def __init__(self, session: Session, interrupt: Callable[[], None]) -> None:
         super().__init__()
@@ -37,9 +28,7 @@ class LiveWindow(LiveRun):
         self._paced_to = 0
         self._notice_ends = 0.0
         self._notice = ""
-        self._typed: list[Key] = []  # not yet given to the machine
-        self._down: set[int] = set()  # on the real keyboard
-        self._holds: list[_Hold] = []
+        self._keys = LiveKeys(session)
 
     @property
     def is_open(self) -> bool:
@@ -56,13 +45,13 @@ class LiveWindow(LiveRun):
         """The debugger goes on without the window, at full speed."""
         if display := self._display:
             self._display, self._session.paced = None, False
-            self._down.clear()
+            self._keys.down.clear()
             display.close()
 
     def refresh(self) -> None:
         """Show the screen and take keys, while the machine stands still."""
         if self._in_the_past():
-            self._typed.clear()  # typed while it was rewinding, so not meant for this moment
+            self._keys.typed.clear()  # typed while it was rewinding, so not meant for this moment
         self._take_input(0)
         self._give_keys()
         self._show()
@@ -73,7 +62,7 @@ class LiveWindow(LiveRun):
         """The same, in the middle of a move."""
         if self._display and pause == "frame":
             passed, self._paced_to = self.machine.cycles - self._paced_to, self.machine.cycles
-            if self._sleeps_deaf():
+            if sleeps_deaf(self.machine.board):
                 self._announce("Asleep, and nothing can wake it. Esc stops", 10 * POLL_SECONDS)
             self._controls.wants_close = False
             self._pace(passed if 0 < passed < FRAME_CYCLES else FRAME_CYCLES)
@@ -87,12 +76,8 @@ class LiveWindow(LiveRun):
 
     def _accept(self, item: Input) -> None:
         match item:
-            case Key("release", code):
-                self._down.discard(code)
             case Key(action, code):
-                self._typed.append(item)
-                if action == "hold":
-                    self._down.add(code)
+                self._keys.take(action, code)
             case Control.ESCAPE | Control.PAUSE | Control.CLOSE:
                 self._controls.wants_close = True  # which ends the wait for this frame
                 self._interrupt()
@@ -104,25 +89,8 @@ class LiveWindow(LiveRun):
                 self._controls.obey(item, self.machine)
 
     def _give_keys(self) -> None:
-        typed, self._typed = self._typed, []
-        for action, code in typed:
-            if self._session.change(methodcaller(action, code)):
-                self._announce("This key starts a new future")
-            if action == "hold":
-                self._holds.append(_Hold(code, self.machine.cycles))
-        if not self._in_the_past():
-            self._release_keys()
-
-    def _release_keys(self) -> None:
-        """Let go of keys that are up, also where their release was lost with a dropped future."""
-        now = self.machine.cycles
-        self._holds = [hold for hold in self._holds if hold.start <= now]
-        for hold in self._holds:
-            if hold.end > now and hold.code in self._down:
-                hold.end = NEVER
-            elif hold.end > now:
-                hold.end = now
-                self._session.change(methodcaller("release", hold.code))
+        if self._keys.give():
+            self._announce("This key starts a new future")
 
     def _in_the_past(self) -> bool:
         return self.machine.cycles < self._session.history.newest

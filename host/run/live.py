@@ -6,8 +6,6 @@ from abc import ABC, abstractmethod
 from host.display.interface import Display, Input, Status
 from host.run.controls import Controls
 from host.run.pacer import Pacer
-from vm.causes import KEYBOARD
-from vm.explain.gates import gates_of
 from vm.machine import Machine
 
 POLL_SECONDS = 0.02
@@ -49,8 +47,3 @@ class LiveRun(ABC):
         for item in self._display.poll(timeout) if self._display else ():
             self._accept(item)
         self._polled_at = time.monotonic()
-
-    def _sleeps_deaf(self) -> bool:
-        """A sleep that not even a key can end looks like a frozen window."""
-        board = self.machine.board
-        return board.stuck and not gates_of(board.state, KEYBOARD).can_wake

@@ -23,6 +23,7 @@ from vm import engine
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES
 from vm.events import Event, KeyScript
 from vm.explain import faults
+from vm.explain.gates import sleeps_deaf
 from vm.explain.own_calls import note_on_served_call
 from vm.machine import Machine
 
@@ -130,7 +131,7 @@ class RunLoop(LiveRun):
                 return self._at_bound(self._bound)
             elif machine.board.stuck and self._bound is None and not self._display:
                 return Outcome("asleep", message=faults.explain_sleep(machine.board))
-            elif self._display and not self._sleep_explained and self._sleeps_deaf():
+            elif self._display and not self._sleep_explained and sleeps_deaf(self.machine.board):
                 self._sleep_explained = True
                 self._console.tell(faults.explain_sleep(machine.board))
         return Outcome("closed")

@@ -51,6 +51,11 @@ class Profile:
             np.add.at(self._words[_RUNS], slots, 1)
             self._add_jumps(notes.compress(kinds == JUMP))
 
+    def by_address(self) -> dict[int, tuple[int, int]]:
+        """The cycles and the runs of each instruction that has run."""
+        runs = self._column(_RUNS)
+        return {at: (spent, runs[at]) for at, spent in self._column(_CYCLES).items()}
+
     def report(self, history: Timeline) -> str:
         total, asleep = history.end, history.cycles_in(SLEEP)
         seconds = f"{total / CLOCK_HZ:.7f}".rstrip("0").rstrip(".")
@@ -134,12 +139,12 @@ class Profile:
     def _by_line(self, total: int) -> Iterator[Sequence[str]]:
         cycles: Counter[str] = Counter()
         runs: Counter[str] = Counter()
-        addresses, runs_at = {}, self._column(_RUNS)
-        for address, spent in self._column(_CYCLES).items():
+        addresses = {}
+        for address, (spent, times) in self.by_address().items():
             line = self._rom.line_at(address)
             place = f"{line.file}:{line.line}" if line else f"0x{address:08x}"
             cycles[place] += spent
-            runs[place] = max(runs[place], runs_at[address])
+            runs[place] = max(runs[place], times)
             addresses[place] = address
         yield "cycles", "of busy", "runs", "line", ""
         for place, spent in cycles.most_common(_SHOWN):

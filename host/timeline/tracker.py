@@ -12,8 +12,8 @@ from vm.isa import BY_MNEMONIC, TRAP_CYCLES
 from vm.notes import IDLE, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
-_CHANGES_OF_LANE = TRAP | TRAP_RETURN | IDLE
-KINDS = _CHANGES_OF_LANE | LOAD | STORE
+CHANGES_OF_LANE = TRAP | TRAP_RETURN | IDLE
+KINDS = CHANGES_OF_LANE | LOAD | STORE
 
 _MRET_CYCLES = BY_MNEMONIC["mret"].cycles
 _MAX_NESTING = 64  # handlers that never return must not pile up
@@ -108,9 +108,9 @@ class Tracker:
         # A cheap sieve first, since nearly all notes are of instructions and of RAM.
         memory = self._board.memory
         outside = (notes["address"] - memory.start).astype("u4") >= memory.size
-        notes = notes.compress(outside | (notes["kind"].astype("u1") & _CHANGES_OF_LANE != 0))
+        notes = notes.compress(outside | (notes["kind"].astype("u1") & CHANGES_OF_LANE != 0))
         kinds, addresses = notes["kind"], notes["address"]
-        wanted = kinds & _CHANGES_OF_LANE != 0
+        wanted = kinds & CHANGES_OF_LANE != 0
         wanted |= (kinds == LOAD) & (addresses == self._board.at.KEY_DATA) & (notes["value"] != 0)
         for address in self.requests.devices.registers:
             wanted |= (kinds == STORE) & (addresses == address)

@@ -6,7 +6,7 @@ from vm.board import Board, Diagnostics
 from vm.core import traps
 from vm.explain.access import diagnose_access
 from vm.explain.control import advise_on_loop, diagnose_instruction
-from vm.explain.gates import gates_of
+from vm.explain.gates import sleeps_deaf
 from vm.explain.report import Diagnosis, report
 from vm.explain.waiting import diagnose_interrupt, diagnose_sleep
 from vm.isa import REGISTERS
@@ -31,8 +31,7 @@ def report_place(board: Board) -> Diagnostics:
     if not state.asleep:
         here = Diagnosis("running", "the program was here", state.pc, advise_on_loop(board))
     else:
-        is_hopeless = board.stuck and not gates_of(state, causes.KEYBOARD).can_wake
-        advice = diagnose_sleep(board).advice if is_hopeless else ""
+        advice = diagnose_sleep(board).advice if sleeps_deaf(board) else ""
         here = Diagnosis("sleeping", "the program was asleep here", board.place, advice)
     return _with_first_cause(board, "note", here)
 

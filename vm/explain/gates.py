@@ -46,6 +46,11 @@ def gates_of(state: State, source: Source) -> Gates:
     )
 
 
+def sleeps_deaf(board: Board) -> bool:
+    """Whether it is in a sleep that not even a key can end."""
+    return board.stuck and not gates_of(board.state, KEYBOARD).can_wake
+
+
 def handler_of(state: State, source: Source) -> int:
     return traps.handler_for(state, source.cause)
 

@@ -96,6 +96,20 @@ class History:
         self._made += 1
         return was_past
 
+    @property
+    def changes(self) -> list[Intervention]:
+        """All of them, in order. The list is the history's own."""
+        return self._changes
+
+    @property
+    def past_changes(self) -> list[Intervention]:
+        return self._changes[: self._made]
+
+    def expect(self, changes: list[Intervention]) -> None:
+        """At reset: repeat another history of the same program. The two share this list."""
+        self._changes = changes
+        self._make_due_changes()
+
     def restart(self) -> None:
         """Go to reset, and forget every change but those made there."""
         self._restore(self.checkpoints.at_or_before(0))

@@ -61,6 +61,18 @@ def next_interrupt(session: Session, *, backwards: bool = False) -> Move:
     return session.backward(goals=goals) if backwards else session.forward(goals=goals)
 
 
+def last_write(session: Session, place: int | str, length: int = 4) -> Move:
+    """Back to the instruction that last wrote an address or a register. If none did, it stays."""
+    if isinstance(place, int):
+        goal = Stoppoint("write", place, length)
+    else:
+        goal = Stoppoint("watch" if place in isa.CSRS else "write", register=place)
+    now = session.history.clock
+    if (halt := (yield from session.backward(goals=(goal,), stopping=False))).reason == "reset":
+        session.history.go_to(now)
+    return halt
+
+
 def stepi(session: Session, skip: Skip = "nothing", *, backwards: bool = False) -> Move:
     """One instruction. If nothing is skipped, the entry into a trap is a step too."""
     if skip == "nothing":

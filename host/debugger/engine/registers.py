@@ -1,11 +1,17 @@
 """The registers, the CSRs and pc, by name."""
 
 from host.base.quantities import quoted
-from vm import isa
+from vm import causes, isa
 from vm.base.errors import OptionError
 from vm.machine import Machine
 
 TRAP_CSRS = ("mstatus", "mie", "mip", "mtvec", "mepc", "mcause", "mtval", "mscratch")
+_SOURCE_BITS = dict(sorted((source.bit, source.name) for source in causes.SOURCES.values()))
+NAMED_BITS = {
+    "mstatus": {causes.MIE: "MIE", causes.MPIE: "MPIE"},
+    "mie": _SOURCE_BITS,
+    "mip": _SOURCE_BITS,
+}
 
 
 def read_register(machine: Machine, name: str) -> int:

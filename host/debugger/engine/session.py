@@ -68,6 +68,7 @@ class Session:
         self.stops = Stops(machine, self.history.observation)
         self.sources = Sources(machine.rom, folder)
         self.paced = False  # whether forward moves pause at each frame's end, as a display needs
+        self.frame_cycles = FRAME_CYCLES  # slow motion needs shorter frames
         self._script_end = script_end
 
     @property
@@ -106,8 +107,8 @@ class Session:
             yield "work"
             if history.clock >= end:
                 return Halt("end")
-            paced = self.paced and stopping
-            frame_end = (history.clock // FRAME_CYCLES + 1) * FRAME_CYCLES if paced else NEVER
+            paced, length = self.paced and stopping, self.frame_cycles
+            frame_end = (history.clock // length + 1) * length if paced else NEVER
             halt, _ = self._advance(min(bound, end, frame_end), busy_bound)
             if halt.reason == "input":
                 unfed = board.input
@@ -121,7 +122,9 @@ class Session:
                 yield "frame"
         return DONE
 
-    def backward(self, frame: StackFrame | None = None, goals: Goals = ()) -> Move:
+    def backward(
+        self, frame: StackFrame | None = None, goals: Goals = (), *, stopping: bool = True
+    ) -> Move:
         """To the last stop before now, or else to just before `frame` began, or to reset.
 
         The past is searched by running it again, in stretches that grow as they go back.
@@ -135,7 +138,7 @@ class Session:
             if history.clock < floor:
                 history.go_to(floor)
             found, cycle = DONE, history.clock
-            self._arm(goals, leaving=False)
+            self._arm(goals, leaving=False, on=stopping)
             while history.clock < end:
                 try:
                     yield "work"
@@ -143,7 +146,7 @@ class Session:
                     history.go_to(end)
                     raise
                 halt, at = self._advance(end, NEVER)
-                if halt.reason in ("hit", "ebreak") and at < now:
+                if (halt.reason == "hit" or (stopping and halt.reason == "ebreak")) and at < now:
                     found, cycle = halt, at
             history.go_to(cycle)
             if found is not DONE:

@@ -12,9 +12,10 @@ from vm.causes import KEYBOARD, SOFTWARE, TIMER
 from vm.machine import Machine
 from vm.observer import Observation, Watch
 
-Kind = Literal["break", "watch", "rwatch", "awatch", "catch"]
+Kind = Literal["break", "watch", "rwatch", "awatch", "write", "catch"]
 
 _ACCESSES = {"watch": kinds.STORE, "rwatch": kinds.LOAD, "awatch": kinds.LOAD | kinds.STORE}
+_ACCESSES["write"] = kinds.STORE  # even of the value that was there. It cannot watch a CSR
 _CSR_CHANGES = kinds.CSR_WRITE | kinds.TRAP | kinds.TRAP_RETURN
 CATCHABLE: dict[str, int | None] = {s.name: s.cause for s in (TIMER, KEYBOARD, SOFTWARE)}
 CATCHABLE["trap"] = None  # any interrupt or exception
@@ -88,7 +89,7 @@ class Stops:
 
     def arm(self, extra: tuple[Stoppoint, ...] = (), active: bool = True) -> None:
         """Tell the core where to stop, and note the watched values, from this moment on."""
-        self._armed = [point for point in (*self, *extra) if point.enabled and active]
+        self._armed = [*(point for point in self if point.enabled and active), *extra]
         watches = [point for point in self._armed if point.kind in _ACCESSES]
         self._values = {point: self._value(point) for point in watches}
         self._notes.clear()
@@ -105,7 +106,7 @@ class Stops:
         plan.stop_kinds = kinds.TRAP if any(p.kind == "catch" for p in self._armed) else 0
         plan.stop_registers = 0
         for point in watches:
-            if point.register and point.kind != "watch":
+            if point.register and point.kind in ("rwatch", "awatch"):
                 plan.stop_kinds |= kinds.INSTRUCTION  # the core does not follow reads: ask at each
             elif point.register in isa.REGISTERS:
                 plan.stop_registers |= 1 << isa.REGISTERS[point.register]
@@ -158,8 +159,8 @@ class Stops:
                 point.address < address + note["size"] and address < point.address + point.length
             )
             return bool(kind & _ACCESSES[point.kind] and overlaps)
-        if point.kind == "watch":
-            return True  # a new value is what counts
+        if point.kind in ("watch", "write"):
+            return True  # a new value is what counts, or else that the core has stopped
         if kind != kinds.INSTRUCTION:
             return False
         op, written = self._machine.board.memory.instruction_at(int(note["pc"])), note["register"]

@@ -6,16 +6,13 @@ import sys
 from host.debugger.console import formats
 from host.debugger.console.debugger import Debugger
 from host.debugger.engine.interrupts import interrupts_of
-from host.debugger.engine.registers import TRAP_CSRS, read_register
+from host.debugger.engine.registers import NAMED_BITS, TRAP_CSRS, read_register
 from host.scripts.reading import KeyScriptError, parse_keys
-from vm import causes, isa
+from vm import isa
 from vm.base.errors import OptionError
 from vm.causes import describe_cause
 from vm.events import key_name
 from vm.machine import Machine
-
-_SOURCES = dict(sorted((source.bit, source.name) for source in causes.SOURCES.values()))
-_BITS = {"mstatus": {causes.MIE: "MIE", causes.MPIE: "MPIE"}, "mie": _SOURCES, "mip": _SOURCES}
 
 
 def info_registers(debugger: Debugger, text: str) -> None:
@@ -88,8 +85,8 @@ def keys(debugger: Debugger, text: str, *, verb: str) -> None:
 
 def _register(debugger: Debugger, name: str) -> str:
     value = read_register(debugger.machine, name)
-    if name in _BITS:
-        meaning = " ".join(word for bit, word in _BITS[name].items() if value & bit)
+    if name in NAMED_BITS:
+        meaning = " ".join(word for bit, word in NAMED_BITS[name].items() if value & bit)
     elif name == "mcause":
         meaning = describe_cause(value) if value else ""
     else:

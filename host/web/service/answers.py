@@ -1,0 +1,68 @@
+"""One request in, one reply out. page/src/protocol.ts has the shape of each.
+
+A request is `{"id": 1, "do": NAME, ...arguments}`. Its reply has the same id, and a `result` or
+an `error`, which is a sentence for a person.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from host.base.failures import describe_error
+from host.web import limits
+from host.web.service.debugging import Debugging
+from host.web.service.editing import Editing
+from host.web.service.jobs import Jobs
+from host.web.service.reports import Json
+from vm import engine
+from vm.base.errors import OptionError, Tick32Error
+from vm.base.units import MIB
+from vm.version import VERSION
+
+_EDITING = "read listing complete define decode"
+_DEBUGGING = "load move pause poll speed breakpoints watch key feed write interrupt address record"
+
+
+class Service:
+    def __init__(self, labs: Mapping[str, Path], tell: Callable[[str], None]) -> None:
+        """`labs` has folders by id. `tell` sends a message in the middle of a request."""
+        self._tell, self._told = tell, ("", -1)
+        self._editing = editing = Editing()
+        self._debugging = debugging = Debugging(lambda: editing.reading)
+        jobs = Jobs(labs, self._progress)
+        self._answers: dict[str, Callable[..., object]] = {
+            "hello": self._hello,
+            "hover": self._hover,
+            "bugs": jobs.bugs,
+            "grade": jobs.grade,
+            **{name: getattr(editing, name) for name in _EDITING.split()},
+            **{name: getattr(debugging, name) for name in _DEBUGGING.split()},
+        }
+
+    def answer(self, text: str) -> str:
+        number = None
+        try:
+            if len(text) > limits.MESSAGE_BYTES:
+                raise OptionError(f"a request can have at most {limits.MESSAGE_BYTES // MIB} MiB")
+            request = json.loads(text)
+            number = request.pop("id")
+            return json.dumps({"id": number, "result": self._answers[request.pop("do")](**request)})
+        except (Tick32Error, OSError) as error:
+            problem = describe_error(error).removeprefix("error: ")
+        except Exception as error:  # a malformed request, or a bug of ours: the page goes on
+            problem = f"Tick32 could not do that ({type(error).__name__}: {str(error)[:200]})"
+        return json.dumps({"id": number, "error": problem})
+
+    def _hello(self) -> str:
+        engine.prepare(observed=True)  # now, and not as a stall in the first game
+        return VERSION
+
+    def _hover(self, file: str, line: int, column: int) -> Json | None:
+        run, rom = self._debugging.current, self._editing.reading.rom
+        is_same = run and rom and run.session.rom.identity == rom.identity
+        return self._editing.hover(file, line, column, run.machine if run and is_same else None)
+
+    def _progress(self, doing: str, share: float) -> None:
+        if (step := (doing, int(50 * share))) != self._told:
+            self._told = step
+            self._tell(json.dumps({"progress": {"doing": doing, "share": share}}))

@@ -1,0 +1,73 @@
+"""What the page says about the machine as a whole: what it is doing, or why it has stopped."""
+
+from host.debugger.engine import frames
+from host.web.service.reports import Json, diagnostic_json
+from host.web.service.running import PageRun
+from vm.base.units import CLOCK_HZ
+from vm.causes import describe_cause
+from vm.explain.own_calls import note_on_served_call
+
+_MOVING = {
+    "runBack": "Running back.",
+    "goto": "Going to that moment.",
+    "writer": "Looking back for the last write.",
+    "interrupt": "Running until an interrupt comes.",
+}
+_REASONS = {
+    "hit": "Stopped at a breakpoint.",
+    "ebreak": "Stopped by `ebreak`.",
+    "interrupted": "Paused.",
+    "asleep": "Asleep until a key comes. Press one in the screen, then go on.",
+    "starved": "This code never gets to run: each time the handler returns, an interrupt is "
+    "pending again.",
+    "end": "The key script ends here.",
+    "reset": "This is the start of the run.",
+    "input": "Waiting for input.",
+}
+
+
+def status(run: PageRun) -> Json:
+    board = run.machine.board
+    state, words = _state(run)
+    if run.forked_at is not None and run.history.clock - run.forked_at < 3 * CLOCK_HZ:
+        words += " What came after the moment that you changed is forgotten."
+    reports = run.ending[1] if run.ending and run.halt else ()
+    return {
+        "state": state,
+        "doing": run.doing,
+        "reason": run.halt.reason if run.halt else "",
+        "words": words.strip(),
+        "reports": [diagnostic_json(report, run.reading.shown) for report in reports],
+        "note": note_on_served_call(board) if state == "exited" else "",
+        "usesScreen": board.touched,
+        "canStepOut": run.session.calls.depth > 0,
+    }
+
+
+def _state(run: PageRun) -> tuple[str, str]:
+    state = run.machine.board.state
+    if run.wants_input:
+        return "input", "Waiting for you to type a line in the console."
+    if run.halt is None:
+        return "running", _MOVING.get(run.doing, "Running.")
+    if run.doing == "writer" and run.halt.reason == "reset":
+        return "exited" if state.exited else "paused", "No instruction has written this."
+    if state.exited:
+        return "exited", f"The program exited with code {state.exit_code}."
+    if run.ending:
+        is_fault = run.ending[0].reason == "fault"
+        return "stuck", "Stopped by a fault." if is_fault else "Asleep, and nothing can wake it."
+    return "paused", _why_paused(run)
+
+
+def _why_paused(run: PageRun) -> str:
+    assert run.halt
+    words = _REASONS.get(run.halt.reason, "")
+    if run.doing == "writer" and not words:
+        return "The marked line wrote it. It runs next."
+    if trap := frames.trap_just_taken(run.session):
+        return f"{words} Entered the handler: {describe_cause(trap.cause)}."
+    words = words or ("Ready." if run.doing == "start" else "Paused.")
+    if run.machine.board.state.asleep and run.halt.reason != "asleep":
+        return f"{words} The program is asleep in `wfi`."
+    return f"{words} In a handler." if frames.innermost_trap(run.session) else words
