@@ -3,7 +3,8 @@ import pytest
 from tests.tools import in_browser
 from vm.wasm.translate import translations
 
-collect_ignore = ["vm/test_against_unicorn.py"] if in_browser else []
+# The tests in a browser take minutes, so they run only when named: `pytest tests/browser`.
+collect_ignore = ["browser", *(["vm/test_against_unicorn.py"] if in_browser else [])]
 
 
 @pytest.fixture(params=["uncompiled", "compiled", "translated"])

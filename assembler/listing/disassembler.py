@@ -24,16 +24,21 @@ _CANDIDATES = [
 
 
 @cache
-def _forms_of(real: str) -> list[tuple[str, Form]]:
-    return [(name, form) for name, form in _CANDIDATES if isa.decode(form.bits).name == real]
+def _forms_of(real: str, pseudo: bool) -> list[tuple[str, Form]]:
+    candidates = _CANDIDATES if pseudo else FORMS
+    return [(name, form) for name, form in candidates if isa.decode(form.bits).name == real]
 
 
 def disassemble(
-    word: int, address: int, label_at: Callable[[int], str | None] | None = None
+    word: int,
+    address: int,
+    label_at: Callable[[int], str | None] | None = None,
+    *,
+    pseudo: bool = True,
 ) -> str:
     """`word` as assembly, or as `.word` if no instruction gives it. `label_at` names targets."""
     op = isa.decode(word)
-    for name, form in _forms_of(op.name):
+    for name, form in _forms_of(op.name, pseudo):
         if form.can_give(word):
             texts = [_operand(role, op, address, label_at) for role in form.operands]
             if all(texts):

@@ -67,7 +67,7 @@ class _Condition:
 
 
 @dataclass
-class _Reading:
+class _LineSource:
     """A file, a macro's body or a repeat that is being read."""
 
     lines: Iterator[Line]
@@ -81,7 +81,7 @@ class Preprocessor:
         self.macros: dict[str, Macro] = {}
         self._unit = unit
         self._budget = budget
-        self._frames: list[_Reading] = []
+        self._frames: list[_LineSource] = []
         self._calls = 0
         self._outermost: _Outermost | None = None
         self._next_forecast = _FIRST_FORECAST
@@ -107,7 +107,7 @@ class Preprocessor:
         lines = self._lines_of(file)
         if lines:
             self._spend(lines, 1, Span(Statement(lines[-1]), 0, 1))
-        self._frames.append(_Reading(iter(lines), None))
+        self._frames.append(_LineSource(iter(lines), None))
 
     def next_statement(self) -> Statement | None:
         while self._frames:
@@ -167,7 +167,7 @@ class Preprocessor:
                 f"includes, macros and repeats are nested past the limit of {limits.NESTING}",
                 "a file that includes itself, or a macro that uses itself, needs an `.if` to stop",
             )
-        self._frames.append(_Reading(chain.from_iterable(repeat(lines, times)), via, is_macro))
+        self._frames.append(_LineSource(chain.from_iterable(repeat(lines, times)), via, is_macro))
         budget = self._budget
         if via.depth == 1:
             self._outermost = _Outermost(via.origin, lines, times, budget.lines)

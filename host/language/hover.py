@@ -60,7 +60,7 @@ def hover(
         *place_of(token),
         printable(title.strip()),
         tuple(filter(None, paragraphs)),
-        tuple(map(as_made, rows)),
+        tuple(as_made(reading.rom, row) for row in rows if reading.rom),
         () if first is None else fields_of(first),
     )
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from assembler.encode.instructions import MNEMONICS
-from assembler.listing.disassembler import WORD_SIZE, instructions_in, word_at
+from assembler.listing.disassembler import WORD_SIZE, disassemble, instructions_in, word_at
 from assembler.listing.source_listing import (
     Extent,
     ListedRow,
@@ -39,7 +39,7 @@ def made_by_line(reading: Reading, file: str) -> dict[int, list[Made]]:
     if not (rom := reading.rom):
         return {}
     return {
-        number: [as_made(row) for row in _first_rows(rom, extents)]
+        number: [as_made(rom, row) for row in _first_rows(rom, extents)]
         for number, extents in _extents(reading, file).items()
     }
 
@@ -60,9 +60,11 @@ def rows_of_line(reading: Reading, file: str, line: int) -> list[ListedRow]:
     return _first_rows(reading.rom, extents) if reading.rom else []
 
 
-def as_made(row: ListedRow) -> Made:
-    cycles = "" if row.word is None else cycles_of(isa.decode(row.word))
-    return Made(row.address, row.hex, row.text, cycles)
+def as_made(rom: Rom, row: ListedRow) -> Made:
+    if row.word is None:
+        return Made(row.address, row.hex, row.text, "")
+    text = disassemble(row.word, row.address, rom.label_at, pseudo=False)
+    return Made(row.address, row.hex, text, cycles_of(isa.decode(row.word)))
 
 
 def _extents(reading: Reading, file: str, only: int | None = None) -> dict[int, list[Extent]]:

@@ -25,10 +25,10 @@ def main() -> None:
         except OSError:
             os._exit(0)
 
-    from host.web.service.answers import Service
+    from host.web.service.answers import PageService
 
     labs = {name: Path(folder) for name, folder in json.loads(sys.argv[1]).items()}
-    service = Service(labs, send)
+    service = PageService(labs, send)
     while True:
         send(service.answer(requests.get().decode().removesuffix("\n")))
 

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from host.checks.finding import Bug
-from host.checks.races.trace import Change, Step, Trace
+from host.checks.races.trace import Alteration, Step, Trace
 from host.checks.races.trial import Trial, name_of, shown
 from vm.base.units import CLOCK_HZ
 from vm.notes import LOAD
@@ -141,7 +141,9 @@ def _loops_back(path: list[Step]) -> bool:
     )
 
 
-def _carries(low: Step, high: Step, wrap: Change, carry: Change, changes: Counter[int]) -> bool:
+def _carries(
+    low: Step, high: Step, wrap: Alteration, carry: Alteration, changes: Counter[int]
+) -> bool:
     """Whether `low` rolled over into `high`, up or down, as seconds do into minutes."""
     jump, step = wrap.new - wrap.old, carry.new - carry.old
     if not _are_neighbours(low, high) or abs(step) != 1 or jump * step > 0:

@@ -84,7 +84,7 @@ class Step:
         )
 
 
-class Change(NamedTuple):
+class Alteration(NamedTuple):
     old: int
     new: int
     pc: int  # the store that made it
@@ -107,17 +107,17 @@ class Intrusion(NamedTuple):
         overlap = (notes["address"] < address + size) & (notes["address"] + notes["size"] > address)
         return np.compress(overlap & (notes["kind"] == kind), notes)
 
-    def change(self, address: int, size: int) -> Change | None:
+    def change(self, address: int, size: int) -> Alteration | None:
         old, new = self.start.value_at(address, size), self.end.value_at(address, size)
         if old == new:
             return None
         stores = self.touching(STORE, address, size)
         if not len(stores):  # it came after the notes that were kept
-            return Change(old, new, 0, self.name)
+            return Alteration(old, new, 0, self.name)
         control = self.accesses[self.accesses["cycle"] < stores[-1]["cycle"]]
         control = control[control["kind"] & (LOAD | STORE) == 0]
         in_task = len(control) and control[-1]["kind"] != TRAP
-        return Change(old, new, int(stores[-1]["pc"]), "another task" if in_task else self.name)
+        return Alteration(old, new, int(stores[-1]["pc"]), "another task" if in_task else self.name)
 
 
 class Trace:
@@ -151,7 +151,7 @@ class Trace:
     def between(self, first: Step, last: Step) -> list[Intrusion]:
         return [i for i in self.intrusions if first.number < i.before_step <= last.number]
 
-    def change(self, access: Step, first: Step, last: Step) -> Change | None:
+    def change(self, access: Step, first: Step, last: Step) -> Alteration | None:
         """What intrusions between two steps did to the bytes of `access`."""
         changes = [i.change(access.address, access.size) for i in self.between(first, last)]
         made = [change for change in changes if change]

@@ -3,7 +3,11 @@ import { copyFileSync } from "node:fs";
 import { build } from "esbuild";
 
 await build({
-  entryPoints: { page: "src/main.tsx", worker: "src/worker.ts" },
+  entryPoints: [
+    { in: "src/main.tsx", out: "page" },
+    { in: "src/styles/page.css", out: "page" },
+    { in: "src/worker.ts", out: "worker" },
+  ],
   outdir: "../built",
   bundle: true,
   minify: true,

@@ -23,7 +23,7 @@ _EDITING = "read listing complete define decode"
 _DEBUGGING = "load move pause poll speed breakpoints watch key feed write interrupt address record"
 
 
-class Service:
+class PageService:
     def __init__(self, labs: Mapping[str, Path], tell: Callable[[str], None]) -> None:
         """`labs` has folders by id. `tell` sends a message in the middle of a request."""
         self._tell, self._told = tell, ("", -1)

@@ -130,7 +130,7 @@ class Debugging:
         news = {name: part for name, part in view.items() if self._sent.get(name) != part}
         self._sent |= news
         if "screen" in news:
-            news["screen"] = screen_json(news["screen"])
+            news["screen"] = screen_json(news["screen"]) | {"address": run.machine.board.at.SCREEN}
         return {"view": news, "wait": None if wait is None else round(1000 * wait)}
 
     def _number(self, text: str) -> int:

@@ -34,7 +34,7 @@ def position(run: PageRun) -> Json:
     line, call = rom.line_at(address), frames.own_caller(run.session)
     text, starts = "", [address]
     if machine.board.memory.contains(address, isa.ALIGNMENT):
-        text = disassemble(machine.read_word(address), address, rom.label_at)
+        text = disassemble(machine.read_word(address), address, rom.label_at, pseudo=False)
     if line and line.size <= KIB:
         starts = [at for at, _ in instructions(machine, line.address, line.address + line.size)]
     return {
@@ -72,8 +72,8 @@ def memory(run: PageRun, start: int | None) -> list[Json]:
     """From `start`, or else from the program's data."""
     rom = run.session.rom
     if start is None:
-        data = (section.address for section in rom.sections if section.kind != "code")
-        start = min(data, default=rom.entry)
+        firsts = {section.kind: section.address for section in reversed(rom.sections)}
+        start = firsts.get("data") or firsts.get("bss") or firsts.get("rodata") or rom.entry
     start = min(max(start, 0) & ~3, 2**32 - 4 * MEMORY_WORDS)
     end, names = start + 4 * MEMORY_WORDS, defaultdict(list)
     labels = [(s.name, s.value) for s in rom.symbol_table if s.kind != "constant"]
@@ -94,7 +94,7 @@ def _word(run: PageRun, address: int) -> Json:
 def stack(run: PageRun) -> Json:
     """Each routine under way, with the words that it has pushed."""
     levels, ram = frames.backtrace(run.session, _FRAMES + 1), run.machine.board.memory
-    shown = []
+    shown: list[Json] = []
     for level, outer in pairwise([*levels, None]):
         assert level
         top = outer.sp if outer else ram.end
@@ -102,7 +102,7 @@ def stack(run: PageRun) -> Json:
         shown.append(
             {
                 "routine": level.routine or f"0x{level.pc:08x}",
-                "place": place(run, level.pc),
+                "place": place(run, level.pc if shown else run.machine.board.place),
                 "trap": level.trap and describe_cause(level.trap.cause),
                 "words": [_word(run, at) for at in words[:_FRAME_WORDS]],
                 "more": max(len(words) - _FRAME_WORDS, 0),

@@ -16,7 +16,7 @@ from host.debugger.engine.stops import Stoppoint
 from host.language.reading import Reading
 from host.run.pacer import MAX_SPEED, Pacer
 from host.web.service.project import Setup
-from host.web.service.survey import LaneSurvey, LineSurvey, Survey
+from host.web.service.survey import LaneSurvey, LineSurvey, Rerun
 from vm.base.errors import OptionError
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES
 from vm.board import Diagnostics
@@ -65,7 +65,7 @@ class PageRun:
         return self._pacer.remaining() if self._move and not self.wants_input else None
 
     @property
-    def surveys(self) -> list[Survey]:
+    def surveys(self) -> list[Rerun]:
         return [self.lanes, self.lines] if self.lines else [self.lanes]
 
     def start(self, name: str, target: int | str = 0, length: int = 4) -> None:
@@ -134,7 +134,7 @@ class PageRun:
         while self._is_due() and (left := deadline - time.perf_counter()) > 0:
             self._go_on(left)
 
-    def survey(self, surveys: list[Survey]) -> None:
+    def survey(self, surveys: list[Rerun]) -> None:
         seconds = _SLICE_SECONDS if self.rest is None else _SURVEY_SECONDS
         for survey in surveys:
             survey.work(time.perf_counter() + seconds / len(surveys))

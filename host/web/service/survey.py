@@ -20,7 +20,7 @@ MOST_STAYS = 1_000_000
 _PIECE_SECONDS = 0.002
 
 
-class Survey:
+class Rerun:
     """A subclass says which notes it wants, and what it makes of them."""
 
     kinds = 0
@@ -66,7 +66,7 @@ class Survey:
         raise NotImplementedError
 
 
-class LineSurvey(Survey):
+class LineSurvey(Rerun):
     kinds = Profile.kinds
 
     def _begin(self) -> None:
@@ -78,7 +78,7 @@ class LineSurvey(Survey):
         self.profile.add_notes(notes, self.clock)
 
 
-class LaneSurvey(Survey):
+class LaneSurvey(Rerun):
     kinds = CHANGES_OF_LANE
 
     def __init__(self, boot: Callable[[], Machine], followed: History) -> None:

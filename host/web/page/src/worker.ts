@@ -37,9 +37,9 @@ def start(home, labs, tell):
 
     sys.path[0] = home  # in place of the current folder, which may come to hold a student's files
     sys.dont_write_bytecode = True
-    from host.web.service.answers import Service
+    from host.web.service.answers import PageService
 
-    return Service({name: Path(folder) for name, folder in json.loads(labs).items()}, tell).answer
+    return PageService({name: Path(folder) for name, folder in json.loads(labs).items()}, tell).answer
 
 start
 `;
@@ -150,6 +150,8 @@ function limitRecursion({ _module: c }: Pyodide): void {
 
 async function start(): Promise<void> {
   postMessage({ loading: 0 });
+  // The browser tells nobody when it ends a worker, but it does let go of the worker's lock.
+  void navigator.locks?.request(self.name, () => new Promise(() => postMessage({ locked: true })));
   const manifest: Manifest = await downloading(
     download("manifest.json", "no-cache").then((body) => new Response(body).json()),
   );

@@ -1,0 +1,123 @@
+// Making, renaming, importing, downloading and deleting files.
+import { batch, useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { forget, openUsual, project } from "../state/projects";
+import { textOf } from "../state/reading";
+import { versionIn } from "../state/stores";
+import { download, downloadZip, importFiles, objectionTo } from "../state/transfer";
+import { Confirm, closeDialog, Dialog, openDialog } from "../widgets/Dialog";
+
+function remove(name: string): void {
+  const opened = project.value;
+  opened.edit(name, null);
+  opened.open.value = Object.keys(opened.files.value)[0] ?? "";
+}
+
+function startAgain(): void {
+  const opened = project.value;
+  const originals = opened.identity.originals?.files ?? {};
+  batch(() => {
+    for (const name of Object.keys({ ...opened.files.value, ...originals })) {
+      opened.edit(name, versionIn(originals, name));
+    }
+    if (textOf(opened.open.value) === null) opened.open.value = Object.keys(originals)[0] ?? "";
+  });
+}
+
+export function FilesDialog() {
+  const { open, files, identity } = project.value;
+  const [name, picker] = [open.value, useRef<HTMLInputElement>(null)];
+  const isOwn = versionIn(files.value, name) !== null;
+  const item = (label: string, deed: () => void) => (
+    <button type="button" class="entry" onClick={deed}>
+      {label}
+    </button>
+  );
+  const finish = (deed: () => void) => () => {
+    closeDialog();
+    deed();
+  };
+  const confirm = (title: string, words: string, deed: string, onYes: () => void) =>
+    item(title, () => openDialog(<Confirm {...{ title, words, deed, onYes }} />));
+  const onChange = () => {
+    void importFiles([...(picker.current?.files ?? [])]);
+    closeDialog();
+  };
+  const deleteProject = () => {
+    forget(identity.id);
+    void openUsual();
+  };
+  return (
+    <Dialog title="Files">
+      {item("New file", () => openDialog(<NameDialog />))}
+      {item("Import files", () => picker.current?.click())}
+      <input ref={picker} type="file" multiple hidden onChange={onChange} />
+      {name &&
+        item(
+          `Download ${name}`,
+          finish(() => download(name, textOf(name) ?? "")),
+        )}
+      {item(
+        "Download all as a zip",
+        finish(() => downloadZip(identity.title)),
+      )}
+      <hr />
+      {isOwn && item(`Rename ${name}`, () => openDialog(<NameDialog old={name} />))}
+      {isOwn &&
+        confirm(`Delete ${name}`, "The file cannot be brought back.", "Delete", () => remove(name))}
+      {identity.originals &&
+        confirm(
+          "Start again from the original",
+          `All your changes to ${identity.title} will be gone.`,
+          "Start again",
+          startAgain,
+        )}
+      {identity.id.startsWith("own:") &&
+        confirm(
+          `Delete all of ${identity.title}`,
+          "Its files cannot be brought back.",
+          "Delete",
+          deleteProject,
+        )}
+    </Dialog>
+  );
+}
+
+/** For a new file, or to rename `old`. */
+export function NameDialog({ old }: { old?: string }) {
+  const [opened, problem] = [project.value, useSignal("")];
+  const onSubmit = (event: Event) => {
+    event.preventDefault();
+    const typed = String(new FormData(event.target as HTMLFormElement).get("name")).trim();
+    const name = typed.includes(".") ? typed : `${typed}.s`;
+    if (name === old) return closeDialog();
+    problem.value = objectionTo(name);
+    if (problem.value) return;
+    closeDialog();
+    batch(() => {
+      opened.edit(name, old ? textOf(old) : "");
+      if (old) opened.edit(old, null);
+      opened.open.value = name;
+    });
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(".cm-content")?.focus());
+  };
+  return (
+    <Dialog title={old ? `Rename ${old}` : "New file"}>
+      <form class="row" onSubmit={onSubmit}>
+        <input
+          name="name"
+          aria-label="File name"
+          defaultValue={old}
+          placeholder="program.s"
+          required
+        />
+        <button type="submit" class="primary">
+          {old ? "Rename" : "Create"}
+        </button>
+      </form>
+      <p role="alert" class="wrong">
+        {problem}
+      </p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,215 @@
+import { computed, effect, signal, useSignalEffect } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import type { Picture } from "../protocol";
+import { deeds, isUntouched, move, state, view } from "../state/machine";
+import { isScreenLarge } from "../state/preferences";
+import { project } from "../state/projects";
+import { catalog } from "../state/site";
+import { Icon } from "../widgets/Icon";
+import { flip } from "../widgets/Pane";
+import { useWidth } from "../widgets/useWidth";
+import { keyDown, keyOf, keyUp, releaseAll } from "./keys";
+import { paint } from "./painting";
+import { StatusLine } from "./StatusLine";
+
+const STEPS: Record<string, [number, number]> = {
+  up: [-1, 0],
+  down: [1, 0],
+  left: [0, -1],
+  right: [0, 1],
+};
+
+/** A game's title, to show until it is first run. */
+const poster = signal<Picture | undefined>(undefined);
+const picture = computed(() => (isUntouched.value && poster.value) || view.screen.value);
+const isPoster = computed(() => Boolean(poster.value) && isUntouched.value);
+const columns = computed(() => picture.value?.columns ?? 40);
+const rows = computed(() => picture.value?.rows ?? 25);
+const text = computed(() => picture.value?.text ?? "");
+const usesScreen = computed(() => view.status.value?.usesScreen ?? false);
+const isBlank = computed(() => !usesScreen.value && !isPoster.value);
+const chosen = signal<{ row: number; column: number } | undefined>(undefined);
+const hasFocus = signal(false);
+
+effect(() => {
+  const opened = project.value;
+  const game = catalog.examples.find(({ id }) => `example:${id}` === opened.identity.id);
+  poster.value = undefined;
+  if (game?.group !== "Games") return;
+  const show = (found: Picture) => {
+    if (opened === project.peek() && isUntouched.peek()) poster.value = found;
+  };
+  fetch(`posters/${game.id}.json`)
+    .then((reply) => reply.json())
+    .then(show, () => {});
+});
+effect(() => {
+  void deeds.value;
+  chosen.value = undefined;
+  if (!isUntouched.value) poster.value = undefined;
+});
+
+export function focusScreen(): void {
+  document.querySelector<HTMLElement>(".glass")?.focus({ preventScroll: true });
+}
+
+function findWriter(): void {
+  const [cell, base] = [chosen.value, view.screen.value?.address];
+  if (cell && base) move("writer", base + 2 * (cell.row * columns.value + cell.column), 2);
+}
+
+function choose(row: number, column: number): void {
+  const within = (value: number, count: number) =>
+    Math.min(Math.max(Math.floor(value), 0), count - 1);
+  if (isUntouched.value) return;
+  chosen.value = { row: within(row, rows.value), column: within(column, columns.value) };
+}
+
+function chooseAt({ clientX, clientY, currentTarget }: MouseEvent): void {
+  const { left, top, width, height } = (currentTarget as HTMLElement).getBoundingClientRect();
+  choose(((clientY - top) / height) * rows.value, ((clientX - left) / width) * columns.value);
+}
+
+const glassEvents = {
+  onKeyDown(event: KeyboardEvent) {
+    const key = keyOf(event);
+    if (event.key === "Escape") chosen.value = undefined;
+    if (!key) return;
+    event.preventDefault();
+    const [step, cell] = [STEPS[key], chosen.value ?? { row: 0, column: 0 }];
+    if (step && event.shiftKey && state.value !== "running") {
+      choose(cell.row + step[0], cell.column + step[1]);
+    } else if (!event.repeat) {
+      keyDown(key);
+    }
+  },
+  onKeyUp: (event: KeyboardEvent) => keyUp(keyOf(event)),
+  onFocus() {
+    hasFocus.value = true;
+  },
+  onBlur() {
+    hasFocus.value = false;
+    releaseAll();
+  },
+  onClick: (event: MouseEvent) => state.value !== "running" && chooseAt(event),
+  onDblClick(event: MouseEvent) {
+    chooseAt(event);
+    findWriter();
+  },
+};
+
+export function Screen() {
+  const [glass, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLCanvasElement>(null)];
+  const width = useWidth(glass);
+  useSignalEffect(() => {
+    if (!canvas.current) return;
+    if (picture.value) paint(canvas.current, picture.value, width.value);
+    else canvas.current.width = 0;
+  });
+  const shape = { "--columns": columns.value, "--rows": rows.value };
+  return (
+    <section
+      class={`pane screen ${hasFocus.value ? "has-keys" : ""} ${isBlank.value ? "unused" : ""}`}
+      aria-label="Screen"
+    >
+      <div class="heading">
+        <h2>Screen</h2>
+        <Hint />
+        <button
+          type="button"
+          class="quiet enlarge"
+          aria-label="Large screen"
+          title="Large screen"
+          aria-pressed={isScreenLarge.value}
+          onClick={() => flip(isScreenLarge)}
+        >
+          <Icon name="large" />
+        </button>
+      </div>
+      <div class="bezel" style={shape}>
+        <div class="tube">
+          <div
+            ref={glass}
+            class="glass"
+            role="application"
+            aria-label="The machine's display and keyboard"
+            aria-describedby="screen-text"
+            tabIndex={0}
+            {...glassEvents}
+          >
+            <canvas ref={canvas} class={isPoster.value ? "poster" : ""} />
+          </div>
+          {isPoster.value && <p class="invitation">Press Run to play</p>}
+          {isBlank.value && <p class="blank">Nothing is drawn</p>}
+          <Cell />
+        </div>
+      </div>
+      <pre id="screen-text" class="unseen">
+        {text}
+      </pre>
+      <TouchKeys />
+      <StatusLine />
+    </section>
+  );
+}
+
+function Hint() {
+  let words = "";
+  if (hasFocus.value) words = "Keys go to the program";
+  else if (usesScreen.value && state.value === "running")
+    words = "Click the screen to give it keys";
+  else if (usesScreen.value) words = "Click a cell to see who wrote it";
+  return <span class="hint">{words}</span>;
+}
+
+function Cell() {
+  if (!chosen.value) return null;
+  const { row, column } = chosen.value;
+  const sides = `${row > rows.value / 2 ? "above" : ""} ${column > columns.value / 2 ? "before" : ""}`;
+  return (
+    <div class={`cell ${sides}`} style={{ "--row": row, "--column": column }}>
+      <div>
+        <span role="status">
+          Row {row}, column {column}
+        </span>
+        <button type="button" onClick={findWriter}>
+          Who wrote this?
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function TouchKeys() {
+  const button = (key: "left" | "up" | "down" | "right" | "space") => (
+    <button
+      key={key}
+      type="button"
+      aria-label={key.charAt(0).toUpperCase() + key.slice(1)}
+      onPointerDown={() => keyDown(key)}
+      onPointerUp={() => keyUp(key)}
+      onPointerLeave={() => keyUp(key)}
+      onClick={({ detail }) => detail === 0 && [keyDown(key), keyUp(key)]} // by keyboard
+    >
+      {key === "space" ? "Space" : <Icon name={key} />}
+    </button>
+  );
+  // A touch screen shows its keyboard only for a text field.
+  const onInput = ({ target }: Event) => {
+    const field = target as HTMLInputElement;
+    for (const key of field.value.match(/[ -~]/g) ?? []) keyDown(key);
+    field.value = "";
+  };
+  const onKeyDown = ({ key }: KeyboardEvent) => /^(Enter|Backspace)$/.test(key) && keyDown(key);
+  return (
+    <div class="touch-keys">
+      {(["left", "up", "down", "right", "space"] as const).map(button)}
+      <input
+        aria-label="Other keys"
+        placeholder="abc"
+        autocapitalize="off"
+        {...{ onInput, onKeyDown }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+// The machine's cells and font as pixels.
+import { fromBase64 } from "../bytes";
+import type { Picture } from "../protocol";
+import { catalog } from "../state/site";
+
+const CELL = 8;
+// As the bytes of an ImageData: red, green, blue and opaque.
+const COLOURS = new Uint32Array(
+  Uint8Array.from(
+    catalog.palette.flatMap((colour) =>
+      [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16)).concat(255),
+    ),
+  ).buffer,
+);
+const small = document.createElement("canvas");
+
+export function paint(canvas: HTMLCanvasElement, picture: Picture, shownWidth: number): void {
+  const [cells, font] = [fromBase64(picture.cells), fromBase64(picture.font)];
+  const [width, height] = [picture.columns * CELL, picture.rows * CELL];
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let cell = 0; cell < cells.length / 2; cell++) {
+    const [glyph, attribute] = [CELL * (cells[2 * cell] ?? 0), cells[2 * cell + 1] ?? 0];
+    const [ink = 0, paper = 0] = [COLOURS[attribute & 15], COLOURS[attribute >> 4]];
+    const corner = CELL * (Math.floor(cell / picture.columns) * width + (cell % picture.columns));
+    for (let y = 0; y < CELL; y++) {
+      const bits = font[glyph + y] ?? 0;
+      for (let x = 0; x < CELL; x++)
+        pixels[corner + y * width + x] = bits & (128 >> x) ? ink : paper;
+    }
+  }
+  resize(small, width, height).putImageData(image, 0, 0);
+  // Enlarged by a whole number, then smoothed down to fit: pixels stay both sharp and even.
+  const scale = Math.max(Math.ceil((shownWidth * devicePixelRatio) / width - 0.01), 1);
+  const context = resize(canvas, scale * width, scale * height);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(small, 0, 0, canvas.width, canvas.height);
+}
+
+export function resize(canvas: HTMLCanvasElement, width: number, height: number) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  return canvas.getContext("2d") as CanvasRenderingContext2D;
+}

@@ -1,0 +1,260 @@
+// The requests that host/web/service answers, each with its arguments and its result.
+import type { Contents, Texts } from "./catalog";
+
+/** Lines and columns count from 1. Column 0 is the whole line. Columns are code points. */
+export interface Place {
+  file: string;
+  line: number;
+  column?: number;
+  width?: number;
+}
+
+export interface Fix {
+  title: string;
+  edits: { place: Required<Place>; text: string }[];
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "note" | "fault" | "asleep" | "finding";
+  code: string;
+  message: string;
+  place: Place | null;
+  help: string;
+  facts: string[];
+  notes: { message: string; place: Place | null }[];
+  fixes: Fix[];
+}
+
+export interface Finding extends Diagnostic {
+  cycle: number;
+  witness: string | null;
+}
+
+/** As on a command line. One that is empty is not given. */
+export interface Options {
+  machine?: string;
+  seed?: string;
+  ram?: string;
+  misaligned?: string;
+  settings?: string;
+  dialect?: string;
+  /** The name of a key script among the files. */
+  keys?: string;
+  linked?: string[];
+}
+
+export interface Reading {
+  sources: string[];
+  /** The project's files that the program is made of. */
+  parts: string[];
+  isRunnable: boolean;
+  diagnostics: Diagnostic[];
+  /** Each file of the library comes once. */
+  library: Texts;
+}
+
+export interface Made {
+  address: number;
+  bytes: string;
+  text: string;
+  cycles: string;
+}
+
+export interface Listing {
+  made: Record<number, Made[]>;
+  costs: Record<number, string>;
+}
+
+export interface Hover {
+  column: number;
+  width: number;
+  title: string;
+  paragraphs: string[];
+  made: Made[];
+  fields: [string, string][];
+}
+
+export interface Picture {
+  columns: number;
+  rows: number;
+  cells: string;
+  font: string;
+  text: string;
+  /** Of the first cell. A poster has none. */
+  address?: number;
+}
+
+export type MoveName =
+  "start" | "run" | "step" | "over" | "out" | "interrupt" | "back" | "runBack" | "goto" | "writer";
+
+export interface Status {
+  state: "running" | "input" | "paused" | "exited" | "stuck";
+  /** The move under way, or else the last one. */
+  doing: MoveName;
+  /** Why it ended; empty while it is under way. */
+  reason: string;
+  words: string;
+  reports: Diagnostic[];
+  note: string;
+  usesScreen: boolean;
+  canStepOut: boolean;
+}
+
+export interface Register {
+  name: string;
+  value: number;
+  label: string | null;
+  bits?: { name: string; mask: number }[];
+}
+
+export interface Word {
+  address: number;
+  value: number | null;
+  label: string | null;
+  names?: string[];
+}
+
+export type Gate = "device" | "mie" | "mstatus" | "mtvec";
+
+export interface Source {
+  name: string;
+  gates: Record<Gate | "pending", boolean>;
+  handler: string;
+  code: string;
+  verdict: string;
+  shut: Partial<Record<Gate, string>>;
+  taken: number;
+  isServed: boolean;
+}
+
+export interface Lanes {
+  start: number;
+  end: number;
+  columns: number;
+  /** The cycle that the lanes reach so far. */
+  known: number;
+  isFull: boolean;
+  lanes: { name: string; shares: string }[];
+  /** The columns in which a person gave input. */
+  marks: number[];
+}
+
+export interface View {
+  screen: Picture;
+  status: Status;
+  clock: { cycle: number; newest: number };
+  position: {
+    place: Place | null;
+    /** In the library: the program's own line that has led there. */
+    caller: Place | null;
+    instruction: string;
+    part: number;
+    parts: number;
+  };
+  registers: { general: Register[]; csrs: Register[] };
+  console: { pieces: { text: string; isTyped?: true }[]; omitted: number };
+  memory: Word[];
+  stack: {
+    frames: {
+      routine: string;
+      place: Place | null;
+      trap: string | null;
+      words: Word[];
+      more: number;
+    }[];
+    more: number;
+  };
+  interrupts: { sources: Source[]; situation: string[] };
+  timeline: Lanes;
+  /** By file and line: cycles, and runs. */
+  profile: Record<string, Record<number, [number, number]>>;
+}
+
+export interface Wanted {
+  memory?: { start: number | null };
+  timeline?: { start: number; end: number | null; columns: number };
+  stack?: object;
+  interrupts?: object;
+  profile?: object;
+}
+
+/** What has changed on show, and in how many milliseconds to `poll`, if at all. */
+export interface News {
+  view: Partial<View>;
+  wait: number | null;
+}
+
+export type Breakpoints = Record<string, number[]>;
+
+/** A moment of a run. Only the service reads `changes`. */
+export interface Moment {
+  keys: string | null;
+  changes: unknown[];
+  cycle: number | "end" | null;
+}
+
+export interface Verdict {
+  findings: Finding[];
+  seconds: number;
+  ending: string;
+  usedTrialKeys: boolean;
+}
+
+export interface Check {
+  title: string;
+  passed: boolean;
+  earned: number;
+  points: number;
+  choice: string | null;
+  message: string;
+  case: string;
+  screen: string;
+  noReplay: string;
+  replay: string | null;
+}
+
+export interface Grade {
+  summary: string;
+  score: number;
+  maximum: number;
+  problem: string;
+  choices: Record<string, { required: number; extra: number }>;
+  checks: Check[];
+}
+
+type Spot = { file: string; line: number; column: number };
+type Nothing = Record<string, never>;
+
+export interface MachineRequests {
+  load: [Moment & { options: Options; breakpoints: Breakpoints }, News];
+  move: [{ name: MoveName; target?: number | string; length?: number }, News];
+  pause: [Nothing, News];
+  poll: [Nothing, News];
+  speed: [{ steps: number; times: number }, News];
+  breakpoints: [{ lines: Breakpoints }, News];
+  watch: [{ wanted: Wanted }, News];
+  key: [{ stroke: "press" | "hold" | "release"; key: string }, News];
+  feed: [{ line: string }, News];
+  write: [{ target: number | string; text: string }, News];
+  interrupt: [{ source: string }, News];
+}
+
+export interface Requests extends MachineRequests {
+  hello: [Nothing, string];
+  read: [Contents & { open: string; main: string; options: Options }, Reading];
+  listing: [{ file: string }, Listing];
+  hover: [Spot, Hover | null];
+  define: [Spot, Place | null];
+  complete: [
+    { file: string; before: string },
+    { label: string; kind: string; detail: string; info: string }[],
+  ];
+  decode: [{ name: string; data: string }, string];
+  address: [{ text: string }, number];
+  record: [Nothing, { changes: unknown[]; cycle: number }];
+  bugs: [
+    Contents & { sources: string[]; options: Options; keys: string | null; typed: string },
+    Verdict,
+  ];
+  grade: [Contents & { lab: string }, Grade];
+}

@@ -1,0 +1,155 @@
+// A set of files with their options, kept in step with a store so that no edit is lost.
+import { batch, computed, signal } from "@preact/signals";
+import type { Contents, Lab, Texts } from "../catalog";
+import type { Breakpoints, Moment, Options } from "../protocol";
+import { notify, wordsOf } from "./notices";
+import { type Store, type Version, versionIn, withVersion } from "./stores";
+
+export interface Arrangement {
+  open: string;
+  options: Options;
+  breakpoints: Breakpoints;
+}
+
+export interface Identity {
+  id: string;
+  title: string;
+  lab?: Lab | undefined;
+  /** For "Start again". */
+  originals?: Contents | undefined;
+}
+
+export class Project {
+  readonly files = signal<Texts>({});
+  readonly binaries = signal<Texts>({});
+  readonly open = signal("");
+  readonly options = signal<Options>({});
+  readonly breakpoints = signal<Breakpoints>({});
+  /** Why the store cannot be used just now. */
+  readonly trouble = signal("");
+  /** Where a link says to begin. */
+  moment: Moment | undefined;
+  /** Called before each edit. A link's project has no store until then. */
+  beforeEdit: (() => void) | undefined;
+
+  private readonly saved = signal<Texts>({});
+  private isSyncing = false;
+  private timer = 0;
+
+  readonly unsaved = computed(() => {
+    const [files, saved] = [this.files.value, this.saved.value];
+    const names = Object.keys({ ...files, ...saved });
+    return names.filter((name) => versionIn(files, name) !== versionIn(saved, name));
+  });
+
+  constructor(
+    public identity: Identity,
+    public store: Store | undefined,
+  ) {}
+
+  async begin(arrangement: Arrangement, contents?: Contents): Promise<void> {
+    if (contents) this.take(contents);
+    for (const [name, { text, was }] of this.store?.drafts?.() ?? []) {
+      this.files.value = withVersion(this.files.value, name, text);
+      this.saved.value = withVersion(this.saved.value, name, was);
+    }
+    await this.sync();
+    const names = Object.keys(this.files.value);
+    this.open.value ||= names.includes(arrangement.open) ? arrangement.open : (names[0] ?? "");
+    this.options.value = arrangement.options;
+    this.breakpoints.value = arrangement.breakpoints;
+  }
+
+  /** From now on the files live in `store`, which is empty. */
+  moveTo(identity: Identity, store: Store): void {
+    this.identity = identity;
+    this.store = store;
+    this.saved.value = {};
+    this.beforeEdit = undefined;
+  }
+
+  edit(name: string, text: Version): void {
+    this.beforeEdit?.();
+    this.files.value = withVersion(this.files.value, name, text);
+    this.keepDraft(name);
+    clearTimeout(this.timer);
+    if (this.store?.delay) this.timer = setTimeout(() => this.sync(), this.store.delay);
+    else void this.sync();
+  }
+
+  /** `name`, or else the first of `name-2`, `name-3`... that no file has. */
+  freeName(name: string): string {
+    let free = name;
+    for (let count = 2; versionIn(this.files.value, free) !== null; count++) {
+      free = name.replace(/(\.[^./]*)?$/, `-${count}$1`);
+    }
+    return free;
+  }
+
+  /** Save what was edited here, then take what was edited elsewhere. */
+  async sync(): Promise<void> {
+    const store = this.store;
+    if (!store || this.isSyncing) return;
+    this.isSyncing = true;
+    let trouble = "";
+    const note = (error: unknown) => {
+      trouble = wordsOf(error);
+    };
+    // A renamed file is deleted only once its new name is safe.
+    const isGone = (name: string) => versionIn(this.files.value, name) === null;
+    for (const name of this.unsaved.value.filter((name) => !isGone(name))) {
+      await this.save(store, name).catch(note);
+    }
+    for (const name of trouble ? [] : this.unsaved.value.filter(isGone)) {
+      await this.save(store, name).catch(note);
+    }
+    await store.load().then((contents) => contents && this.take(contents), note);
+    this.trouble.value = trouble;
+    this.isSyncing = false;
+    if (!trouble && this.unsaved.value.length) this.timer = setTimeout(() => this.sync(), 50);
+  }
+
+  private async save(store: Store, name: string): Promise<void> {
+    const text = versionIn(this.files.value, name);
+    const conflict = await store.save(name, { text, was: versionIn(this.saved.value, name) });
+    batch(() => {
+      this.saved.value = withVersion(this.saved.value, name, conflict ? conflict.theirs : text);
+      if (conflict && conflict.theirs !== null) this.keepBoth(name, conflict.theirs);
+    });
+    this.keepDraft(name);
+  }
+
+  private keepBoth(name: string, theirs: string): void {
+    const mine = versionIn(this.files.value, name);
+    this.files.value = withVersion(this.files.value, name, theirs);
+    if (mine === null) return;
+    const copy = this.freeName(name.replace(/(\.[^./]*)?$/, "-mine$1"));
+    this.files.value = withVersion(this.files.value, copy, mine);
+    this.keepDraft(copy);
+    if (!this.open.value || this.open.value === name) this.open.value = copy;
+    const words = `${name} was changed somewhere else while you edited it.`;
+    notify(`conflict ${name}`, `${words} Both are kept: your version is now ${copy}.`);
+  }
+
+  private keepDraft(name: string): void {
+    const [text, was] = [versionIn(this.files.value, name), versionIn(this.saved.value, name)];
+    this.store?.keep?.(name, { text, was });
+  }
+
+  private take({ files: theirs, binaries }: Contents): void {
+    let [files, saved] = [this.files.value, this.saved.value];
+    for (const name of Object.keys({ ...theirs, ...saved })) {
+      const text = versionIn(theirs, name);
+      if (text === versionIn(saved, name) || this.unsaved.value.includes(name)) continue;
+      files = withVersion(files, name, text);
+      saved = withVersion(saved, name, text);
+    }
+    batch(() => {
+      this.files.value = files;
+      this.saved.value = saved;
+      if (JSON.stringify(binaries) !== JSON.stringify(this.binaries.value)) {
+        this.binaries.value = binaries;
+      }
+    });
+  }
+}
