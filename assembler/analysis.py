@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
 from assembler import limits
 from assembler.diagnostics import AssemblyError, StatementError
@@ -42,11 +42,22 @@ class SourceSymbol:
     references: set[Location] = field(default_factory=set)  # wherever else its name is typed
 
 
-class Analysis(NamedTuple):
+@dataclass(frozen=True)
+class Analysis:
     diagnostics: tuple[Diagnostic, ...]
     rom: Rom | None = None
-    symbols: tuple[SourceSymbol, ...] = ()
     outputs: Sequence[LineBytes] = ()  # none without a ROM
+    _units: Sequence[Unit] = ()
+
+    @cached_property
+    def symbols(self) -> tuple[SourceSymbol, ...]:
+        """Found on first use: that takes as long as assembling, and errors should not wait."""
+        found: dict[tuple[str, Location], SourceSymbol] = {}  # two units may share a definition
+        units = [_UnitNames(unit, found, self.rom is not None) for unit in self._units]
+        exported = {name: symbol for unit in units for name, symbol in unit.exported()}
+        for unit in units:
+            unit.add_references(exported)
+        return tuple(found.values())
 
 
 def analyze(
@@ -64,13 +75,8 @@ def analyze(
         return Analysis(error.diagnostics)
     program = Program(files, machine, most_bytes, is_known_to_fit=True, is_for_editor=True)
     rom = attempt(sources, program, defines or {}, Budget())
-    found: dict[tuple[str, Location], SourceSymbol] = {}  # two units may include one definition
-    units = [_UnitNames(unit, found, rom is not None) for unit in program.units[: len(sources)]]
-    exported = {name: symbol for unit in units for name, symbol in unit.exported()}
-    for unit in units:
-        unit.add_references(exported)
     outputs = program.outputs if rom else ()
-    return Analysis(diagnostics_of(program), rom, tuple(found.values()), outputs)
+    return Analysis(diagnostics_of(program), rom, outputs, program.units[: len(sources)])
 
 
 class _UnitNames:

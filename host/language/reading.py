@@ -7,7 +7,7 @@ from pathlib import Path
 
 import roms
 from assembler import limits
-from assembler.analysis import analyze
+from assembler.analysis import SourceSymbol, analyze
 from assembler.driver import with_dialects
 from assembler.syntax.lexer import Line
 from assembler.syntax.source import Files, SourceFile
@@ -41,8 +41,8 @@ class Reading:
         """Assemble `sources`. They can include only what is `held`, and the library."""
         storage = Storage(_library() | {Path(name): data for name, data in held.items()})
         self.files = files = _EditorFiles(library=roms.LIBRARY, storage=storage)
-        found = analyze(sources, files, dialect=dialect, most_bytes=most_bytes)
-        self.diagnostics, self.rom, self.symbols, self.outputs = found
+        self._analysis = found = analyze(sources, files, dialect=dialect, most_bytes=most_bytes)
+        self.diagnostics, self.rom, self.outputs = found.diagnostics, found.rom, found.outputs
         # A ROM names files from the main source's folder.
         self._shown = {name: file.shown for name, file in files.sources.items()}
         self.texts = {file.shown: file.text for file in files.sources.values()}
@@ -50,6 +50,10 @@ class Reading:
         self.description = (self.rom or Rom).machine  # the class holds the default
         self._sources, self._dialect = sources, dialect
         self._statements: dict[str, dict[int, list[Line]]] = {}
+
+    @property
+    def symbols(self) -> Sequence[SourceSymbol]:
+        return self._analysis.symbols
 
     def shown(self, location: Location) -> Location:
         """A place that the ROM gave, with its file named as the editor does."""

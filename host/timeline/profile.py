@@ -91,7 +91,9 @@ class Profile:
     def _column(self, which: int) -> dict[int, int]:
         """Its values that are not 0, by address."""
         slots = np.flatnonzero(self._words[which])
-        addresses = self._memory.start + ALIGNMENT * slots
+        addresses = self._memory.start + ALIGNMENT * slots.astype(
+            np.int64
+        )  # a browser's has 32 bits
         return dict(zip(addresses.tolist(), self._words[which, slots].tolist(), strict=True))
 
     def _entries(self, history: Timeline) -> list[int]:

@@ -93,8 +93,9 @@ def test_a_runaway_still_ends():
 
 
 def test_a_source_that_cannot_be_read_is_a_diagnostic(tmp_path):
-    (found,), rom, symbols = analyze([tmp_path / "gone.s"], Files())
-    assert (found.code, rom, symbols) == ("unusable-file", None, ())
+    found = analyze([tmp_path / "gone.s"], Files())
+    assert [diagnostic.code for diagnostic in found.diagnostics] == ["unusable-file"]
+    assert (found.rom, found.symbols) == (None, ())
 
 
 @pytest.mark.parametrize(

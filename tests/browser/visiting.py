@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from playwright.sync_api import expect, sync_playwright
 
 VMWEB = [sys.executable, "-m", "host.cli.vmweb"]
-PATIENCE = int(os.environ.get("P", 60_000))  # milliseconds; a passing test never waits it out
+PATIENCE = 60_000  # milliseconds; a passing test never waits it out
 expect.set_options(timeout=PATIENCE)
 
 

@@ -49,3 +49,6 @@ def block(page, start):
     found = [b for b in BLOCKS if b.page == page and b.text.lstrip().startswith(start)]
     assert len(found) == 1, f"{len(found)} blocks of {page} start with {start!r}"
     return found[0]
+
+
+WEB_BLOCKS = [b for b in BLOCKS if b.language == "sh" and b.text.startswith("vmweb")]

@@ -8,7 +8,7 @@ import pytest
 
 from roms import FOLDER
 from tests.docs.desk import TIMER_SOLUTION, Desk, commands
-from tests.docs.pages import BLOCKS, block, files_of
+from tests.docs.pages import BLOCKS, WEB_BLOCKS, block, files_of
 from tests.host.samples import ROOT, start_vmrun
 from tick32 import Machine, assemble, load_keys, load_rom
 
@@ -23,7 +23,9 @@ ELSEWHERE = {
         *(b for b in BLOCKS if b.page == "testing.md" and b.language in ("text", "colors")),
     ],
 }
-DIAGRAMS = [b for b in BLOCKS if b.page in ("architecture.md", "engine.md") and not b.language]
+WITH_DIAGRAMS = ("architecture.md", "engine.md", "page.md")
+DIAGRAMS = [b for b in BLOCKS if b.page in WITH_DIAGRAMS and not b.language]
+RUN_BY_CI = block("page.md", "cd host/web/page")
 INSTALLING = [b for b in BLOCKS if b.language == "sh" and not commands(b.text)]
 LAB = "writing-a-lab.md"
 CHOICES = block(LAB, "[choices")
@@ -72,8 +74,8 @@ SHOWN = {
     ),
 }
 SPECIAL = {*SHOWN, *DIAGRAMS, *INSTALLING, *TRANSCRIPTS, *SESSIONS, *SAVED}
-SPECIAL |= {CHOICES, KEY_SCRIPT, GDB, *RECIPES.values()}
-SPECIAL.update(*ELSEWHERE.values())
+SPECIAL |= {RUN_BY_CI, CHOICES, KEY_SCRIPT, GDB, *RECIPES.values()}
+SPECIAL.update(*ELSEWHERE.values(), WEB_BLOCKS)  # tests/browser/test_manual.py runs the last
 PLAIN = {
     language: [b for b in BLOCKS if b.language == language and b not in SPECIAL]
     for language in ("asm", "python", "sh")

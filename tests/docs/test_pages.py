@@ -13,6 +13,7 @@ COMMANDS = {
     "vmcheck": "vmcheck.md",
     "vmdbg": "debugger.md",
     "vmrun": "vmrun.md",
+    "vmweb": "vmweb.md",
     "vmlab start": "vmlab.md",
     "vmlab check": "vmlab.md",
     "vmlab grade": "course.md",

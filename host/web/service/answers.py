@@ -4,6 +4,7 @@ A request is `{"id": 1, "do": NAME, ...arguments}`. Its reply has the same id, a
 an `error`, which is a sentence for a person.
 """
 
+import gc
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -35,6 +36,7 @@ class PageService:
             "hover": self._hover,
             "bugs": jobs.bugs,
             "grade": jobs.grade,
+            "expectLab": jobs.expect_lab,
             **{name: getattr(editing, name) for name in _EDITING.split()},
             **{name: getattr(debugging, name) for name in _DEBUGGING.split()},
         }
@@ -55,6 +57,7 @@ class PageService:
 
     def _hello(self) -> str:
         engine.prepare(observed=True)  # now, and not as a stall in the first game
+        gc.freeze()  # or each collection would search all the modules again
         return VERSION
 
     def _hover(self, file: str, line: int, column: int) -> Json | None:

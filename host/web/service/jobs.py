@@ -4,13 +4,16 @@ import re
 import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from host.web.service.project import held_files, read_program, setup_of
 from host.web.service.reports import Json, diagnostic_json
+from vm import engine
 from vm.base.errors import OptionError
 from vm.base.units import CLOCK_HZ
 
+_SHOWN = ("title", "passed", "earned", "points", "choice", "message", "case", "screen")
 _COMMANDS = re.compile(r"\n *see it: vmrun .*\n *vmdbg .*")  # the page has a button for that
 
 
@@ -51,6 +54,11 @@ class Jobs:
             "usedTrialKeys": verdict.trial_keys,
         }
 
+    def expect_lab(self) -> None:
+        """Get ready while the student reads the handout."""
+        import_module("host.course.grading")
+        engine.prepare()
+
     def grade(self, lab: str, files: dict[str, str], binaries: dict[str, str]) -> Json:
         """Only labs that the page was started with: their checks are Python, and get run."""
         from host.course.feedback import harmless, score_line
@@ -83,9 +91,6 @@ class Jobs:
                 for result in results
             ],
         }
-
-
-_SHOWN = ("title", "passed", "earned", "points", "choice", "message", "case", "screen")
 
 
 def _text_of(path: str | None) -> str:

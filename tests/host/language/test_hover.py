@@ -158,4 +158,4 @@ def test_comments(text, comment):
 
 def test_a_macro_has_its_expansion():
     found = hover(*pointed(".macro m\nnop\nret\n.endm\n‸m"))
-    assert [row.text for row in found.made] == ["nop", "ret"]
+    assert [row.text for row in found.made] == ["addi zero, zero, 0", "jalr zero, 0(ra)"]

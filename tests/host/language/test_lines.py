@@ -17,7 +17,7 @@ def test_a_line_has_its_instructions_with_labels():
             Made(RAM, "00012537", "lui a0, 0x12", "1"),
             Made(RAM + 4, "34550513", "addi a0, a0, 837", "1"),
         ],
-        3: [Made(RAM + 8, "fe051ce3", "bnez a0, top", "1/3")],
+        3: [Made(RAM + 8, "fe051ce3", "bne a0, zero, top", "1/3")],
         4: [Made(RAM + 12, "02b54533", "div a0, a0, a1", "38/2")],
     }
 
@@ -46,7 +46,9 @@ def test_a_long_line_ends_in_a_summary(text, last):
 
 
 def test_no_summary_when_the_rows_just_fit():
-    assert [row.text for row in made(f".rept {MOST_ROWS}\nnop\n.endr")[2]] == ["nop"] * MOST_ROWS
+    assert [row.text for row in made(f".rept {MOST_ROWS}\nnop\n.endr")[2]] == [
+        "addi zero, zero, 0"
+    ] * MOST_ROWS
 
 
 @pytest.mark.parametrize(

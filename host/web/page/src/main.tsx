@@ -1,7 +1,7 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
-import { forgetJobsWithTheirProject } from "./state/jobs";
+import { keepJobsReady } from "./state/jobs";
 import { keepRunning } from "./state/machine";
 import { openFirst, project } from "./state/projects";
 import { keepReading } from "./state/reading";
@@ -10,7 +10,7 @@ import { importFiles } from "./state/transfer";
 await openFirst();
 keepReading();
 keepRunning();
-forgetJobsWithTheirProject();
+keepJobsReady();
 render(<App />, document.body);
 
 effect(() => {

@@ -256,5 +256,6 @@ export interface Requests extends MachineRequests {
     Contents & { sources: string[]; options: Options; keys: string | null; typed: string },
     Verdict,
   ];
+  expectLab: [Nothing, null];
   grade: [Contents & { lab: string }, Grade];
 }

@@ -60,6 +60,14 @@ const sizeLimit = EditorState.changeFilter.of(({ newDoc, startState }) => {
   return fits;
 });
 
+// Following a run must not scroll the whole page, which on a phone would hide the screen.
+const scrollsAlone = EditorView.scrollHandler.of((view, { head }, { y }) => {
+  if (view.hasFocus) return false;
+  const [{ top, height }, box] = [view.lineBlockAt(head), view.scrollDOM];
+  if (y === "center") box.scrollTop = top + (height - box.clientHeight) / 2;
+  return true;
+});
+
 function newState(owner: Project, file: string, doc: string): EditorState {
   const isOwn = versionIn(owner.files.peek(), file) !== null;
   const passOn = EditorView.updateListener.of(({ state, docChanged, transactions }) => {
@@ -77,7 +85,14 @@ function newState(owner: Project, file: string, doc: string): EditorState {
     extensions: [
       [breakpoints, marks, help(file), /\.keys$/i.test(file) ? [] : assembly],
       [history(), drawSelection(), highlightSpecialChars(), highlightSelectionMatches()],
-      [search({ top: true }), keys, sizeLimit, passOn, indentUnit.of(" ".repeat(INDENT))],
+      [
+        search({ top: true }),
+        keys,
+        sizeLimit,
+        scrollsAlone,
+        passOn,
+        indentUnit.of(" ".repeat(INDENT)),
+      ],
       [EditorState.tabSize.of(8), EditorState.readOnly.of(!isOwn)],
       EditorView.contentAttributes.of({
         "aria-label": label,

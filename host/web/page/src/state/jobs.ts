@@ -7,6 +7,7 @@ import { scriptOf, view } from "./machine";
 import { complain, notify } from "./notices";
 import { project } from "./projects";
 import { caughtUp, reading } from "./reading";
+import { loading } from "./service";
 
 type Kind = "bugs" | "grade";
 /** With the texts that it is about. */
@@ -70,11 +71,19 @@ export function checkLab(lab: string): void {
   });
 }
 
-export function forgetJobsWithTheirProject(): void {
+export function keepJobsReady(): void {
   effect(() => {
     void project.value;
     cancel();
     verdict.value = undefined;
     grade.value = undefined;
+  });
+  // After the first service, so that two Pythons do not start at once.
+  effect(() => {
+    if (project.value.identity.lab && loading.value === null && !connection) {
+      connected()
+        .ask("expectLab", {})
+        .catch(() => {});
+    }
   });
 }

@@ -26,12 +26,14 @@ export const formats = {
   Stack: preference<Format>("format/stack", "auto"),
 };
 
+const hasRoom = !isEmbedded && innerWidth >= 1500 && innerHeight >= 900;
+
 export const unfolded = {
   Console: preference("console", true),
   Registers: preference("registers", true),
-  Memory: preference("memory", false),
-  Stack: preference("stack", false),
-  Interrupts: preference("interrupts", false),
+  Memory: preference("memory", hasRoom),
+  Stack: preference("stack", hasRoom),
+  Interrupts: preference("interrupts", hasRoom),
   Timeline: preference("timeline", !isEmbedded),
 };
 
