@@ -90,3 +90,14 @@ def test_it_fits_each_size_of_screen_and_of_type(tab):
                 expect(tab.button(name)).to_be_in_viewport(ratio=1)
             expect(tab.part("Screen")).to_be_in_viewport()
             assert tab.part("Editor").bounding_box()["height"] > 200, (title, size, width)
+
+
+def test_on_a_phone_following_the_current_line_does_not_scroll_the_page(visitor, site):
+    phone = {"viewport": {"width": 390, "height": 740}, "has_touch": True}
+    tab = visitor(**phone)(site).says("Ready")
+    tab.press("Run")
+    tab.says("Running").press("Pause")
+    tab.is_at("call    trap_wait")
+    tab.press("Next interrupt")
+    tab.says("handler")
+    expect(tab.display).to_be_in_viewport(ratio=1)
