@@ -14,6 +14,14 @@ from playwright.sync_api import expect
 from tests.browser.visiting import export, hosted, served
 
 FIRST_LINK = Path(__file__).parents[1] / "compatibility" / "link1.txt"
+READS_A_KEY = """\
+.include "machine.inc"
+        li      s0, KEY_STATUS
+poll:   lw      t0, 0(s0)
+        beqz    t0, poll
+        lw      a5, 4(s0)
+        ebreak
+"""
 FILL_THE_STORE = """() => {
     for (let size = 1 << 22, n = 0; size; n++) {
         try { localStorage.setItem(n, "x".repeat(size)); } catch { size >>= 1; }
@@ -111,6 +119,15 @@ def test_the_first_version_of_links_opens_embedded_too(new_tab, site):
     with tab.page.context.expect_page() as opened:
         tab.press("Open in a new tab")
     expect(opened.value.get_by_role("button", name="Examples and labs")).to_be_visible()
+
+
+def test_an_embedded_program_shows_its_registers_and_gets_keys(visitor, site):
+    link = f"{site}#embed={link_with(files={'a.s': READS_A_KEY}, cycle=None)}"
+    tab = visitor(viewport={"width": 760, "height": 640})(link).says("Ready")
+    expect(tab.word("a5")).to_be_in_viewport(ratio=1)
+    tab.press("Run")
+    tab.says("Running").keyboard.press("a")
+    tab.holds(a5=97)
 
 
 def test_bad_links_get_a_plain_message_and_cost_no_work(tab):

@@ -50,7 +50,7 @@ export function share(): void {
 }
 
 function ShareDialog({ code, moment, names }: Awaited<ReturnType<typeof presentCode>>) {
-  const frame = `<iframe src="${linkTo(code, "embed")}" title="Tick32" loading="lazy" width="100%" height="560"></iframe>`;
+  const frame = `<iframe src="${linkTo(code, "embed")}" title="Tick32" loading="lazy" width="100%" height="640"></iframe>`;
   const when =
     typeof moment.cycle === "number"
       ? `at cycle ${grouped(moment.cycle)}, with all the input of this run`
