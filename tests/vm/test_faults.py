@@ -14,7 +14,7 @@ TIMER_ON = "li t0, 0x80; csrw mie, t0"
 # The line that the report must show is the second.
 CASES = [
     ("la t0, table\n lw a0, 1(t0)" + TABLE, "<table+1>", "not a multiple of 4", "count bytes"),
-    ("la t0, odd\n lw a0, 0(t0)" + TABLE, "`.balign 4` on the line before `odd:`", "allow`"),
+    ("la t0, odd\n lw a0, 0(t0)" + TABLE, "`.align 2` on the line before `odd:`", "allow`"),
     ("addi sp, sp, -6\n sw ra, 0(sp)", "sp itself is misaligned"),
     ("nop\n lw a0, 8(a1)", "null pointer: a1 is 0", "0x00000008"),
     ("nop\n sh a0, 1(a1)", "null pointer: a1 is 0"),

@@ -61,8 +61,9 @@ def _advise_on_alignment(
     elif line and line.file.endswith((".c", ".h")):
         advice = "was a pointer cast to a wider type? Copy the bytes with `memcpy` instead"
     elif (label := board.rom.label_at(address)) and "+" not in label:
-        advice = f"put `.balign {size}` on the line before `{label}:`"
-        fixes = add_before_label(board.rom, label, f".balign {size}")
+        align = f".align {size.bit_length() - 1}"
+        advice = f"put `{align}` on the line before `{label}:`"
+        fixes = add_before_label(board.rom, label, align)
     else:
         unit = "word" if size == 4 else "half-word"
         advice = f"addresses count bytes: the next {unit} of an array is {size} further on, not 1"

@@ -164,7 +164,7 @@ def _diagnose_jump(board: Board, source: int, target: int, problem: str) -> Diag
         )
         return Diagnosis("bad-mret", f"`mret` {goes}", source, advice)
     if mnemonic != "jalr":
-        advice = "put `.balign 4` after data in the code"
+        advice = "put `.align 2` after data in the code"
         return Diagnosis("misaligned-jump", f"`{mnemonic}` {goes}", source, advice)
     base = isa.REGISTER_NAMES[op.rs1]
     goes = goes if target else "follows a null pointer: it goes to 0x00000000"
