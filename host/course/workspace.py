@@ -1,15 +1,23 @@
 """A student's folder for one lab."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from host.course.lab import Lab, LabError, bundled_labs, find_bundled
+from vm.base.decoding import decode_text
+
+HANDOUT = "handout.md"
 
 _MARKER = ".vmlab"  # holds the name of the lab that the folder was started from
 _OWN_LAB = "own"
 _PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".gif")
+_SHOWN_PICTURE = re.compile(r"!\[[^]\n]*\]\(([^)\s]+)")
+# It may hold an earlier text, such as the solution that a starter was cut from.
+_BACKUP = re.compile(r"(?i).*(~|\.(bak|old|orig|sw[a-p]))|#.*#")
 
 
 def start(lab: Lab, folder: Path) -> tuple[list[Path], list[Path]]:
@@ -55,6 +63,23 @@ def lab_of(work: Path) -> Lab:
     return labs[0]
 
 
+def handout_of(lab: Lab) -> str:
+    path = lab.folder / HANDOUT
+    return decode_text(path.read_bytes()) if path.is_file() else ""
+
+
+def pictures_of(lab: Lab) -> list[Path]:
+    """Those beside the handout, and those that it shows from a folder of the lab."""
+    shown = (lab.folder / unquote(name) for name in _SHOWN_PICTURE.findall(handout_of(lab)))
+    inside = (path for path in shown if path.is_relative_to(lab.folder) and ".." not in path.parts)
+    paths = {*lab.folder.glob("[!.]*"), *inside}
+    return sorted(p for p in paths if p.suffix.lower() in _PICTURES and os.path.isfile(p))
+
+
+def is_backup(name: str) -> bool:
+    return bool(_BACKUP.fullmatch(name))
+
+
 def _marked(folder: Path) -> str:
     if not os.path.isfile(folder / _MARKER):
         return ""
@@ -63,11 +88,10 @@ def _marked(folder: Path) -> str:
 
 
 def _handed_out(lab: Lab) -> Iterator[tuple[Path, Path]]:
-    for path in sorted(lab.folder.iterdir()):
-        if path.name == "handout.md" or path.suffix.lower() in _PICTURES:
-            yield Path(path.name), path
+    for path in sorted([*lab.folder.glob(HANDOUT), *pictures_of(lab)]):
+        yield path.relative_to(lab.folder), path
     for path in sorted(lab.starter.rglob("*")):
-        if path.is_file():
+        if path.is_file() and not is_backup(path.name):
             yield path.relative_to(lab.starter), path
 
 

@@ -13,11 +13,10 @@ from typing import Any
 import roms
 import vm.machines
 from host.course.lab import Lab, LabError, bundled_labs, find_lab
-from host.course.workspace import lab_of
+from host.course.workspace import handout_of, lab_of, pictures_of
 from host.language.includes import PROGRAM_SUFFIXES, reached_from
 from host.web import limits
 from host.web.folder import FolderContents, WorkFolder
-from vm.base.decoding import decode_text
 from vm.base.text import printable
 from vm.version import VERSION
 
@@ -131,16 +130,16 @@ def _sentence(words: str) -> str:
 
 
 def _lab_entry(name: str, lab: Lab) -> dict[str, Any]:
-    handout = lab.folder / "handout.md"
     return {
         "id": name,
         "title": lab.title,
         "main": lab.source,
-        "handout": decode_text(handout.read_bytes()) if handout.is_file() else "",
-        "pictures": {
-            path.name: f"data:image/{kind};base64,{b64encode(path.read_bytes()).decode()}"
-            for path in sorted(lab.folder.glob("[!.]*"))
-            if (kind := _PICTURE_TYPES.get(path.suffix.lower())) and path.is_file()
-        },
+        "handout": handout_of(lab),
+        "pictures": {p.relative_to(lab.folder).as_posix(): _data_url(p) for p in pictures_of(lab)},
         **contents_json(WorkFolder(lab.starter).read()),
     }
+
+
+def _data_url(picture: Path) -> str:
+    kind = _PICTURE_TYPES[picture.suffix.lower()]
+    return f"data:image/{kind};base64,{b64encode(picture.read_bytes()).decode()}"

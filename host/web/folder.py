@@ -146,6 +146,8 @@ class _Scan:
 
     def _load(self, name: str) -> None:
         root = self._folder.root
+        if name.startswith(("../", "/")):
+            self._faults[name] = "it is outside the folder, so name a folder that holds it too"
         if not is_plain(name) and name not in self._names:
             return
         self._stamps[name] = _stamp(root / name)

@@ -46,6 +46,16 @@ def test_start_never_overwrites(tmp_path, capsys):
     assert "timer.s (already there" in out and "holds another lab" in err
 
 
+def test_start_gives_the_handout_s_pictures_and_no_backup(tmp_path):
+    make_lab(tmp_path / "lab")
+    files = dict.fromkeys(["lab/img/a.svg", "lab/img/b.svg", "far.svg"], "<svg/>")
+    files |= dict.fromkeys(["lab/starter/double.s", "lab/starter/double.s~"], RIGHT)
+    write(tmp_path, files | {"lab/handout.md": "![](img/a.svg) ![](../far.svg)"})
+    assert main(["start", "./lab", "work"]) == 0
+    given = {path.name for path in (tmp_path / "work").rglob("*")}
+    assert given == {".vmlab", "handout.md", "double.s", "img", "a.svg"}
+
+
 def test_check_knows_the_lab_of_a_folder(tmp_path, monkeypatch, capsys):
     assert main(["check"]) == 2
     main(["start", "timer", "work"])

@@ -21,15 +21,17 @@ SECRET = b"# 31337 is the secret\n"
 CHECK = b"import pytest, tick32\n@pytest.mark.points(1)\ndef test_it(submission):\n    %s\n"
 PUBLIC = {
     "lab.toml": b'version = 1\ntitle = "Own"\nsource = "main.s"',
-    "handout.md": b"# Own",
+    "handout.md": b"# Own ![](img/a.png)",
+    **dict.fromkeys(["img/a.png", "cases/1.txt", "parts/a.py"], b""),
     "starter/main.s": b"_start: nop",
-    "test_open.py": CHECK % b"pass",
+    "test_open.py": CHECK % b"from .parts import a; folder = 'cases'",
 }
 PRIVATE = {
     "hidden/lab.toml": b"seeds = [31337]",
     **dict.fromkeys(["hidden/test_more.py", "hidden/a.keys", "reference.s", "old/a.s~"], SECRET),
     **dict.fromkeys(["starter/Solution.s", "answers.py", "grades/all.csv", ".git/a.s"], SECRET),
-    "solved.svg": SECRET,
+    **dict.fromkeys(["solved.svg", "starter/main.s~", "starter/main.s.bak", "img/b.png"], SECRET),
+    **dict.fromkeys(["out/grades.csv", "roster.csv", "hidden_tests/test_a.py", "a.py.bak"], SECRET),
 }
 
 
@@ -84,6 +86,7 @@ def test_nothing_private_is_published(home, capsys, path):
     names = {name.removeprefix("labs/own/") for name in files if name.startswith("labs/")}
     assert names == {*PUBLIC, "starter/more.s"}
     folder = json.loads(files["catalog.json"])["folder"]
+    assert list(json.loads(files["catalog.json"])["labs"][-1]["pictures"]) == ["img/a.png"]
     assert (len(folder["files"]), folder["binaries"]) == (2, {})
     report = capsys.readouterr().out
     assert all(f"  {name}\n" in report for name in (*names, *folder["files"]))
@@ -96,6 +99,13 @@ def test_a_path_that_is_itself_private(home, capsys, path):
     assert main([f"course/{path}", "--export", "site"]) == 2
     assert "may be published" in capsys.readouterr().err
     assert not (home / "site").exists()
+
+
+def test_an_include_from_outside_the_folder_is_told_of(home, capsys):
+    write_tree({"week/a.s": b'.include "../all.inc"', "all.inc": SECRET}, home)
+    assert main(["week", "--export", "site"]) == 0
+    assert "../all.inc is left out: it is outside the folder" in capsys.readouterr().out
+    assert b"31337" not in (home / "site" / "catalog.json").read_bytes()
 
 
 def test_names_like_a_solution(home):

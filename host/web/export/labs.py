@@ -1,24 +1,29 @@
 """The public part of a lab, and a trial of whether its checks can do without the rest."""
 
 import os
+import re
 from pathlib import Path
 
-from host.course.lab import HIDDEN, Lab, LabError, load_lab
+from host.course.lab import HIDDEN, SETTINGS, Lab, LabError, load_lab
+from host.course.workspace import HANDOUT, pictures_of
 from host.web.export.destination import is_export
 from host.web.export.packs import write_tree
 from host.web.export.privacy import why_private
 from host.web.folder import FolderContents, Unusable, left_out, read_limited
 from host.web.names import is_environment, is_passed_over
+from vm.base.decoding import decode_text
 
 _ADVICE = (
     "help: everything that the open checks use is public. Move a check that needs a secret into "
-    f"{HIDDEN}/, or the file into starter/ under a name that is not like a solution's"
+    f"{HIDDEN}/, or the file into starter/ under a name that is not like a solution's. A check "
+    "must name each file or folder of data in quotes"
 )
 
 
 def public_part(lab: Lab) -> FolderContents:
     """All its files are `binaries`, as they are on the disk."""
     part, waiting = FolderContents(), [lab.folder]
+    needed = _needed(lab)
     while waiting:
         for path in sorted(waiting.pop().iterdir()):
             if is_passed_over(path.name) or is_export(path) or is_environment(path):
@@ -26,6 +31,8 @@ def public_part(lab: Lab) -> FolderContents:
             name = path.relative_to(lab.folder).as_posix()
             try:
                 _require_public(path, lab.folder)
+                if not any(path.is_relative_to(it) or it.is_relative_to(path) for it in needed):
+                    raise Unusable("neither the handout nor an open check uses it")
                 if path.is_dir() and not path.is_symlink():
                     waiting.append(path)
                 else:
@@ -33,6 +40,20 @@ def public_part(lab: Lab) -> FolderContents:
             except Unusable as error:
                 part.skipped.append(left_out(name + "/" * path.is_dir(), str(error)))
     return part
+
+
+def _needed(lab: Lab) -> list[Path]:
+    """Anything else in the folder, such as a rubric or a class list, is the instructor's own."""
+    modules = [path for path in lab.folder.glob("*.py") if path.is_file()]
+    code = "\n".join(decode_text(path.read_bytes()) for path in modules)
+
+    def is_named(path: Path) -> bool:
+        """As a file or folder in quotes, or as a package."""
+        name = re.escape(path.name)
+        return bool(re.search(rf"""["'/]{name}["'/]|from \.( import .*\b)?{name}\b""", code))
+
+    usual = [lab.folder / SETTINGS, lab.folder / HANDOUT, lab.starter, *pictures_of(lab)]
+    return [*usual, *modules, *filter(is_named, lab.folder.iterdir())]
 
 
 def _require_public(path: Path, top: Path) -> None:

@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 
 from host.course.lab import HIDDEN, SETTINGS
+from host.course.workspace import is_backup
 
 _LIKE_A_SOLUTION = re.compile(
     r"(?i)(?<!re)sol(ution|ved)|answer|(?<![a-z])(sol|soln|ans)s?(?![a-z])"
 )
 _FOLDERS_OF_SOLUTIONS = ("solution", "solutions", "answers")
-# Also an editor's backup of one, and what is made from one.
+# Also what is made from one.
 _LIKE_A_PROGRAM = re.compile(r"(?i)\.(s|asm|inc|c|lst|o|rom|elf|zip|tar|tgz|7z)(?![a-z0-9])")
 _SOLUTION = "it is named like a solution"
 
@@ -22,6 +23,8 @@ def why_private(path: Path, top: Path) -> str | None:
         return "it is hidden from students"
     if any(map(_LIKE_A_SOLUTION.search, names)):
         return _SOLUTION
+    if any(map(is_backup, names)):
+        return "it is named like a backup"
     for lab in (folder for folder in path.parents if os.path.isfile(folder / SETTINGS)):
         part = path.relative_to(lab).parts[0].lower()
         if part == HIDDEN:

@@ -10,7 +10,7 @@ from host.web.assets import BUILT, require_page
 from host.web.catalog import GAMES, folder_entry, make_catalog
 from host.web.export.destination import check_destination, is_export, replace_site
 from host.web.export.labs import public_part, tried_copy
-from host.web.export.packs import files_under
+from host.web.export.packs import Tree, digest, files_under
 from host.web.export.privacy import why_private_in_work
 from host.web.export.runtime import runtime_files
 from host.web.folder import FolderContents, WorkFolder
@@ -37,11 +37,21 @@ def export_site(destination: Path, path: Path | None, labs: Mapping[str, Lab]) -
 
     require_page()
     site = runtime_files(labs, {name: part.binaries for name, part in parts.items()})
-    site |= files_under(BUILT) | {"catalog.json": json.dumps(catalog).encode(), ".nojekyll": b""}
+    catalog["build"], page = _stamped(files_under(BUILT))
+    site |= page | {"catalog.json": json.dumps(catalog).encode(), ".nojekyll": b""}
     site |= {f"posters/{game}.json": poster(game) for game in GAMES}
     replace_site(destination, site)
     megabytes = sum(map(len, site.values())) / 1e6
     return [*report, f"The site is in {destination} ({megabytes:.0f} MB)."]
+
+
+def _stamped(page: Tree) -> tuple[str, Tree]:
+    """A browser may keep a file for days, so each build of the page has addresses of its own."""
+    build = digest(b"".join(page[name] for name in sorted(page)))
+    index = page["index.html"].decode()
+    for name in ("page.js", "page.css"):
+        index = index.replace(f'"{name}"', f'"{name}?{build}"')
+    return build, page | {"index.html": index.encode()}
 
 
 def _public_work(path: Path) -> WorkFolder:
