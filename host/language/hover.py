@@ -93,7 +93,7 @@ def _services(description: Description, machine: Machine | None) -> list[str]:
         f"`{number}` {name}" + (f" ({', '.join(arguments)})" if arguments else "")
         for number, (name, arguments) in services.items()
     ]
-    told = [f"The number in `{register}` chooses the service: {'; '.join(listed)}."]
+    told = [f"The number in `{register}` chooses the service:", "\n".join(listed)]
     if machine:
         number = machine.regs[register]
         name = services[number].name if number in services else "no service"

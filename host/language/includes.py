@@ -58,10 +58,11 @@ def reached_from(name: str, text_of: Callable[[str], str | None]) -> list[str]:
 def program_of(name: str, texts: Mapping[str, str], usual: str = "") -> str:
     """The source to assemble for someone who is looking at the file `name`."""
     graph = _IncludeGraph(texts.get)
-    if usual in texts and name in graph.reached_from(usual):
-        return usual
     programs = [other for other in sorted(texts) if other.lower().endswith(PROGRAM_SUFFIXES)]
     reach = {other: graph.reached_from(other) for other in programs}
     holders = [other for other in programs if name in reach[other]]
+    is_a_part = any(usual in reach[other][1:] for other in holders)
+    if usual in texts and name in graph.reached_from(usual) and not is_a_part:
+        return usual
     fallback = usual if usual in texts else next(iter(programs), name)
     return max(holders, key=lambda other: len(reach[other]), default=fallback)

@@ -31,6 +31,10 @@ def test_axe_finds_nothing(visitor, site, scheme):
         expect(tab.dialog).to_be_visible()
         assert_accessible(tab)
         tab.press("Close")
+    tab.press("Help", "Look up instructions, services and devices")
+    expect(tab.dialog).to_contain_text("MTIMECMP")
+    assert_accessible(tab)
+    tab.press("Close")
     tab.open("The timer interrupt")
     assert_accessible(tab)
     tab.press("Check")
@@ -48,6 +52,9 @@ def test_all_of_it_works_by_keyboard_alone(tab):
             tab.keyboard.press("Tab")
         pytest.fail("Tab does not lead there")
 
+    for key in ("Tab", "Enter"):
+        tab.keyboard.press(key)
+    expect(tab.source).to_be_focused()
     tab_to(tab.button("Examples and labs"))
     tab.keyboard.press("Enter")
     tab_to(tab.dialog.get_by_role("button", name="Colors"))

@@ -15,6 +15,7 @@ EXIT = "li a7, 10\necall\n"
 def test_errors_come_as_one_types_and_a_click_mends_them(tab):
     tab.program(f"li a0, 1\n{EXIT}").write(f"# é 🐍\n/* 🐍 */ mov a1, a0\n{EXIT}")
     expect(tab.part("Problems")).to_contain_text("main.s:2 unknown instruction mov")
+    expect(tab.part("Screen").get_by_role("button", name="main.s:")).to_have_text(["main.s:2"])
     tab.press("Run")
     expect(tab.source).to_be_focused()
     tab.press("Fix it")
@@ -80,6 +81,46 @@ def test_several_files_import_and_download(tab):
         assert archive.read("main.s").decode() == main
 
 
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return stream.getvalue()
+
+
+def test_work_from_another_computer_is_what_gets_handed_in(tab):
+    tab.open("Lab 1").downloaded("Download to hand in")
+    expect(tab.notices).to_contain_text("still the starter")
+    work = {"hailstone.s": '.include "io/exit.inc"\n', "io/exit.inc": EXIT}
+    tab.import_file("work.zip", zipped(work | {"__MACOSX/._hailstone.s": "\0", "photo.png": "\0"}))
+    expect(tab.source).to_have_accessible_name("Source of io/exit.inc")
+    expect(tab.notices).to_be_empty()
+    with zipfile.ZipFile(io.BytesIO(tab.downloaded("Download to hand in")[1])) as archive:
+        assert {name: archive.read(name).decode() for name in archive.namelist()} == work
+    expect(tab.notices).to_contain_text("Hand it in as your course asks")
+
+    tab.import_file("hailstone.s", b"mov a0, a1\n")
+    tab.press("Replace hailstone.s")
+    assert tab.downloaded("Download to hand in") == ("hailstone.s", b"mov a0, a1\n")
+    expect(tab.notices).to_contain_text("has errors")
+    for data, words in (
+        (zipped(work)[:-30], "is damaged"),
+        (zipped({"a.png": ""}), "holds no source"),
+        (zipped({"a.s": "#" * 2**21}), "over the limit of 1 MiB"),
+    ):
+        tab.import_file("bad.zip", data)
+        expect(tab.notices).to_contain_text(words)
+    tab.press("Files")
+    expect(tab.dialog).not_to_contain_text("Delete hailstone.s")
+
+
+def test_the_reference_can_be_searched(tab):
+    tab.press("Help", "Look up instructions, services and devices")
+    tab.keyboard.type("timer deadline")
+    expect(tab.dialog.get_by_role("term")).to_have_text(["MTIMECMP 0x02004000"])
+
+
 def test_a_source_that_takes_for_ever_does_not_block_the_next(tab):
     tab.program("nop\n").write(".rept 900000\nli a0, 123456\n.endr\n")
     tab.says("Assembling")
@@ -121,6 +162,8 @@ def test_a_lab_gives_the_points_of_vmlab_check(tab, tmp_path):
     tab.press("Check")
     expect(tab.part("Lab").get_by_role("status")).to_have_text(f"Score: {grade.score:g} of 10.")
     assert tab.downloaded("Download to hand in") == ("timer.s", work.encode())
+    tab.press("Examples and labs")
+    expect(tab.dialog).to_contain_text(f"Last check: {grade.score:g} of 10")
 
 
 def test_a_check_can_be_stopped(tab):
@@ -135,7 +178,9 @@ def test_an_instructor_s_lab_is_only_text_and_has_no_hidden_checks(tab):
     lab = tab.part("Lab")
     expect(lab).to_contain_text("<script>document.title = 'taken'</script>")
     expect(lab).to_contain_text("a < b && bold")
-    assert lab.locator("img, a, script").count() == 0
+    expect(lab).not_to_contain_text("for the tutors")
+    expect(lab.locator("img, a, script")).to_have_attribute("alt", "a figure")
+    expect(lab.get_by_role("img")).to_have_js_property("naturalWidth", 9)
     tab.press("Check")
     expect(lab).to_contain_text("Score: 0 of 3.")
     expect(lab).to_contain_text("printed <b>4</b>")

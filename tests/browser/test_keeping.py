@@ -1,6 +1,7 @@
 """Work is never lost, and links open at their moment."""
 
 import json
+import os
 import re
 import time
 import zlib
@@ -57,6 +58,20 @@ def test_work_outlasts_a_reload_an_example_and_a_second_tab(tab, new_tab, site):
     expect(tab.source).to_contain_text("from the second tab")
     tab.press("Files", "Start again from the original", "Start again")
     expect(second.source).to_contain_text("# Snake: eat the digits")
+
+
+def test_text_that_was_typed_over_can_be_brought_back(tab):
+    tab.program(READS_A_KEY).write("x")
+    tab.open("Hello").press("Examples and labs")
+    tab.dialog.get_by_role("button", name="My program").click()
+    expect(tab.source).to_have_text("x")
+    tab.source.press("Control+z")
+    expect(tab.source).to_contain_text("ebreak")
+    tab.write("y")
+    tab.page.reload()
+    tab.press("Files", "Earlier versions")
+    tab.dialog.get_by_role("button", name="main.s 6 lines").click()
+    expect(tab.source).to_contain_text("ebreak")
 
 
 def test_a_full_store_is_told_of_and_loses_nothing(tab):
@@ -128,6 +143,11 @@ def test_an_embedded_program_shows_its_registers_and_gets_keys(visitor, site):
     tab.press("Run")
     tab.says("Running").keyboard.press("a")
     tab.holds(a5=97)
+
+
+def test_a_link_survives_an_e_mail(new_tab, site):
+    code = link_with()
+    expect(new_tab(f"{site}#share={code[:40]}%20{code[40:]}).").clock).to_have_text("10")
 
 
 def test_bad_links_get_a_plain_message_and_cost_no_work(tab):
@@ -205,6 +225,23 @@ def test_a_link_cannot_reach_the_served_folder(new_tab, work):
         expect(tab.part("Editor")).to_contain_text("Saved")
         tab.open("work")
     assert (work / "a.s").read_bytes() == before
+
+
+def test_a_browser_that_has_kept_an_export_gets_the_next(new_tab, work, tmp_path):
+    site = tmp_path / "site"
+    export(site, work)
+    (site / "index.html").write_text(re.sub(r"\?\w+", "?old", (site / "index.html").read_text()))
+    catalog = json.loads((site / "catalog.json").read_text()) | {"build": "old"}
+    (site / "catalog.json").write_text(json.dumps(catalog))
+    for path in site.iterdir():
+        os.utime(path, (1e9, 1e9))  # a browser keeps an old file for longer
+    with hosted(site) as url:
+        new_tab(url).says("Ready").page.close()
+        (work / "a.s").write_text("li a0, 2 # week two\n")
+        export(site, work)
+        tab = new_tab(url)
+        expect(tab.page.locator("script")).not_to_have_attribute("src", "page.js?old")
+        expect(tab.source).to_contain_text("week two")
 
 
 def test_an_export_starts_with_its_files_and_edits_while_python_loads(new_tab, work, tmp_path):

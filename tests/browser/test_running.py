@@ -155,6 +155,21 @@ def test_touch_buttons_give_keys(visitor, site):
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+def test_a_forgotten_gate_is_pointed_out(tab):
+    tab.open("Lab 5").write("la t0, h\ncsrw mtvec, t0\nli t0, 0x80\ncsrs mie, t0\ns: j s\nh: mret")
+    tab.press("Run")
+    expect(tab.part("Screen")).to_contain_text("No timer interrupt has come, because")
+    tab.press("Show the gates")
+    expect(tab.part("Interrupts").get_by_role("img")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_folded_screen_makes_room_until_a_program_draws(tab):
+    tab.program(CALLS).press("Memory", "Screen")
+    assert tab.part("Memory").bounding_box()["x"] == tab.part("Console").bounding_box()["x"]
+    tab.open("Colors").press("Run")
+    expect(tab.button("Screen")).to_have_attribute("aria-expanded", "true")
+
+
 def test_the_picture_shows_the_shut_gate_and_a_button_makes_an_interrupt_come(tab):
     tab.program(GATED).press("Interrupts", "Run", "Interrupt now: software")
     picture = tab.part("Interrupts").get_by_role("img")

@@ -238,3 +238,35 @@ def test_no_request_ends_the_service(page):
     assert all(json.loads(page.service.answer(text))["error"] for text in odd)
     page.go("step")
     assert page.line == ("a.s", 2)
+
+
+HANDLER = "la t0, h\ncsrw mtvec, t0\n"
+DEADLINE = "li t0, 0x02004000\nli t1, 500\nsw t1, 0(t0)\n"
+KEYBOARD_IN_MIE = "li t0, 0x800\ncsrs mie, t0\n"
+KEYBOARD_ON = f"{KEYBOARD_IN_MIE}li t0, 0xFFFF0000\nli t1, 2\nsw t1, 0(t0)\n"
+
+
+@pytest.mark.parametrize(
+    ("setup", "words"),
+    [
+        (f"{HANDLER}{DEADLINE}csrsi mstatus, 8", "the timer is not enabled in mie"),
+        (f"{HANDLER}{DEADLINE}li t0, 0x80\ncsrs mie, t0", "interrupts are off in mstatus"),
+        (f"{HANDLER}{KEYBOARD_IN_MIE}csrsi mstatus, 8", "write 2 to KEY_STATUS"),
+        (f"{HANDLER}{KEYBOARD_ON}csrsi mstatus, 8", None),  # it waits for a key
+        (f"{DEADLINE}li t0, 0x80\ncsrs mie, t0", None),  # it only means to wake from wfi
+        (HANDLER, None),  # for exceptions
+    ],
+)
+def test_a_shut_gate_is_told_of_only_if_it_is_a_mistake(setup, words):
+    page = Page()
+    told = page.load(f"{setup}\nspin: j spin\nh: mret", cycle=SECOND // 2)["status"]["shutGate"]
+    assert words in told if words else told == ""
+
+
+def test_advice_names_the_page_s_controls_and_a_key_script_is_no_program():
+    page = Page()
+    assert "with Files" in page.read('.include "unheard_of.inc"')["diagnostics"][0]["help"]
+    page.load("li t0, 0x80000001\nlw a0, 0(t0)")
+    [fault] = page.go("run")["status"]["reports"]
+    assert "Settings" in fault["help"] and "--" not in fault["help"]
+    assert page.read({"late.keys": "1 press a"}, "late.keys")["sources"] == []

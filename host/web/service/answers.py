@@ -20,7 +20,7 @@ from vm.base.errors import OptionError, Tick32Error
 from vm.base.units import MIB
 from vm.version import VERSION
 
-_EDITING = "read listing complete define decode"
+_EDITING = "read alone reference listing complete define decode"
 _DEBUGGING = "load move pause poll speed breakpoints watch key feed write interrupt address record"
 
 

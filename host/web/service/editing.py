@@ -3,7 +3,7 @@
 from base64 import b64decode
 
 from host.base.quantities import quoted
-from host.language import completion, hover, lines, navigation
+from host.language import completion, hover, lines, navigation, reference
 from host.language.includes import program_of
 from host.language.reading import Reading
 from host.web.service.project import held_files, read_program
@@ -26,6 +26,15 @@ class Editing:
         held = held_files(files, binaries)
         linked = [name for name in options.get("linked", []) if name in files]
         main = program_of(open, files, main)
+        if main.lower().endswith(".keys"):  # no source is left
+            self.reading, self._asked = Reading([], {}), None
+            return {
+                "sources": [],
+                "parts": [],
+                "isRunnable": False,
+                "diagnostics": [],
+                "library": {},
+            }
         sources = linked if main in linked else [main]
         if (asked := (sources, held, options.get("dialect"))) != self._asked:
             self.reading, self._asked = read_program(sources, held, options), asked
@@ -39,6 +48,15 @@ class Editing:
             "diagnostics": list(map(diagnostic_json, self.reading.diagnostics)),
             "library": library,
         }
+
+    def alone(self, files: dict[str, str], binaries: dict[str, str], main: str) -> Json:
+        """`main` as a grader will see it, whichever program is open."""
+        reading = read_program([main], held_files(files, binaries), {})
+        parts = [name for name in reading.texts if name in files]
+        return {"parts": parts, "isRunnable": reading.rom is not None}
+
+    def reference(self) -> Json:
+        return reference.tables(self.reading.description)
 
     def listing(self, file: str) -> Json:
         made, costs = lines.made_by_line(self.reading, file), lines.cost_by_line(self.reading, file)

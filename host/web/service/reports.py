@@ -1,5 +1,6 @@
 """Diagnostics as JSON."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,20 @@ from vm.base.diagnostics import Diagnostic, Location
 
 Json = dict[str, Any]
 Naming = Callable[[Location], Location]
+
+# The tools' advice is for a command line.
+_FOR_THE_PAGE = {
+    r"put it next to this file, or name its folder with -I": "add it to this project with Files",
+    r"`--misaligned allow`": 'in Settings, allowing "Misaligned access"',
+    r"`--ram SIZE`": "RAM in Settings",
+    r"`--ram (\w+)`": r"a RAM of \1 in Settings",
+}
+
+
+def _for_the_page(words: str) -> str:
+    for command_line, page in _FOR_THE_PAGE.items():
+        words = re.sub(command_line, page, words)
+    return words
 
 
 def place_json(location: Location | None) -> Json | None:
@@ -22,7 +37,7 @@ def diagnostic_json(diagnostic: Diagnostic, shown: Naming = lambda place: place)
         "code": diagnostic.code,
         "message": diagnostic.message,
         "place": place_json(diagnostic.location and shown(diagnostic.location)),
-        "help": diagnostic.help,
+        "help": _for_the_page(diagnostic.help),
         "facts": diagnostic.facts,
         "notes": [
             {"message": note.message, "place": place_json(shown(note.location))}

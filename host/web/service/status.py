@@ -4,9 +4,11 @@ from host.debugger.engine import frames
 from host.web.service.reports import Json, diagnostic_json
 from host.web.service.running import PageRun
 from vm.base.units import CLOCK_HZ
-from vm.causes import describe_cause
+from vm.causes import SOFTWARE, SOURCES, TIMER, describe_cause
+from vm.explain.gates import gates_of, how_to_open
 from vm.explain.own_calls import note_on_served_call
 
+_TIME_TO_SET_UP = CLOCK_HZ // 2
 _MOVING = {
     "runBack": "Running back.",
     "goto": "Going to that moment.",
@@ -37,6 +39,7 @@ def status(run: PageRun) -> Json:
         "doing": run.doing,
         "reason": run.halt.reason if run.halt else "",
         "words": words.strip(),
+        "shutGate": _shut_gate(run) if state in ("running", "paused") else "",
         "reports": [diagnostic_json(report, run.reading.shown) for report in reports],
         "note": note_on_served_call(board) if state == "exited" else "",
         "usesScreen": board.touched,
@@ -58,6 +61,32 @@ def _state(run: PageRun) -> tuple[str, str]:
         is_fault = run.ending[0].reason == "fault"
         return "stuck", "Stopped by a fault." if is_fault else "Asleep, and nothing can wake it."
     return "paused", _why_paused(run)
+
+
+def _shut_gate(run: PageRun) -> str:
+    """Why an interrupt that the program has begun to set up has never come."""
+    state = run.machine.board.state
+    if state.clock < _TIME_TO_SET_UP:
+        return ""
+    for source in SOURCES.values():
+        gates = gates_of(state, source)
+        has_deadline = bool(state.mtimecmp_low | state.mtimecmp_high)
+        is_set_up = (
+            gates.device and source is not SOFTWARE and (source is not TIMER or has_deadline)
+        )
+        # With neither of the last two gates, it only means to wake from `wfi`, or to poll.
+        is_meant = (gates.mie or is_set_up) and (gates.mstatus or gates.mtvec)
+        is_only_masked = gates.closed == ["mstatus"] and not gates.pending
+        if (
+            is_meant
+            and gates.closed
+            and not (is_only_masked or run.machine.interrupts[source.name])
+        ):
+            cure = how_to_open(state, source, gates.closed[0])
+            return f"No {source.name} interrupt has come, because {cure}."
+    if run.doing == "interrupt" and not state.mie:
+        return "No interrupt is enabled in mie, so none can come."
+    return ""
 
 
 def _why_paused(run: PageRun) -> str:

@@ -55,6 +55,7 @@ def test_which_program_a_file_belongs_to():
     assert program_of("a.s", texts, usual="b.asm") == "a.s"
     assert program_of("notes.md", texts, usual="b.asm") == "b.asm"
     assert program_of("new.s", {}) == "new.s"
+    assert program_of("b.s", {"a.s": '.include "b.s"', "b.s": ""}, usual="b.s") == "a.s"
 
 
 def test_each_part_of_snake_belongs_to_it():

@@ -3,6 +3,7 @@ import { HelpDialog } from "./dialogs/Help";
 import { OpenDialog } from "./dialogs/Open";
 import { SettingsDialog } from "./dialogs/Settings";
 import { presentCode, share } from "./dialogs/Share";
+import { focusEditor } from "./editor/source";
 import { Console } from "./parts/Console";
 import { Clock, Controls } from "./parts/Controls";
 import { Editor } from "./parts/Editor";
@@ -16,7 +17,7 @@ import { Timeline } from "./parts/Timeline";
 import { findBugs } from "./state/jobs";
 import { linkTo } from "./state/links";
 import { complain, dismiss, notices } from "./state/notices";
-import { editorWidening, isScreenLarge } from "./state/preferences";
+import { editorWidening, isScreenLarge, unfolded } from "./state/preferences";
 import { project } from "./state/projects";
 import { isEmbedded } from "./state/site";
 import { downloadZip } from "./state/transfer";
@@ -31,6 +32,9 @@ export function App() {
   return (
     <div class={["app", ...kinds].filter(Boolean).join(" ")}>
       <header>
+        <button type="button" class="skip" onClick={focusEditor}>
+          Skip to the editor
+        </button>
         <h1>
           Tick<span>32</span>
         </h1>
@@ -46,11 +50,12 @@ export function App() {
           <div class="column outside">
             <Screen />
             <Console />
+            {!unfolded.Screen.value && <Memory />}
             <Interrupts />
           </div>
           <div class="column inside">
             <Registers />
-            <Memory />
+            {unfolded.Screen.value && <Memory />}
             <Stack />
           </div>
         </div>

@@ -40,6 +40,8 @@ export interface Folder extends Contents {
 export interface Catalog {
   form: "served" | "static";
   version: string;
+  /** Which build of the page an export holds. */
+  build?: string;
   machines: string[];
   /** The 16 colours, as `#rrggbb`. */
   palette: string[];

@@ -5,8 +5,10 @@ import { keepJobsReady } from "./state/jobs";
 import { keepRunning } from "./state/machine";
 import { openFirst, project } from "./state/projects";
 import { keepReading } from "./state/reading";
+import { reloadIfOutdated } from "./state/site";
 import { importFiles } from "./state/transfer";
 
+reloadIfOutdated();
 await openFirst();
 keepReading();
 keepRunning();

@@ -94,6 +94,8 @@ export interface Status {
   /** Why it ended; empty while it is under way. */
   reason: string;
   words: string;
+  /** Why an interrupt that the program seems to want has never come, if that is so. */
+  shutGate: string;
   reports: Diagnostic[];
   note: string;
   usesScreen: boolean;
@@ -242,6 +244,8 @@ export interface MachineRequests {
 export interface Requests extends MachineRequests {
   hello: [Nothing, string];
   read: [Contents & { open: string; main: string; options: Options }, Reading];
+  alone: [Contents & { main: string }, Pick<Reading, "parts" | "isRunnable">];
+  reference: [Nothing, Record<string, [string, string][]>];
   listing: [{ file: string }, Listing];
   hover: [Spot, Hover | null];
   define: [Spot, Place | null];

@@ -1,15 +1,20 @@
 // Making, renaming, importing, downloading and deleting files.
 import { batch, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import { focusEditor } from "../editor/source";
+import { counted } from "../numbers";
+import { type Earlier, earlierVersions } from "../state/earlier";
 import { forget, openUsual, project } from "../state/projects";
 import { textOf } from "../state/reading";
 import { versionIn } from "../state/stores";
 import { download, downloadZip, importFiles, objectionTo } from "../state/transfer";
 import { Confirm, closeDialog, Dialog, openDialog } from "../widgets/Dialog";
 
+const WAY_BACK = "For a while, Earlier versions can bring your text back.";
+
 function remove(name: string): void {
   const opened = project.value;
-  opened.edit(name, null);
+  opened.replace(name, null);
   opened.open.value = Object.keys(opened.files.value)[0] ?? "";
 }
 
@@ -18,7 +23,7 @@ function startAgain(): void {
   const originals = opened.identity.originals?.files ?? {};
   batch(() => {
     for (const name of Object.keys({ ...opened.files.value, ...originals })) {
-      opened.edit(name, versionIn(originals, name));
+      opened.replace(name, versionIn(originals, name));
     }
     if (textOf(opened.open.value) === null) opened.open.value = Object.keys(originals)[0] ?? "";
   });
@@ -27,7 +32,7 @@ function startAgain(): void {
 export function FilesDialog() {
   const { open, files, identity } = project.value;
   const [name, picker] = [open.value, useRef<HTMLInputElement>(null)];
-  const isOwn = versionIn(files.value, name) !== null;
+  const canGo = versionIn(files.value, name) !== null && name !== identity.lab?.main;
   const item = (label: string, deed: () => void) => (
     <button type="button" class="entry" onClick={deed}>
       {label}
@@ -61,14 +66,17 @@ export function FilesDialog() {
         "Download all as a zip",
         finish(() => downloadZip(identity.title)),
       )}
+      {item("Earlier versions", () => openDialog(<EarlierDialog />))}
       <hr />
-      {isOwn && item(`Rename ${name}`, () => openDialog(<NameDialog old={name} />))}
-      {isOwn &&
-        confirm(`Delete ${name}`, "The file cannot be brought back.", "Delete", () => remove(name))}
+      {canGo && item(`Rename ${name}`, () => openDialog(<NameDialog old={name} />))}
+      {canGo &&
+        confirm(`Delete ${name}`, `The file will be gone. ${WAY_BACK}`, "Delete", () =>
+          remove(name),
+        )}
       {identity.originals &&
         confirm(
           "Start again from the original",
-          `All your changes to ${identity.title} will be gone.`,
+          `All your changes to ${identity.title} will be gone. ${WAY_BACK}`,
           "Start again",
           startAgain,
         )}
@@ -79,6 +87,33 @@ export function FilesDialog() {
           "Delete",
           deleteProject,
         )}
+    </Dialog>
+  );
+}
+
+function EarlierDialog() {
+  const opened = project.value;
+  const versions = earlierVersions().filter((version) => version.project === opened.identity.id);
+  const restore = ({ name, text }: Earlier) => {
+    closeDialog();
+    opened.replace(name, text);
+    opened.open.value = name;
+  };
+  return (
+    <Dialog title="Earlier versions">
+      <p>
+        A file's text is kept here when you delete or replace much of it at once.
+        {versions.length ? " Choose one to bring it back." : " There is none yet."}
+      </p>
+      {versions.map((version, at) => (
+        <button key={at} type="button" class="entry" onClick={() => restore(version)}>
+          <b>{version.name}</b>
+          <span>
+            {counted(version.text.trimEnd().split("\n").length, "line")}, until{" "}
+            {new Date(version.time).toLocaleString()}
+          </span>
+        </button>
+      ))}
     </Dialog>
   );
 }
@@ -99,7 +134,7 @@ export function NameDialog({ old }: { old?: string }) {
       if (old) opened.edit(old, null);
       opened.open.value = name;
     });
-    requestAnimationFrame(() => document.querySelector<HTMLElement>(".cm-content")?.focus());
+    requestAnimationFrame(focusEditor);
   };
   return (
     <Dialog title={old ? `Rename ${old}` : "New file"}>

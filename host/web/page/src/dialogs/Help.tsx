@@ -1,6 +1,7 @@
 import { CONTROLS } from "../parts/Controls";
 import { catalog } from "../state/site";
-import { Dialog } from "../widgets/Dialog";
+import { Dialog, openDialog } from "../widgets/Dialog";
+import { ReferenceDialog } from "./Reference";
 
 const OTHER_KEYS = [
   ["F9", "Set or clear a breakpoint. Or click a line's number"],
@@ -20,6 +21,9 @@ export function HelpDialog() {
     <Dialog title="Help" isWide>
       <div class="groups" tabIndex={0}>
         <div>
+          <button type="button" class="primary" onClick={() => openDialog(<ReferenceDialog />)}>
+            Look up instructions, services and devices
+          </button>
           <h3>Things to try</h3>
           <p>
             Run a program, pause it, and drag the timeline back. Everything follows, the screen too.

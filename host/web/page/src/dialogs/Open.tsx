@@ -1,5 +1,6 @@
 // The one menu: your work, the games, the examples, the labs and the machine.
 import { useSignal } from "@preact/signals";
+import { lastScore } from "../state/jobs";
 import { codeIn, unpack } from "../state/links";
 import { wordsOf } from "../state/notices";
 import {
@@ -40,6 +41,7 @@ export function OpenDialog() {
             <b>{entry.title}</b>
             {entry.originals && isEdited(entry.id) && <i> edited</i>}
             {!entry.lab && <span>{entry.about}</span>}
+            {lastScore(entry.id) && <span>Last check: {lastScore(entry.id)}</span>}
           </button>
         ))}
     </>

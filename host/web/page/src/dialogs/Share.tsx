@@ -4,7 +4,7 @@ import type { Moment } from "../protocol";
 import { linkTo, pack } from "../state/links";
 import { isStale, isUntouched, loaded, scriptOf, send } from "../state/machine";
 import { complain } from "../state/notices";
-import { main, project } from "../state/projects";
+import { folderId, main, project } from "../state/projects";
 import { caughtUp, reading } from "../state/reading";
 import { ask, loading } from "../state/service";
 import { catalog } from "../state/site";
@@ -29,7 +29,7 @@ export async function presentCode() {
     texts.some(([, text]) => text.includes(name.replace(/.*\//, "")));
   const moment = await presentMoment();
   const code = await pack({
-    title: identity.title,
+    title: identity.id === folderId ? main.value : identity.title,
     files: Object.fromEntries(texts),
     binaries: Object.fromEntries(Object.entries(binaries.value).filter(([name]) => isUsed(name))),
     open: open.value,

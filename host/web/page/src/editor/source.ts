@@ -13,6 +13,7 @@ import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/sea
 import { Annotation, countColumn, EditorState } from "@codemirror/state";
 import { drawSelection, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { sharedEnds } from "../state/earlier";
 import { currentPlace, isStale, isUntouched, loaded, view as shown } from "../state/machine";
 import { notify } from "../state/notices";
 import { showsCycles, showsListing } from "../state/preferences";
@@ -62,7 +63,7 @@ const sizeLimit = EditorState.changeFilter.of(({ newDoc, startState }) => {
 
 // Following a run must not scroll the whole page, which on a phone would hide the screen.
 const scrollsAlone = EditorView.scrollHandler.of((view, { head }, { y }) => {
-  if (view.hasFocus) return false;
+  if (view.dom.contains(document.activeElement)) return false;
   const [{ top, height }, box] = [view.lineBlockAt(head), view.scrollDOM];
   if (y === "center") box.scrollTop = top + (height - box.clientHeight) / 2;
   return true;
@@ -113,14 +114,15 @@ function linesOf(owner: Project, file: string): number[] {
 function bringUpToDate(view: EditorView, text: string): void {
   const old = view.state.doc.toString();
   if (old === text) return;
-  const shorter = Math.min(old.length, text.length);
-  let [from, kept] = [0, 0];
-  while (from < shorter && old[from] === text[from]) from++;
-  while (from + kept < shorter && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  const [from, kept] = sharedEnds(old, text);
   view.dispatch({
     changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) },
     annotations: fromElsewhere.of(true),
   });
+}
+
+export function focusEditor(): void {
+  document.querySelector<HTMLElement>(".cm-content")?.focus();
 }
 
 export function createEditor(parent: HTMLElement): EditorView {

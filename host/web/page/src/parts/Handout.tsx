@@ -14,6 +14,10 @@ function rendered(tokens: Token[] | undefined, lab: Lab): ComponentChildren {
   return tokens?.map((token) => one(token as MarkedToken, lab));
 }
 
+function fileNamed(address: string): string {
+  return address.replace(/^\.\//, "").replaceAll("%20", " ");
+}
+
 function one(token: MarkedToken, lab: Lab): ComponentChildren {
   const inner = "tokens" in token ? rendered(token.tokens, lab) : undefined;
   switch (token.type) {
@@ -51,12 +55,14 @@ function one(token: MarkedToken, lab: Lab): ComponentChildren {
         </a>
       );
     case "image": {
-      const picture = versionIn(lab.pictures, token.href.replace(/^\.\//, ""));
+      const picture = versionIn(lab.pictures, fileNamed(token.href));
       return picture ? <img src={picture} alt={token.text} /> : token.text;
     }
     case "text":
     case "escape":
       return inner ?? token.text;
+    case "html":
+      return token.raw.replace(/<!--.*?-->/gs, "");
     case "space":
     case "def":
       return null;

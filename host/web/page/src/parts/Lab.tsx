@@ -4,27 +4,46 @@ import type { Lab as Offered } from "../catalog";
 import type { Check, Grade } from "../protocol";
 import { checkLab, grade, job } from "../state/jobs";
 import { reset } from "../state/machine";
-import { capitalised, complain } from "../state/notices";
+import { capitalised, complain, notify } from "../state/notices";
 import { project } from "../state/projects";
-import { caughtUp, reading } from "../state/reading";
+import { ask } from "../state/service";
 import { versionIn } from "../state/stores";
 import { download, downloadZip } from "../state/transfer";
 import { Prose } from "../widgets/Prose";
 import { Handout } from "./Handout";
 import { Progress } from "./Problems";
 
-const COMMANDS =
-  "Where this says `vmrun` or `vmdbg`, use Run and Step; their options are in Settings. " +
-  "`vmlab check` is Check, and `vmcheck` is Find bugs.";
+const IN_PLACE_OF_COMMANDS = [
+  "Save it as: paste it into a new file, which + makes",
+  "`vmrun`: Run. Its options, such as `--keys` and `--set`, are in Settings. Ctrl-C is Pause",
+  "`vmlab check`: Check",
+  "`vmcheck`: Find bugs",
+  "`step`, `next`, `finish`, `reverse-stepi`: Step, Step over, Step out, Step back",
+  "`break`: click a line's number",
+  "`catch`: Next interrupt",
+  "`info interrupts`: unfold Interrupts",
+  "`print`, `x`, `backtrace`: unfold Registers, Memory, Stack",
+  "`--timeline`, `--profile`: the Timeline, and Cycles above the editor",
+];
 
 async function handIn({ id, main }: Offered): Promise<void> {
-  const text = versionIn(project.value.files.value, main);
-  if (text === null) return complain(`the lab needs a file called \`${main}\``);
-  project.value.open.value = main;
-  if (/\.inc(lude|bin)/i.test(text)) await caughtUp();
-  const parts = reading.value?.sources[0] === main ? reading.value.parts : [];
+  const opened = project.value;
+  const [files, binaries] = [opened.files.value, opened.binaries.value];
+  const text = versionIn(files, main);
+  if (text === null) throw new Error(`the lab needs a file called \`${main}\``);
+  opened.open.value = main;
+  // The work must get out even if Python is lost.
+  const read = await ask("alone", { files, binaries, main }).catch(() => undefined);
+  const parts = read?.parts ?? (/\.inc(lude|bin)/i.test(text) ? Object.keys(files) : []);
   if (parts.length > 1) downloadZip(id, parts);
   else download(main, text);
+  let warning = "";
+  if (read && !read.isRunnable) warning = `But ${main} has errors, so it would earn no points.`;
+  else if ([main, ...parts].every((name) => opened.isOriginal(name))) {
+    warning = `But ${main} is still the starter, with none of your work.`;
+  }
+  const name = parts.length > 1 ? `${id}.zip` : main;
+  notify("request", `Downloaded ${name}. ${warning || "Hand it in as your course asks."}`);
 }
 
 export function Lab({ lab }: { lab: Offered }) {
@@ -50,7 +69,7 @@ export function Lab({ lab }: { lab: Offered }) {
         {tab("Handout", false)}
         {tab("Points", true)}
         <span class="hint" />
-        <button type="button" class="quiet" onClick={() => handIn(lab)}>
+        <button type="button" class="quiet" onClick={() => handIn(lab).catch(complain)}>
           Download to hand in
         </button>
         <button type="button" class="primary" onClick={check}>
@@ -59,9 +78,14 @@ export function Lab({ lab }: { lab: Offered }) {
       </div>
       <div class="body" tabIndex={0} hidden={showsPoints.value}>
         {/\bvm(run|lab|dbg|check)\b/.test(lab.handout) && (
-          <p class="aside">
-            <Prose text={COMMANDS} />
-          </p>
+          <details class="aside">
+            <summary>This names terminal commands. What do I do here?</summary>
+            {IN_PLACE_OF_COMMANDS.map((words) => (
+              <p key={words}>
+                <Prose text={words} />
+              </p>
+            ))}
+          </details>
         )}
         <Handout lab={lab} />
       </div>
@@ -82,15 +106,15 @@ function Points({ main }: { main: string }) {
       .map((check, at) => (
         <Row key={at} check={check} main={main} isOpen={check === firstFailed} />
       ));
+  const isOld = files !== project.value.files.value;
   return (
     <>
-      <p class="score" role="status">
+      {isOld && <p class="outdated">You have edited the source since. Check again.</p>}
+      <p class={isOld ? "score faint" : "score"} role="status">
         {summary}
       </p>
-      <meter aria-label="Points" value={score} max={maximum} />
-      {files !== project.value.files.value && (
-        <p class="faint">You have edited the source since.</p>
-      )}
+      {!isOld && <meter aria-label="Points" value={score} max={maximum} />}
+      {project.value.open.value !== main && <p class="faint">The graded file is {main}.</p>}
       {problem ? <pre>{`${problem}\n\nNo check can run until that is mended.`}</pre> : list(null)}
       {Object.entries(problem ? {} : choices).map(([name, choice]) => (
         <div key={name}>

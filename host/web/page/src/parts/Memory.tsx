@@ -39,7 +39,7 @@ function Finder() {
         name="place"
         list="places"
         aria-label="Go to a label, an address or a register's value"
-        placeholder="Label, address or register"
+        placeholder="Label or address"
         autocomplete="off"
         spellcheck={false}
       />

@@ -2,11 +2,11 @@ import { computed, effect, signal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Picture } from "../protocol";
 import { deeds, isUntouched, move, state, view } from "../state/machine";
-import { isScreenLarge } from "../state/preferences";
+import { isScreenLarge, unfolded } from "../state/preferences";
 import { project } from "../state/projects";
-import { catalog } from "../state/site";
+import { build, catalog } from "../state/site";
 import { Icon } from "../widgets/Icon";
-import { flip } from "../widgets/Pane";
+import { flip, Title } from "../widgets/Pane";
 import { useWidth } from "../widgets/useWidth";
 import { keyDown, keyOf, keyUp, releaseAll } from "./keys";
 import { paint } from "./painting";
@@ -39,7 +39,7 @@ effect(() => {
   const show = (found: Picture) => {
     if (opened === project.peek() && isUntouched.peek()) poster.value = found;
   };
-  fetch(`posters/${game.id}.json`)
+  fetch(`posters/${game.id}.json?${build}`)
     .then((reply) => reply.json())
     .then(show, () => {});
 });
@@ -47,6 +47,9 @@ effect(() => {
   void deeds.value;
   chosen.value = undefined;
   if (!isUntouched.value) poster.value = undefined;
+});
+effect(() => {
+  if (!isBlank.value) unfolded.Screen.value = true;
 });
 
 export function focusScreen(): void {
@@ -109,11 +112,11 @@ export function Screen() {
   const shape = { "--columns": columns.value, "--rows": rows.value };
   return (
     <section
-      class={`pane screen ${hasFocus.value ? "has-keys" : ""} ${isBlank.value ? "unused" : ""}`}
+      class={`pane screen ${hasFocus.value ? "has-keys" : ""} ${isBlank.value ? "unused" : ""} ${unfolded.Screen.value ? "" : "folded"}`}
       aria-label="Screen"
     >
       <div class="heading">
-        <h2>Screen</h2>
+        <Title name="Screen" />
         <Hint />
         <button
           type="button"

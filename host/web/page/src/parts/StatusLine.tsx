@@ -1,13 +1,15 @@
 import { caption, isStale, isUntouched, loaded, obstacle, state, view } from "../state/machine";
-import { isSlow, reading } from "../state/reading";
+import { firstError, isSlow, reading } from "../state/reading";
 import { loading } from "../state/service";
 import { catalog } from "../state/site";
+import { unfold } from "../widgets/Pane";
 import { PlaceLink, Prose } from "../widgets/Prose";
 
 /** One sentence on what the machine is doing, or why it cannot. */
 export function StatusLine() {
   const [read, status] = [reading.value, view.status.value];
   const isIdle = !loaded.value || isUntouched.value;
+  const hasErrors = read && !read.isRunnable && isIdle;
   let [mood, words] = [state.value ?? "paused", status?.words ?? ""];
   if (caption.value && mood !== "running") words = `${caption} ${words.replace("Paused.", "")}`;
   if (loading.value !== null) {
@@ -16,7 +18,7 @@ export function StatusLine() {
     words = "Assembling.";
   } else if (obstacle.value) {
     [mood, words] = ["stuck", obstacle.value];
-  } else if (read && !read.isRunnable && isIdle) {
+  } else if (hasErrors) {
     mood = "stuck";
     words = read.sources.length ? "Mend the errors, and it can run." : "There is no program yet.";
   } else if (!loaded.value) {
@@ -31,8 +33,26 @@ export function StatusLine() {
         <Prose text={words} />
       </p>
       {loading.value !== null && <progress aria-label="Loading" value={loading.value} />}
-      {loaded.value && state.value === "paused" && <Whereabouts />}
+      {hasErrors ? <PlaceLink place={firstError()} /> : <Details />}
     </div>
+  );
+}
+
+function Details() {
+  const shutGate = view.status.value?.shutGate;
+  if (!loaded.value) return null;
+  return (
+    <>
+      {state.value === "paused" && <Whereabouts />}
+      {shutGate && !isStale.value && (
+        <p class="shut-gate">
+          <Prose text={shutGate} />{" "}
+          <button type="button" class="link" onClick={() => unfold("Interrupts")}>
+            Show the gates
+          </button>
+        </p>
+      )}
+    </>
   );
 }
 

@@ -1,7 +1,7 @@
 // One Python service: in a worker of this browser, or in a process of the server.
 import type { Requests } from "../protocol";
 import { Lost } from "./notices";
-import { catalog } from "./site";
+import { build, catalog } from "./site";
 
 interface Message {
   id?: number;
@@ -28,7 +28,7 @@ type Receive = (message: Message) => void;
 
 function toWorker(isJob: boolean, receive: Receive): Line {
   const name = `tick32 ${crypto.getRandomValues(new Uint32Array(2))}`;
-  const worker = new Worker(isJob ? "worker.js?job" : "worker.js", { type: "module", name });
+  const worker = new Worker(`worker.js?${build}${isJob ? "&job" : ""}`, { type: "module", name });
   worker.onmessage = ({ data }) => {
     if (data.locked) void navigator.locks.request(name, () => receive({ failed: "" }));
     else receive(typeof data === "string" ? JSON.parse(data) : data);

@@ -8,6 +8,7 @@ import { complain, notify } from "./notices";
 import { project } from "./projects";
 import { caughtUp, reading } from "./reading";
 import { loading } from "./service";
+import { recall, remember } from "./site";
 
 type Kind = "bugs" | "grade";
 /** With the texts that it is about. */
@@ -67,9 +68,13 @@ export function checkLab(lab: string): void {
   grade.value = undefined;
   void start("grade", async (service) => {
     const [files, binaries] = [project.value.files.value, project.value.binaries.value];
+    const { id } = project.value.identity;
     grade.value = { ...(await service.ask("grade", { lab, files, binaries })), files };
+    remember(`score/${id}`, `${grade.value.score} of ${grade.value.maximum}`);
   });
 }
+
+export const lastScore = (id: string) => recall<string>(`score/${id}`);
 
 export function keepJobsReady(): void {
   effect(() => {

@@ -31,8 +31,9 @@ export function linkTo(code: string, form: "share" | "embed"): string {
   return `${location.origin}${location.pathname}#${form}=${code}`;
 }
 
+/** An e-mail may have broken the link into lines, or put a full stop after it. */
 export function codeIn(link: string): string | undefined {
-  return /#(?:share|embed)=(.*)$/s.exec(link.trim())?.[1];
+  return /#(?:share|embed)=([\w-]*)/.exec(link.replace(/\s|%20|%0[AD]/g, ""))?.[1];
 }
 
 export async function unpack(code: string): Promise<Shared> {

@@ -5,7 +5,7 @@ import type { MachineRequests, Moment, MoveName, News, Options, View, Wanted } f
 import { complain, dismiss, Lost, wordsOf } from "./notices";
 import { showsCycles, unfolded } from "./preferences";
 import { project } from "./projects";
-import { caughtUp, reading, reveal } from "./reading";
+import { caughtUp, firstError, reading, reveal } from "./reading";
 import { ask, generation } from "./service";
 import { versionIn } from "./stores";
 
@@ -177,7 +177,7 @@ function beginDeed(): void {
 }
 
 function revealError(): void {
-  const place = reading.value?.diagnostics.find(({ severity }) => severity === "error")?.place;
+  const place = firstError();
   if (place) reveal(place, true);
 }
 

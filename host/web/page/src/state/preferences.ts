@@ -29,6 +29,7 @@ export const formats = {
 const hasRoom = !isEmbedded && innerWidth >= 1500 && innerHeight >= 900;
 
 export const unfolded = {
+  Screen: preference("screen", true),
   Console: preference("console", true),
   Registers: preference("registers", true),
   Memory: preference("memory", hasRoom),

@@ -2,6 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Contents, Lab, Texts } from "../catalog";
 import type { Breakpoints, Moment, Options } from "../protocol";
+import { keepEarlier, losesMuch } from "./earlier";
 import { notify, wordsOf } from "./notices";
 import { type Store, type Version, versionIn, withVersion } from "./stores";
 
@@ -68,8 +69,23 @@ export class Project {
     this.beforeEdit = undefined;
   }
 
-  edit(name: string, text: Version): void {
+  /** Whether the file is as the example or the lab gave it. */
+  isOriginal(name: string): boolean {
+    const original = versionIn(this.identity.originals?.files ?? {}, name);
+    return original !== null && original === versionIn(this.files.value, name);
+  }
+
+  /** Like `edit`, but the old text is kept however little differs. */
+  replace(name: string, text: Version): void {
+    this.edit(name, text, true);
+  }
+
+  edit(name: string, text: Version, keepsOld = false): void {
     this.beforeEdit?.();
+    const old = versionIn(this.files.value, name);
+    if (old && old !== text && this.store && !this.isOriginal(name)) {
+      if (keepsOld || losesMuch(old, text ?? "")) keepEarlier(this.identity.id, name, old);
+    }
     this.files.value = withVersion(this.files.value, name, text);
     this.keepDraft(name);
     clearTimeout(this.timer);

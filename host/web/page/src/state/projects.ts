@@ -1,6 +1,7 @@
 // Which project is open, and all those that could be.
 import { effect, signal } from "@preact/signals";
 import type { Contents } from "../catalog";
+import { forgetEarlier } from "./earlier";
 import { codeIn, type Shared, unpack } from "./links";
 import { complain, dismiss } from "./notices";
 import { type Arrangement, type Identity, Project } from "./project";
@@ -33,13 +34,13 @@ main:   li      a0, 6
 
 const folder = catalog.folder;
 const isOnDisk = (id: string) => catalog.form === "served" && id === folderId;
-const folderId = catalog.form === "served" ? `folder:${folder?.id}` : "folder";
+export const folderId = catalog.form === "served" ? `folder:${folder?.id}` : "folder";
 
 export const project = signal(new Project({ id: "", title: "" }, undefined));
 /** The source that was assembled last, or should be first. */
 export const main = signal("");
-// One that could not be saved lives on here while another is open.
-const unsavedProjects = new Map<string, Project>();
+// Each lives on here while another is open, with its undo history and any unsaved edits.
+const leftProjects = new Map<string, Project>();
 
 export function entries(): Entry[] {
   const list: Entry[] = [];
@@ -85,17 +86,14 @@ export async function openEntry(entry: Entry): Promise<void> {
   const here = recall<Arrangement>(key, "sessionStorage");
   const before = here ?? recall<Arrangement>(key) ?? { open: "", options: {}, breakpoints: {} };
   const open = here?.open || (isOnDisk(entry.id) ? "" : before.open) || entry.main;
-  const opened = unsavedProjects.get(entry.id) ?? new Project(entry, storeFor(entry));
+  const opened = leftProjects.get(entry.id) ?? new Project(entry, storeFor(entry));
   await opened.begin({ ...before, open });
   leaveLink();
   show(opened, entry.main);
 }
 
 export async function startProgram(): Promise<void> {
-  const titles = entries().map(({ title }) => title);
-  let title = "My program";
-  for (let count = 2; titles.includes(title); count++) title = `My program ${count}`;
-  const started = new Project({ id: "", title }, undefined);
+  const started = new Project({ id: "", title: "My program" }, undefined);
   const contents = { files: { "main.s": NEW_PROGRAM }, binaries: {} };
   await started.begin({ open: "main.s", options: {}, breakpoints: {} }, contents);
   adopt(started);
@@ -121,12 +119,16 @@ export function forget(id: string): void {
   for (const name of keysAfter(`file/${id}/`)) remember(`file/${id}/${name}`, undefined);
   remember(id.replace(":", "/"), undefined);
   remember(`arrangement/${id}`, undefined);
-  unsavedProjects.delete(id);
+  forgetEarlier(id);
+  leftProjects.delete(id);
 }
 
 /** Give it a place of its own in the browser's storage. */
 function adopt(scratch: Project): void {
-  const identity = { id: `own:${Date.now().toString(36)}`, title: scratch.identity.title };
+  const [titles, wished] = [entries().map(({ title }) => title), scratch.identity.title];
+  let title = wished;
+  for (let count = 2; titles.includes(title); count++) title = `${wished} ${count}`;
+  const identity = { id: `own:${Date.now().toString(36)}`, title };
   const own: Own = { title: identity.title, binaries: scratch.binaries.value };
   remember(identity.id.replace(":", "/"), own);
   scratch.moveTo(identity, new BrowserStore(identity.id, { files: {}, binaries: own.binaries }));
@@ -140,8 +142,8 @@ function leaveLink(): void {
 
 function show(next: Project, first: string): void {
   const last = project.value;
-  if (last.store && last.unsaved.value.length) unsavedProjects.set(last.identity.id, last);
-  unsavedProjects.delete(next.identity.id);
+  if (last.store) leftProjects.set(last.identity.id, last);
+  leftProjects.delete(next.identity.id);
   dismiss("request");
   main.value = first;
   project.value = next;
@@ -182,7 +184,10 @@ export function openUsual(): Promise<void> {
 export async function openFirst(): Promise<void> {
   if (location.search) history.replaceState(null, "", location.pathname + location.hash); // the token
   if (!(await followLink())) await openUsual();
-  const all = () => [project.value, ...unsavedProjects.values()];
+  const all = () => [
+    project.value,
+    ...[...leftProjects.values()].filter(({ unsaved }) => unsaved.value.length),
+  ];
   const sync = () => Promise.all(all().map((each) => each.sync()));
   effect(() => noteArrangement(project.value));
   setInterval(sync, SYNC_MS);

@@ -42,6 +42,10 @@ export function reveal(place: Place, takesFocus = false): void {
   });
 }
 
+export function firstError(): Place | null {
+  return reading.value?.diagnostics.find(({ severity }) => severity === "error")?.place ?? null;
+}
+
 /** Resolves when `reading` is of the present text. */
 export function caughtUp(): Promise<void> {
   clearTimeout(timer);

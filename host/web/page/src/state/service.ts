@@ -54,7 +54,9 @@ function recover(why: string, hadAnswered: boolean): void {
     restart();
   } else if (catalog.form === "served") {
     dismiss("crash");
-    const cause = why || "vmweb is not answering. Start it again, and open the address it prints.";
+    const cause =
+      why ||
+      "vmweb is not answering this tab. Start it again if it has stopped, and open the new address that it prints.";
     notify("connection", `${cause} Your work is still here.`);
     setTimeout(restart, RETRY_MS);
   } else {

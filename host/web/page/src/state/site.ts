@@ -3,7 +3,7 @@ import type { Catalog } from "../catalog";
 
 async function fetchCatalog(): Promise<Catalog> {
   try {
-    return (await (await fetch("catalog.json")).json()) as Catalog;
+    return (await (await fetch("catalog.json", { cache: "no-cache" })).json()) as Catalog;
   } catch (error) {
     document.body.textContent = "Tick32 could not be loaded. Check the connection, and reload.";
     throw error;
@@ -11,6 +11,8 @@ async function fetchCatalog(): Promise<Catalog> {
 }
 
 export const catalog = await fetchCatalog();
+/** An export puts it in this script's address. */
+export const build = new URL(import.meta.url).search.slice(1);
 export const isEmbedded = location.hash.startsWith("#embed=");
 
 // Several sites can share one origin, and so one storage.
@@ -36,6 +38,13 @@ export function remember(key: string, value: unknown, area: Area = "localStorage
   } catch {
     return false;
   }
+}
+
+/** A browser may have kept the page from before the last export. Reloading makes it ask again. */
+export function reloadIfOutdated(): void {
+  const isOutdated = catalog.build && catalog.build !== build;
+  if (!isOutdated || recall("reloaded", "sessionStorage") === catalog.build) return;
+  if (remember("reloaded", catalog.build, "sessionStorage")) location.reload();
 }
 
 /** What follows `start` in each key that begins with it. */

@@ -1,5 +1,6 @@
 // Where a project's files are kept: in this browser, or in the server's folder.
 import type { Contents, Texts } from "../catalog";
+import { dropEarlier } from "./earlier";
 import { dismiss, notify } from "./notices";
 import { keysAfter, recall, remember } from "./site";
 
@@ -34,6 +35,10 @@ export function withVersion(files: Texts, name: string, text: Version): Texts {
   return text === null ? others : { ...files, [name]: text };
 }
 
+function keepWork(key: string, value: unknown): boolean {
+  return remember(key, value) || (dropEarlier() && remember(key, value));
+}
+
 /** It keeps only what differs from the files that the project began with. */
 export class BrowserStore implements Store {
   readonly delay = 0;
@@ -60,7 +65,7 @@ export class BrowserStore implements Store {
     const theirs = this.held(name);
     if (theirs !== was && theirs !== text) return { theirs };
     const isOriginal = text === versionIn(this.originals.files, name);
-    if (!remember(this.prefix + name, isOriginal ? undefined : text)) {
+    if (!keepWork(this.prefix + name, isOriginal ? undefined : text)) {
       throw new Error("This browser's storage is full or switched off");
     }
     return undefined;
@@ -101,7 +106,7 @@ export class FolderStore implements Store {
   }
 
   keep(name: string, draft: Draft): void {
-    remember(this.prefix + name, draft.text === draft.was ? undefined : draft);
+    keepWork(this.prefix + name, draft.text === draft.was ? undefined : draft);
   }
 
   drafts(): [string, Draft][] {

@@ -1,13 +1,13 @@
 // Files into and out of the page.
-import { strToU8, zipSync } from "fflate";
+import { strToU8, type UnzipFileInfo, unzipSync, zipSync } from "fflate";
 import { fromBase64, toBase64 } from "../bytes";
-import { notify, wordsOf } from "./notices";
+import { dismiss, notify, wordsOf } from "./notices";
 import { project } from "./projects";
 import { ask } from "./service";
 import { catalog } from "./site";
 import { versionIn } from "./stores";
 
-export const SUFFIXES = [".s", ".asm", ".inc", ".keys"];
+const isSource = (name: string) => /\.(s|asm|inc|keys)$/i.test(name);
 
 export function download(name: string, data: string | Uint8Array<ArrayBuffer>): void {
   const link = document.createElement("a");
@@ -33,7 +33,7 @@ export function objectionTo(name: string): string {
   if (name.length > 100 || /[\\:*?"<>|\p{Cc}]|(^|\/)[./]/u.test(name)) {
     return 'A name has at most 100 characters, no dot at its start, and none of \\ : * ? " < > |.';
   }
-  if (!SUFFIXES.some((suffix) => name.toLowerCase().endsWith(suffix))) {
+  if (!isSource(name)) {
     return "A name ends with .s, with .asm for RARS's syntax, with .inc or with .keys.";
   }
   if (names.some((other) => other.toLowerCase() === name.toLowerCase())) {
@@ -43,27 +43,78 @@ export function objectionTo(name: string): string {
   return names.length < most ? "" : `A project can have at most ${most} files.`;
 }
 
-/** None replaces a file that is there. */
+interface Incoming {
+  name: string;
+  data: Uint8Array;
+}
+
+function requireFit(name: string, size: number, most: number): void {
+  if (size > most) throw new Error(`${name} is over the limit of ${most >> 20} MiB`);
+}
+
+/** The file itself, or the sources in it if it is a zip. */
+async function incoming(file: File): Promise<Incoming[]> {
+  const { fileBytes, projectBytes, projectFiles } = catalog.limits;
+  const isZip = /\.zip$/i.test(file.name);
+  requireFit(file.name, file.size, isZip ? projectBytes : fileBytes);
+  const data = new Uint8Array(await file.arrayBuffer());
+  if (!isZip) return [{ name: file.name, data }];
+  const sizes: number[] = [];
+  const unzip = (isWanted: (entry: UnzipFileInfo) => boolean) => {
+    try {
+      const filter = (entry: UnzipFileInfo) =>
+        isSource(entry.name) && !/(^|\/)\./.test(entry.name) && isWanted(entry);
+      return Object.entries(unzipSync(data, { filter }));
+    } catch {
+      throw new Error(`${file.name} is damaged, or is not a zip file`);
+    }
+  };
+  unzip(({ size, originalSize }) => !sizes.push(Math.max(size, originalSize)));
+  if (!sizes.length) throw new Error(`${file.name} holds no source`);
+  if (sizes.length > projectFiles) throw new Error(`${file.name} has over ${projectFiles} sources`);
+  requireFit(`a file in ${file.name}`, Math.max(...sizes), fileBytes);
+  const total = sizes.reduce((sum, size) => sum + size);
+  requireFit(file.name, total, projectBytes);
+  return unzip(() => true).map(([name, data]) => ({ name, data }));
+}
+
+/** One takes the place of a file that has been edited only if the person says so. */
 export async function importFiles(chosen: File[]): Promise<void> {
   const opened = project.value;
   const remarks: string[] = [];
-  for (const file of chosen) {
-    try {
-      if (file.size > catalog.limits.fileBytes) {
-        throw new Error(`${file.name} is over the limit of ${catalog.limits.fileBytes >> 20} MiB`);
-      }
-      const data = toBase64(new Uint8Array(await file.arrayBuffer()));
-      const text = await ask("decode", { name: file.name, data });
-      const wished = file.name.replace(/(\.s|\.asm)?\.txt$/i, (_, suffix) => suffix ?? ".s");
-      const isKnown = versionIn(opened.files.value, wished) === text;
-      const name = isKnown ? wished : opened.freeName(wished);
-      if (!isKnown && objectionTo(name)) throw new Error(`\`${name}\`: ${objectionTo(name)}`);
-      if (name !== wished) remarks.push(`There was already a ${wished}, so this one is ${name}.`);
-      opened.edit(name, text);
+  const copies = new Map<string, string>();
+  const remark = (error: unknown) => void remarks.push(wordsOf(error));
+
+  async function take(file: Incoming): Promise<void> {
+    const text = await ask("decode", { name: file.name, data: toBase64(file.data) });
+    const wished = file.name.replace(/(\.s|\.asm)?\.txt$/i, (_, suffix) => suffix ?? ".s");
+    const canReplace = opened.isOriginal(wished) || versionIn(opened.files.value, wished) === text;
+    const name = canReplace ? wished : opened.freeName(wished);
+    if (!canReplace && objectionTo(name)) throw new Error(`\`${name}\`: ${objectionTo(name)}`);
+    if (name !== wished) {
+      remarks.push(`There was already a ${wished}, so this one is ${name}.`);
+      copies.set(wished, name);
+    }
+    opened.edit(name, text);
+    opened.open.value = name;
+  }
+
+  function replaceWithCopies(): void {
+    dismiss("request");
+    for (const [name, copy] of copies) {
+      const text = versionIn(opened.files.value, copy);
+      if (text === null) continue;
+      opened.replace(name, text);
+      opened.edit(copy, null);
       opened.open.value = name;
-    } catch (error) {
-      remarks.push(wordsOf(error));
     }
   }
-  if (remarks.length) notify("request", remarks.slice(0, 5).join(" "));
+
+  dismiss("request");
+  for (const file of chosen) {
+    for (const each of (await incoming(file).catch(remark)) ?? []) await take(each).catch(remark);
+  }
+  const label = `Replace ${copies.size > 1 ? "the old ones" : [...copies.keys()][0]}`;
+  const action = copies.size ? { label, run: replaceWithCopies } : undefined;
+  if (remarks.length) notify("request", remarks.slice(0, 5).join(" "), action);
 }

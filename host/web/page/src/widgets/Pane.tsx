@@ -3,11 +3,15 @@ import type { ComponentChildren } from "preact";
 import { unfolded } from "../state/preferences";
 import { Icon } from "./Icon";
 
+type Name = keyof typeof unfolded;
+
 interface Props {
-  name: keyof typeof unfolded;
+  name: Name;
   tools?: ComponentChildren;
   children: ComponentChildren;
 }
+
+const SETTLING_MS = 150; // until the service has filled it
 
 /** A part of the page that folds away to its heading. */
 export function Pane({ name, tools, children }: Props) {
@@ -15,17 +19,32 @@ export function Pane({ name, tools, children }: Props) {
   return (
     <section class={`pane ${name.toLowerCase()} ${isOpen.value ? "open" : ""}`} aria-label={name}>
       <div class="heading">
-        <h2>
-          <button type="button" aria-expanded={isOpen.value} onClick={() => flip(isOpen)}>
-            <Icon name="fold" />
-            {name}
-          </button>
-        </h2>
+        <Title name={name} />
         {isOpen.value && tools}
       </div>
       {isOpen.value && children}
     </section>
   );
+}
+
+export function Title({ name }: { name: Name }) {
+  const isOpen = unfolded[name];
+  const onClick = () => (isOpen.value ? flip(isOpen) : unfold(name));
+  return (
+    <h2>
+      <button type="button" aria-expanded={isOpen.value} onClick={onClick}>
+        <Icon name="fold" />
+        {name}
+      </button>
+    </h2>
+  );
+}
+
+/** And bring it into sight. */
+export function unfold(name: Name): void {
+  unfolded[name].value = true;
+  const pane = () => document.querySelector(`.pane.${name.toLowerCase()}`);
+  setTimeout(() => pane()?.scrollIntoView({ block: "nearest" }), SETTLING_MS);
 }
 
 export function flip(flag: Signal<boolean>): void {
