@@ -1,6 +1,11 @@
 """Everything that can be looked up, as tables of a name and a sentence."""
 
+from collections.abc import Iterator
+
 from host.language import meanings, usage
+from host.language.completion import completions
+from host.language.reading import Reading
+from vm import isa
 from vm.machines.description import Description
 
 _SERVICES = {
@@ -54,7 +59,7 @@ def tables(description: Description) -> dict[str, list[tuple[str, str]]]:
             for name, text in meanings.INSTRUCTIONS.items()
         ],
         "Services of ecall": [
-            (f"{register} = {number}", _SERVICES[service.name])
+            (f"{register} = {number}: {service.name}", _SERVICES[service.name])
             for number, service in description.services.items()
         ],
         "Directives": [
@@ -63,11 +68,20 @@ def tables(description: Description) -> dict[str, list[tuple[str, str]]]:
             if name not in meanings.USELESS_DIRECTIVES and not name.startswith(".cfi_")
         ],
         "Registers": [
-            (name, f"{text} {saving}") for name, (_, text, saving) in meanings.REGISTERS.items()
+            (f"{name} (x{isa.REGISTERS[name]})", f"{text} {saving}")
+            for name, (_, text, saving) in meanings.REGISTERS.items()
         ],
         "CSRs": list(meanings.CSRS.items()),
         "Devices, as machine.inc names them": [
             (f"{name} 0x{getattr(description.at, name):08x}", text)
             for name, text in _DEVICES.items()
         ],
+        "Other constants of machine.inc": list(_constants()),
     }
+
+
+def _constants() -> Iterator[tuple[str, str]]:
+    reading = Reading(["main.s"], {"main.s": b'.include "machine.inc"'})
+    for found in completions(reading, "main.s", "li a0, "):
+        if found.kind == "constant" and found.label not in _DEVICES:
+            yield found.label, f"`{found.detail}`"

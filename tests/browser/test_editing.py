@@ -100,7 +100,7 @@ def test_work_from_another_computer_is_what_gets_handed_in(tab):
         assert {name: archive.read(name).decode() for name in archive.namelist()} == work
     expect(tab.notices).to_contain_text("Hand it in as your course asks")
 
-    tab.import_file("hailstone.s", b"mov a0, a1\n")
+    tab.import_file("hailstone (1).s", b"mov a0, a1\n")
     tab.press("Replace hailstone.s")
     assert tab.downloaded("Download to hand in") == ("hailstone.s", b"mov a0, a1\n")
     expect(tab.notices).to_contain_text("has errors")

@@ -202,6 +202,21 @@ def test_served_files_are_the_real_ones_and_a_clash_keeps_both(new_tab, work):
         eventually((work / "a-mine.s").exists)
         assert "mine" in (work / "a-mine.s").read_text()
         assert "theirs" in (work / "a.s").read_text()
+        tab.keyboard.type("# goes on")
+        eventually(lambda: (work / "a-mine.s").read_text().endswith("# mine\n# goes on"))
+
+
+def test_undo_leaves_what_another_editor_wrote(new_tab, work):
+    with served(work / "a.s") as (url, _):
+        tab = new_tab(url).says("Ready")
+        tab.source.focus()
+        tab.keyboard.insert_text("# mine\n")
+        eventually(lambda: "# mine" in (work / "a.s").read_text())
+        (work / "a.s").write_text((work / "a.s").read_text() + "# theirs\n")
+        expect(tab.source).to_contain_text("# theirs")
+        tab.keyboard.press("Control+z")
+        eventually(lambda: "# mine" not in (work / "a.s").read_text())
+        assert (work / "a.s").read_text().endswith("# theirs\n")
 
 
 def test_edits_outlast_a_stopped_server(new_tab, work):

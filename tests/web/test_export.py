@@ -22,9 +22,10 @@ CHECK = b"import pytest, tick32\n@pytest.mark.points(1)\ndef test_it(submission)
 PUBLIC = {
     "lab.toml": b'version = 1\ntitle = "Own"\nsource = "main.s"',
     "handout.md": b"# Own ![](img/a.png)",
-    **dict.fromkeys(["img/a.png", "cases/1.txt", "parts/a.py"], b""),
+    **dict.fromkeys(["img/a.png", "cases/1.txt", "more1.txt", "parts/a.py"], b""),
     "starter/main.s": b"_start: nop",
-    "test_open.py": CHECK % b"from .parts import a; folder = 'cases'",
+    "test_open.py": CHECK
+    % b"from .parts import a; data = 'cases', 'more*.txt', '*', '[a-z]*' # not 'roster.csv'",
 }
 PRIVATE = {
     "hidden/lab.toml": b"seeds = [31337]",
@@ -123,6 +124,12 @@ def test_checks_that_need_a_private_file(home, capsys, need):
     assert main(["--export", "site", "--lab", "course/own"]) == 2
     assert "does not work as it would be published" in capsys.readouterr().err
     assert not (home / "site").exists()
+
+
+def test_a_score_that_would_differ(home, capsys):
+    (home / "course/own/test_hidden.py").write_bytes(CHECK % b"pass")
+    assert main(["--export", "site", "--lab", "course/own"]) == 2
+    assert "would earn 1 of 1, but it earns 2 of 2" in capsys.readouterr().err
 
 
 def test_an_earlier_export_is_replaced_and_nothing_else(home, capsys):

@@ -270,3 +270,19 @@ def test_advice_names_the_page_s_controls_and_a_key_script_is_no_program():
     [fault] = page.go("run")["status"]["reports"]
     assert "Settings" in fault["help"] and "--" not in fault["help"]
     assert page.read({"late.keys": "1 press a"}, "late.keys")["sources"] == []
+
+
+@pytest.mark.parametrize("source", ["sleep: wfi\nj sleep", "lw a0, 0(zero)"])
+def test_a_key_does_not_hide_why_the_machine_is_stuck(source):
+    page = Page()
+    page.load(source)
+    before = page.go("run")["status"]
+    assert before["state"] == "stuck" and before["reports"]
+    for stroke in ("hold", "release"):
+        assert page.do("key", stroke=stroke, key="a")["status"] == before
+
+
+def test_the_reference_has_the_names_that_programs_use():
+    rows = {name: text for table in Page().ask("reference").values() for name, text in table}
+    assert (rows["ECALL_EXIT"], rows["MIE_TIMER"]) == ("`10`", "`128`")
+    assert {"a0 (x10)", "a7 = 4: print string", "addi rd, rs1, imm", ".data"} < set(rows)

@@ -1,7 +1,11 @@
 """The public part of a lab, and a trial of whether its checks can do without the rest."""
 
+import ast
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from host.course.lab import HIDDEN, SETTINGS, Lab, LabError, load_lab
@@ -11,8 +15,9 @@ from host.web.export.packs import write_tree
 from host.web.export.privacy import why_private
 from host.web.folder import FolderContents, Unusable, left_out, read_limited
 from host.web.names import is_environment, is_passed_over
-from vm.base.decoding import decode_text
 
+# Like `*.keys`. A lone `*` or a regular expression could match every file by chance.
+_PATTERN_OF_NAMES = re.compile(r"(?=.*\w\w)[\w.*?-]+")
 _ADVICE = (
     "help: everything that the open checks use is public. Move a check that needs a secret into "
     f"{HIDDEN}/, or the file into starter/ under a name that is not like a solution's. A check "
@@ -45,15 +50,26 @@ def public_part(lab: Lab) -> FolderContents:
 def _needed(lab: Lab) -> list[Path]:
     """Anything else in the folder, such as a rubric or a class list, is the instructor's own."""
     modules = [path for path in lab.folder.glob("*.py") if path.is_file()]
-    code = "\n".join(decode_text(path.read_bytes()) for path in modules)
-
-    def is_named(path: Path) -> bool:
-        """As a file or folder in quotes, or as a package."""
-        name = re.escape(path.name)
-        return bool(re.search(rf"""["'/]{name}["'/]|from \.( import .*\b)?{name}\b""", code))
-
+    named = {name for module in modules for name in _names_in(module)}
+    patterns = list(filter(_PATTERN_OF_NAMES.fullmatch, named))
+    data = [
+        path
+        for path in lab.folder.iterdir()
+        if path.name in named or any(fnmatchcase(path.name, pattern) for pattern in patterns)
+    ]
     usual = [lab.folder / SETTINGS, lab.folder / HANDOUT, lab.starter, *pictures_of(lab)]
-    return [*usual, *modules, *filter(is_named, lab.folder.iterdir())]
+    return [*usual, *modules, *data]
+
+
+def _names_in(module: Path) -> Iterator[str]:
+    """What it imports from beside itself, and each string as the parts of a path."""
+    with suppress(SyntaxError, ValueError):  # the trial tells of that
+        for node in ast.walk(ast.parse(module.read_bytes())):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                yield from node.value.split("/")
+            elif isinstance(node, ast.ImportFrom) and node.level:
+                yield from (node.module or "").split(".")
+                yield from (alias.name for alias in node.names)
 
 
 def _require_public(path: Path, top: Path) -> None:
@@ -76,9 +92,16 @@ def tried_copy(lab: Lab, part: FolderContents, folder: Path) -> Lab:
         problem = str(error).removeprefix("error: ")
     else:
         messages = [result.message for result in grade.results if not result.passed]
-        if grade.problem and not grade_submission(lab, lab.starter).problem:
+        problem = next((each for each in messages if str(copy.folder) in each), "")
+        whole = grade_submission(lab, lab.starter)
+        if grade.problem and not whole.problem:
             problem = grade.problem
-        elif not (problem := next((each for each in messages if str(copy.folder) in each), "")):
+        elif not problem and (grade.score, grade.maximum) != (whole.score, whole.maximum):
+            problem = (
+                f"its starter would earn {grade.score:g} of {grade.maximum:g}, "
+                f"but it earns {whole.score:g} of {whole.maximum:g}"
+            )
+        if not problem:
             return copy
     for place in (folder.resolve(), folder):
         problem = problem.replace(str(place), str(lab.folder))

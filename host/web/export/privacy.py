@@ -19,8 +19,8 @@ _SOLUTION = "it is named like a solution"
 def why_private(path: Path, top: Path) -> str | None:
     """Names count from below the folder `top`. Labs count wherever they are."""
     names = path.relative_to(top).parts
-    if HIDDEN in map(str.lower, names):
-        return "it is hidden from students"
+    if any(HIDDEN in name.lower() for name in names):
+        return "it is named like something hidden from students"
     if any(map(_LIKE_A_SOLUTION.search, names)):
         return _SOLUTION
     if any(map(is_backup, names)):

@@ -190,13 +190,18 @@ class PageRun:
         elif halt.reason == "asleep" and sleeps_deaf(board):
             self._ending = (self.history.clock, halt, report_sleep(board))
         if not self.session.paced:
-            self._strokes = deque(key for key in self._strokes if key[0] == "release")
+            self._keep_only_releases()
         self.halt, self._move, self.wants_input = halt, None, False
         self._give_keys()
+
+    def _keep_only_releases(self) -> None:
+        self._strokes = deque(key for key in self._strokes if key[0] == "release")
 
     def _give_keys(self, most: int | None = None) -> None:
         """While it runs, a key is down for a frame at least, so that a game sees even a tap."""
         given: list[int] = []
+        if self.ending:  # no key can mend it, and its report must stay on show
+            self._keep_only_releases()
         while self._strokes and len(given) != most:
             if most and self._strokes[0][0] == "release" and self._strokes[0][1] in given:
                 break

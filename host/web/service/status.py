@@ -5,10 +5,11 @@ from host.web.service.reports import Json, diagnostic_json
 from host.web.service.running import PageRun
 from vm.base.units import CLOCK_HZ
 from vm.causes import SOFTWARE, SOURCES, TIMER, describe_cause
-from vm.explain.gates import gates_of, how_to_open
+from vm.explain.gates import gates_of, how_to_open, sleeps_deaf
 from vm.explain.own_calls import note_on_served_call
 
 _TIME_TO_SET_UP = CLOCK_HZ // 2
+_DEAF = "Asleep, and nothing can wake it."
 _MOVING = {
     "runBack": "Running back.",
     "goto": "Going to that moment.",
@@ -59,7 +60,7 @@ def _state(run: PageRun) -> tuple[str, str]:
         return "exited", f"The program exited with code {state.exit_code}."
     if run.ending:
         is_fault = run.ending[0].reason == "fault"
-        return "stuck", "Stopped by a fault." if is_fault else "Asleep, and nothing can wake it."
+        return "stuck", "Stopped by a fault." if is_fault else _DEAF
     return "paused", _why_paused(run)
 
 
@@ -92,6 +93,8 @@ def _shut_gate(run: PageRun) -> str:
 def _why_paused(run: PageRun) -> str:
     assert run.halt
     words = _REASONS.get(run.halt.reason, "")
+    if run.halt.reason == "asleep" and sleeps_deaf(run.machine.board):
+        return _DEAF
     if run.doing == "writer" and not words:
         return "The marked line wrote it. It runs next."
     if trap := frames.trap_just_taken(run.session):

@@ -10,7 +10,7 @@ import {
 import { indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { Annotation, countColumn, EditorState } from "@codemirror/state";
+import { Annotation, countColumn, EditorState, Transaction } from "@codemirror/state";
 import { drawSelection, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { sharedEnds } from "../state/earlier";
@@ -111,13 +111,13 @@ function linesOf(owner: Project, file: string): number[] {
 }
 
 /** Replace only what differs, so that the cursor and the breakpoints stay where they are. */
-function bringUpToDate(view: EditorView, text: string): void {
+function bringUpToDate(view: EditorView, text: string, canBeUndone: boolean): void {
   const old = view.state.doc.toString();
   if (old === text) return;
   const [from, kept] = sharedEnds(old, text);
   view.dispatch({
     changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) },
-    annotations: fromElsewhere.of(true),
+    annotations: [fromElsewhere.of(true), Transaction.addToHistory.of(canBeUndone)],
   });
 }
 
@@ -150,13 +150,17 @@ export function createEditor(parent: HTMLElement): EditorView {
         before.owner,
         (states.get(before.owner) ?? new Map()).set(before.file, view.state),
       );
+      // After a rename or a clash, typing goes on at the same place under the new name.
+      const { doc, selection } = view.state;
+      const isSameText = owner === before.owner && doc.toString() === now;
       view.setState(states.get(owner)?.get(file) ?? newState(owner, file, now));
+      if (isSameText && view.state.doc.eq(doc)) view.dispatch({ selection });
       view.dispatch({
         effects: EditorView.scrollIntoView(view.state.selection.main, { y: "center" }),
       });
       held.value = { owner, file };
     }
-    bringUpToDate(view, now);
+    bringUpToDate(view, now, owner.isEditedHere(file));
   }
 
   function showPlace(): void {

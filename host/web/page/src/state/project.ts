@@ -34,6 +34,7 @@ export class Project {
   beforeEdit: (() => void) | undefined;
 
   private readonly saved = signal<Texts>({});
+  private readonly editedHere = new Map<string, Version>();
   private isSyncing = false;
   private timer = 0;
 
@@ -75,6 +76,11 @@ export class Project {
     return original !== null && original === versionIn(this.files.value, name);
   }
 
+  /** Whether its latest change was made here, and not in another tab or editor. */
+  isEditedHere(name: string): boolean {
+    return this.editedHere.get(name) === versionIn(this.files.value, name);
+  }
+
   /** Like `edit`, but the old text is kept however little differs. */
   replace(name: string, text: Version): void {
     this.edit(name, text, true);
@@ -86,6 +92,7 @@ export class Project {
     if (old && old !== text && this.store && !this.isOriginal(name)) {
       if (keepsOld || losesMuch(old, text ?? "")) keepEarlier(this.identity.id, name, old);
     }
+    this.editedHere.set(name, text);
     this.files.value = withVersion(this.files.value, name, text);
     this.keepDraft(name);
     clearTimeout(this.timer);
@@ -157,6 +164,7 @@ export class Project {
     for (const name of Object.keys({ ...theirs, ...saved })) {
       const text = versionIn(theirs, name);
       if (text === versionIn(saved, name) || this.unsaved.value.includes(name)) continue;
+      this.editedHere.delete(name);
       files = withVersion(files, name, text);
       saved = withVersion(saved, name, text);
     }

@@ -3,7 +3,7 @@ import { strToU8, type UnzipFileInfo, unzipSync, zipSync } from "fflate";
 import { fromBase64, toBase64 } from "../bytes";
 import { dismiss, notify, wordsOf } from "./notices";
 import { project } from "./projects";
-import { ask } from "./service";
+import { ask, loading } from "./service";
 import { catalog } from "./site";
 import { versionIn } from "./stores";
 
@@ -87,7 +87,9 @@ export async function importFiles(chosen: File[]): Promise<void> {
 
   async function take(file: Incoming): Promise<void> {
     const text = await ask("decode", { name: file.name, data: toBase64(file.data) });
-    const wished = file.name.replace(/(\.s|\.asm)?\.txt$/i, (_, suffix) => suffix ?? ".s");
+    const wished = file.name
+      .replace(/(\.s|\.asm)?\.txt$/i, (_, suffix) => suffix ?? ".s")
+      .replace(/ ?\(\d+\)(?=\.\w+$)/, ""); // how a browser names a second download
     const canReplace = opened.isOriginal(wished) || versionIn(opened.files.value, wished) === text;
     const name = canReplace ? wished : opened.freeName(wished);
     if (!canReplace && objectionTo(name)) throw new Error(`\`${name}\`: ${objectionTo(name)}`);
@@ -111,9 +113,12 @@ export async function importFiles(chosen: File[]): Promise<void> {
   }
 
   dismiss("request");
+  if (loading.value !== null)
+    notify("import", "The files will be imported once the machine has loaded.");
   for (const file of chosen) {
     for (const each of (await incoming(file).catch(remark)) ?? []) await take(each).catch(remark);
   }
+  dismiss("import");
   const label = `Replace ${copies.size > 1 ? "the old ones" : [...copies.keys()][0]}`;
   const action = copies.size ? { label, run: replaceWithCopies } : undefined;
   if (remarks.length) notify("request", remarks.slice(0, 5).join(" "), action);
