@@ -11,7 +11,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-const SETTLING_MS = 150; // until the service has filled it
+const SETTLING_MS = 1000; // it grows when the service fills it
 
 /** A part of the page that folds away to its heading. */
 export function Pane({ name, tools, children }: Props) {
@@ -43,8 +43,11 @@ export function Title({ name }: { name: Name }) {
 /** And bring it into sight. */
 export function unfold(name: Name): void {
   unfolded[name].value = true;
-  const pane = () => document.querySelector(`.pane.${name.toLowerCase()}`);
-  setTimeout(() => pane()?.scrollIntoView({ block: "nearest" }), SETTLING_MS);
+  const pane = document.querySelector(`.pane.${name.toLowerCase()}`);
+  if (!pane) return;
+  const watcher = new ResizeObserver(() => pane.scrollIntoView({ block: "nearest" }));
+  watcher.observe(pane);
+  setTimeout(() => watcher.disconnect(), SETTLING_MS);
 }
 
 export function flip(flag: Signal<boolean>): void {
