@@ -11,10 +11,10 @@ from host.course.lab import Lab, LabError, bundled_labs, find_bundled
 from vm.base.decoding import decode_text
 
 HANDOUT = "handout.md"
+PICTURE_TYPES = {".svg": "svg+xml", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif"}
 
 _MARKER = ".vmlab"  # holds the name of the lab that the folder was started from
 _OWN_LAB = "own"
-_PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".gif")
 _SHOWN_PICTURE = re.compile(r"!\[[^]\n]*\]\(([^)\s]+)")
 # It may hold an earlier text, such as the solution that a starter was cut from.
 _BACKUP = re.compile(r"(?i).*(~|\.(bak|old|orig|sw[a-p]))|#.*#")
@@ -73,7 +73,7 @@ def pictures_of(lab: Lab) -> list[Path]:
     shown = (lab.folder / unquote(name) for name in _SHOWN_PICTURE.findall(handout_of(lab)))
     inside = (path for path in shown if path.is_relative_to(lab.folder) and ".." not in path.parts)
     paths = {*lab.folder.glob("[!.]*"), *inside}
-    return sorted(p for p in paths if p.suffix.lower() in _PICTURES and os.path.isfile(p))
+    return sorted(p for p in paths if p.suffix.lower() in PICTURE_TYPES and os.path.isfile(p))
 
 
 def is_backup(name: str) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 import roms
 import vm.machines
 from host.course.lab import Lab, LabError, bundled_labs, find_lab
-from host.course.workspace import handout_of, lab_of, pictures_of
+from host.course.workspace import PICTURE_TYPES, handout_of, lab_of, pictures_of
 from host.language.includes import PROGRAM_SUFFIXES, reached_from
 from host.web import limits
 from host.web.folder import FolderContents, WorkFolder
@@ -22,7 +22,6 @@ from vm.version import VERSION
 
 GAMES = {Path(rom).stem: entry for rom, entry in roms.BUNDLED.items()}
 
-_PICTURE_TYPES = {".svg": "svg+xml", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif"}
 _FIRST_EXAMPLES = ("hello", "colors", "countdown", "typewriter")  # from the simplest
 
 
@@ -141,5 +140,5 @@ def _lab_entry(name: str, lab: Lab) -> dict[str, Any]:
 
 
 def _data_url(picture: Path) -> str:
-    kind = _PICTURE_TYPES[picture.suffix.lower()]
+    kind = PICTURE_TYPES[picture.suffix.lower()]
     return f"data:image/{kind};base64,{b64encode(picture.read_bytes()).decode()}"

@@ -16,12 +16,12 @@ from tick32 import AssemblyError, Machine
 
 LIBRARY = Path("/library")
 PROGRAM = {
-    "game/main.s": b'.include "console.inc"\n.include "../shared/step.inc"\n.include "size.inc"\n'
+    "game/main.s": b'.include "console.inc"\n.include "../common/step.inc"\n.include "size.inc"\n'
     b"main: lbu a0, table\naddi a0, a0, STEP + SIZE\ntail twice\n"
     b'table: .incbin "data/table.bin", 1, 4',
     "game/data/table.bin": bytes([9, 1, 9, 9, 9, 9]),
     "game/twice.s": b".globl twice\r\ntwice: add a0, a0, a0\r\nret",
-    "shared/step.inc": b".equ STEP, 2",
+    "common/step.inc": b".equ STEP, 2",
     "headers/size.inc": b".equ SIZE, 4",
 }
 SOURCES = ["game/main.s", "game/twice.s"]
@@ -88,8 +88,8 @@ def test_a_source_that_memory_lacks(name, told):
 
 def test_unsaved_files_lie_over_the_disk(on_disk):
     unsaved = {
-        Path("shared/step.inc").absolute(): b'.include "new/step.inc"',
-        Path("shared/new/step.inc"): b".equ STEP, 20",
+        Path("common/step.inc").absolute(): b'.include "new/step.inc"',
+        Path("common/new/step.inc"): b".equ STEP, 20",
         Path("game/data/table.bin"): bytes([0, 3, 0, 0, 0]),
     }
     rom = assemble_paths(SOURCES, Files(["headers"], roms.LIBRARY, Disk(unsaved))).rom

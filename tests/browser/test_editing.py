@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from host.course.grading import grade_submission
 from tests.course.labs import LabFiles
+from tests.course.sample import zipped
 
 EXIT = "li a7, 10\necall\n"
 
@@ -79,14 +80,6 @@ def test_several_files_import_and_download(tab):
     with zipfile.ZipFile(io.BytesIO(tab.downloaded("Download all as a zip")[1])) as archive:
         assert sorted(archive.namelist()) == ["main-2.s", "main.s", "sum.s"]
         assert archive.read("main.s").decode() == main
-
-
-def zipped(files):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return stream.getvalue()
 
 
 def test_work_from_another_computer_is_what_gets_handed_in(tab):

@@ -1,5 +1,7 @@
 """A small lab, as an instructor would write one, and programs for it."""
 
+import io
+import zipfile
 from textwrap import dedent
 
 from host.course.lab import find_lab
@@ -47,3 +49,11 @@ def make_lab(folder, more=()):
         "test_double.py": CHECKS,
     }
     return find_lab(write(folder, files | dict(more)))
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()

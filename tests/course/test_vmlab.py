@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import os
-import zipfile
 
 import pytest
 
@@ -12,20 +11,12 @@ from host.cli.vmlab import main
 from host.course.exports import find_handins
 from host.course.handins import grade_handin
 from host.course.lab import bundled_labs
-from tests.course.sample import CHECKS, RIGHT, WRONG, make_lab, write
+from tests.course.sample import CHECKS, RIGHT, WRONG, make_lab, write, zipped
 
 
 @pytest.fixture(autouse=True)
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def test_list(capsys):

@@ -46,6 +46,13 @@ def gates_of(state: State, source: Source) -> Gates:
     )
 
 
+def is_set_up(state: State, source: Source) -> bool:
+    """Whether the program has told the device to ask. A timer asks from reset, without that."""
+    if source is TIMER:
+        return bool(state.mtimecmp_low | state.mtimecmp_high) and gates_of(state, TIMER).device
+    return bool(state.key_interrupts if source is KEYBOARD else state.msip)
+
+
 def sleeps_deaf(board: Board) -> bool:
     """Whether it is in a sleep that not even a key can end."""
     return board.stuck and not gates_of(board.state, KEYBOARD).can_wake

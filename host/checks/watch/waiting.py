@@ -9,8 +9,8 @@ from vm import causes, isa
 from vm import notes as kinds
 from vm.base.units import CLOCK_HZ
 from vm.board import Board
-from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER, Source
-from vm.explain.gates import Gate, gates_of, how_to_open
+from vm.causes import KEYBOARD, SOFTWARE, SOURCES, Source
+from vm.explain.gates import Gate, gates_of, how_to_open, is_set_up
 from vm.isa import WORD, Op
 from vm.observer import Notes, Observation
 
@@ -39,7 +39,7 @@ def check_waiting(board: Board, tracer: Tracer, ledger: Ledger) -> None:
 
     meant = [source for source in SOURCES.values() if _is_meant(board, source, one_works)]
     # A source with its device ready is a surer sign than a bit in mie, which may be a mistake.
-    for source in sorted(meant, key=lambda source: not _is_set_up(board, source)):
+    for source in sorted(meant, key=lambda source: not is_set_up(board.state, source)):
         if closed := _gates_to_blame(board, tracer, source, is_stuck):
             _report(board, ledger, wait, cycle, source, closed)
             return
@@ -99,17 +99,10 @@ def _report(
     ledger.add("never-enabled", wait.pc, cycle, message, "\n".join(cures))
 
 
-def _is_set_up(board: Board, source: Source) -> bool:
-    state = board.state
-    if source is TIMER:
-        return bool(state.mtimecmp_low | state.mtimecmp_high) and gates_of(state, TIMER).device
-    return bool(state.key_interrupts if source is KEYBOARD else state.msip)
-
-
 def _is_meant(board: Board, source: Source, another_works: bool) -> bool:
     """Whether the program has begun to open this source's gates."""
     mie = board.state.mie
-    if _is_set_up(board, source):
+    if is_set_up(board.state, source):
         return True
     if source is SOFTWARE or not mie & source.bit:
         return False

@@ -4,8 +4,8 @@ from host.debugger.engine import frames
 from host.web.service.reports import Json, diagnostic_json
 from host.web.service.running import PageRun
 from vm.base.units import CLOCK_HZ
-from vm.causes import SOFTWARE, SOURCES, TIMER, describe_cause
-from vm.explain.gates import gates_of, how_to_open, sleeps_deaf
+from vm.causes import SOFTWARE, SOURCES, describe_cause
+from vm.explain.gates import gates_of, how_to_open, is_set_up, sleeps_deaf
 from vm.explain.own_calls import note_on_served_call
 
 _TIME_TO_SET_UP = CLOCK_HZ // 2
@@ -71,12 +71,9 @@ def _shut_gate(run: PageRun) -> str:
         return ""
     for source in SOURCES.values():
         gates = gates_of(state, source)
-        has_deadline = bool(state.mtimecmp_low | state.mtimecmp_high)
-        is_set_up = (
-            gates.device and source is not SOFTWARE and (source is not TIMER or has_deadline)
-        )
+        is_begun = gates.mie or (source is not SOFTWARE and is_set_up(state, source))
         # With neither of the last two gates, it only means to wake from `wfi`, or to poll.
-        is_meant = (gates.mie or is_set_up) and (gates.mstatus or gates.mtvec)
+        is_meant = is_begun and (gates.mstatus or gates.mtvec)
         is_only_masked = gates.closed == ["mstatus"] and not gates.pending
         if (
             is_meant
