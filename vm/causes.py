@@ -1,5 +1,6 @@
 """Why a trap happens: the values of mcause, the bits that go with them, and their names."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 MISALIGNED_FETCH = 0
@@ -10,6 +11,7 @@ MISALIGNED_LOAD = 4
 LOAD_FAULT = 5
 MISALIGNED_STORE = 6
 STORE_FAULT = 7
+USER_CALL = 8
 ENVIRONMENT_CALL = 11
 INTERRUPT = 0x80000000
 SOFTWARE_INTERRUPT = INTERRUPT | 3
@@ -25,6 +27,10 @@ KEYBOARD_BIT = 1 << 11
 MIE = 1 << 3
 MPIE = 1 << 7
 MPP = 3 << 11
+FS = 3 << 13  # the floating-point unit: 0 is off
+MPRV = 1 << 17  # loads and stores have the rights of the mode in MPP
+TW = 1 << 21
+SD = 1 << 31  # FS is 3: the float registers have changed
 
 VECTORED = 1  # in mtvec
 
@@ -38,6 +44,7 @@ class Source(NamedTuple):
 
 
 KEYBOARD = Source("keyboard", KEYBOARD_INTERRUPT, KEYBOARD_BIT)
+EXTERNAL = Source("external", KEYBOARD_INTERRUPT, KEYBOARD_BIT)  # the PLIC, in its place on `virt`
 SOFTWARE = Source("software", SOFTWARE_INTERRUPT, SOFTWARE_BIT)
 TIMER = Source("timer", TIMER_INTERRUPT, TIMER_BIT)
 SOURCES = {source.cause: source for source in (KEYBOARD, SOFTWARE, TIMER)}  # by priority
@@ -54,15 +61,16 @@ _EXCEPTIONS = {
     LOAD_FAULT: ("load from a bad address", "a load from a bad address"),
     MISALIGNED_STORE: ("misaligned store", "a misaligned store"),
     STORE_FAULT: ("store to a bad address", "a store to a bad address"),
+    USER_CALL: ("environment call (ecall) from user mode", "`ecall`"),
     ENVIRONMENT_CALL: ("environment call (ecall)", "`ecall`"),
 }
 
 
-def describe_cause(mcause: int) -> str:
+def describe_cause(mcause: int, sources: Mapping[int, Source] = SOURCES) -> str:
     """A noun phrase with no article, such as `timer interrupt`."""
     mcause %= 2**32
-    if mcause in SOURCES:
-        return f"{SOURCES[mcause].name} interrupt"
+    if mcause in sources:
+        return f"{sources[mcause].name} interrupt"
     if mcause in _EXCEPTIONS:
         return _EXCEPTIONS[mcause][0]
     return f"unknown {'interrupt' if mcause & INTERRUPT else 'exception'} {mcause & ~INTERRUPT}"

@@ -123,7 +123,9 @@ class Memory:
 
     def instruction_at(self, pc: int) -> Op:
         """An illegal one, if there is no RAM there."""
-        return decode(int.from_bytes(self.read(pc, 4), "little")) if self.contains(pc, 4) else Op()
+        return (
+            decode(int.from_bytes(self.read(pc, 4), "little"), "") if self.contains(pc, 4) else Op()
+        )
 
     def after(self, pc: int) -> int:
         """The address of the instruction that follows the one at `pc`."""

@@ -15,7 +15,7 @@ class MemoryMap(NamedTuple):
     MSIP: int
     MTIMECMP: int
     MTIME: int
-    PLIC: int  # QEMU's interrupt controller; here it reads 0 and ignores writes
+    PLIC: int  # the interrupt controller
     UART: int
     KEY_STATUS: int
     KEY_DATA: int
@@ -28,6 +28,8 @@ class MemoryMap(NamedTuple):
     SEED: int
     SERVICES: int
 
+
+ABSENT = 2**40  # the address of a device that a machine lacks: no access reaches it
 
 FONT_SIZE = 256 * 8
 SCREEN_SIZE = 8 * KIB

@@ -12,7 +12,7 @@ from vm.base.errors import OptionError
 from vm.base.files import write_whole
 from vm.base.spelling import did_you_mean
 from vm.elf.parts import Contents, ElfSymbol, Section, Segment, SourceLine
-from vm.machines.description import Description
+from vm.machines.description import Description, Hardware, hardware_of
 from vm.machines.tick32 import TICK32
 
 
@@ -30,9 +30,10 @@ class Rom:
     read_lines: Callable[[], Iterable[SourceLine]] = tuple
     sources: Mapping[str, str] = field(default_factory=dict)  # text, by SourceLine.file
     own_files: frozenset[str] = frozenset()  # the program's own, in a folder that it calls lib
-    services: bool = True  # the SERVICES register at reset
+    services: bool = True  # it is from our assembler: SERVICES and floating point start on
     ram_wanted: int = 0  # bytes of RAM that its linker script counts on
     machine: Description = TICK32
+    extensions: str = ""  # that its source uses, or that a foreign file declares: some of ACDF
     name: str = "program"  # for titles and messages; not saved
     file_bytes: bytes | None = None  # the file that this was read from, if any
 
@@ -61,6 +62,10 @@ class Rom:
                 digest.update(number.to_bytes(4, "little"))
             digest.update(data)
         return digest.hexdigest()[:16]
+
+    @cached_property
+    def hardware(self) -> Hardware:
+        return hardware_of(self.machine, self.extensions)
 
     @cached_property
     def end(self) -> int:

@@ -8,7 +8,7 @@ from assembler.syntax.lexer import Statement, is_word
 from vm import isa
 
 _LONGEST = 40  # tokens; anything longer is not a slip of the pen
-_FORMATS = {entry.mnemonic: entry.format for entry in isa.INSTRUCTIONS}
+_FORMATS = {entry.mnemonic: entry.format for entry in isa.BASE}
 _FORMATS |= dict.fromkeys(("bgt", "ble", "bgtu", "bleu"), isa.BRANCH)
 INVENTED = {f"{name}i": name for name in ("sub", "mul", "div", "rem", "beq", "bne", "blt", "bge")}
 _ON_ONE_REGISTER = {

@@ -57,7 +57,7 @@ def _form(operands: str, real: str, *, rd: str = "zero", rs1: str = "zero", imm:
 
 
 def _all_forms() -> Iterator[tuple[str, Form]]:
-    for entry in isa.INSTRUCTIONS:
+    for entry in isa.BASE:
         if entry.mnemonic != "fence":
             yield entry.mnemonic, _form(_OPERANDS[entry.format], entry.mnemonic)
     yield "fence", _form("", "fence", imm=0x0FF)

@@ -89,7 +89,7 @@ def _all_sequences() -> Iterator[tuple[str, Sequence]]:
     yield "call", Sequence(("rd", "label"), lambda u, s, r: _far_jump(u, s[1], r[0], _T1))
     yield "tail", Sequence(("label",), lambda u, s, r: _far_jump(u, s[0], 0, _T1))
     yield "jump", Sequence(("label", "temp"), lambda u, s, r: _far_jump(u, s[0], 0, r[0]))
-    for name, format, _, _ in isa.INSTRUCTIONS:
+    for name, format, *_ in isa.BASE:
         if format == isa.LOAD:
             yield name, Sequence(("rd", "variable"), partial(_load_from, name))
         elif format == isa.STORE:

@@ -15,8 +15,8 @@ from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Statement
 from vm import isa
 
-_LOADS = {entry.mnemonic for entry in isa.INSTRUCTIONS if entry.format == isa.LOAD}
-_STORES = {entry.mnemonic for entry in isa.INSTRUCTIONS if entry.format == isa.STORE}
+_LOADS = {entry.mnemonic for entry in isa.BASE if entry.format == isa.LOAD}
+_STORES = {entry.mnemonic for entry in isa.BASE if entry.format == isa.STORE}
 _REGISTER_FIRST = ("csrw", "csrs", "csrc")
 # RARS programs often give these by number. By name, they get the answer about machine mode.
 _USER_CSRS = {0: "ustatus", 4: "uie", 5: "utvec"}

@@ -101,7 +101,7 @@ def test_disassembly_assembles_to_the_same_words():
     rng = random.Random(1)
     words = [
         entry.bits | rng.getrandbits(32) & rng.choice([-1, 0xF80, 0xF8000, 0]) & ~entry.mask
-        for entry in isa.INSTRUCTIONS
+        for entry in isa.BASE
         for _ in range(30)
     ]
     base = 0x80000000

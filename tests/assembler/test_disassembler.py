@@ -18,7 +18,7 @@ def random_words(seed, count):
     """Words near real instructions. Fields are often 0 or 1, as in pseudo-instructions."""
     generator = random.Random(seed)
     for _ in range(count):
-        word = generator.choice(isa.INSTRUCTIONS).bits
+        word = generator.choice(isa.BASE).bits
         for shift, width in ((7, 5), (15, 5), (20, 5), (25, 7)):
             word |= generator.choice((0, 0, 1, generator.getrandbits(width))) << shift
         yield word

@@ -17,7 +17,7 @@ DATA = RAM + 0x8000
 BASE = 31  # the register that points into the middle of DATA, and that nothing writes
 CORNERS = [0, 1, 2, 31, 32, 0x7FFFFFFF, 0x80000000, 0x80000001, 0xFFFFFFFE, 0xFFFFFFFF]
 SYSTEM = (isa.CSR_REGISTER, isa.CSR_IMMEDIATE, isa.BARE)
-CHOICES = [entry for entry in isa.INSTRUCTIONS if entry.format not in SYSTEM]
+CHOICES = [entry for entry in isa.BASE if entry.format not in SYSTEM]
 NOP = 0x13
 
 

@@ -34,9 +34,9 @@ def test_operands(line, writes, reads, imm, width):
 
 
 def test_an_illegal_word_has_no_name():
-    assert isa.decode(0) == isa.decode(0xFFFFFFFF) == isa.Op(name="")
+    assert isa.decode(0, "") == isa.decode(0xFFFFFFFF) == isa.Op(name="")
 
 
 def test_the_core_numbers_the_instructions_as_the_table_does():
-    for row, entry in enumerate(isa.INSTRUCTIONS, 1):
+    for row, entry in enumerate(isa.BASE, 1):
         assert getattr(ops, entry.mnemonic.upper().replace(".", "_")) == row

@@ -8,10 +8,10 @@ from vm.core.ram import HAS_CODE, PAGE_BITS, Ram
 from vm.isa import WORD
 from vm.notes import SINK
 
-_MASKS = tuple(entry.mask for entry in isa.INSTRUCTIONS)
-_BITS = tuple(entry.bits for entry in isa.INSTRUCTIONS)
-_FORMATS = tuple(entry.format for entry in isa.INSTRUCTIONS)
-_CYCLES = tuple(entry.cycles for entry in isa.INSTRUCTIONS)
+_MASKS = tuple(entry.mask for entry in isa.BASE)
+_BITS = tuple(entry.bits for entry in isa.BASE)
+_FORMATS = tuple(entry.format for entry in isa.BASE)
+_CYCLES = tuple(entry.cycles for entry in isa.BASE)
 # By the low seven bits of a word: the first row that it could match.
 _OPCODES = [bits & 0x7F for bits in _BITS]
 _FIRST_ROWS = tuple(_OPCODES.index(n) if n in _OPCODES else len(_BITS) for n in range(0x80))

@@ -1,6 +1,6 @@
 """The number by which the core knows each instruction: its row in the ISA table, from 1."""
 
-from vm.isa import INSTRUCTIONS
+from vm.isa import BASE
 
 (
     UNDECODED, LUI, AUIPC, JAL, JALR,
@@ -11,4 +11,4 @@ from vm.isa import INSTRUCTIONS
     MUL, MULH, MULHSU, MULHU, DIV, DIVU, REM, REMU,
     FENCE, FENCE_I, CSRRW, CSRRS, CSRRC, CSRRWI, CSRRSI, CSRRCI,
     ECALL, EBREAK, MRET, WFI, ILLEGAL,
-) = range(len(INSTRUCTIONS) + 2)  # fmt: skip
+) = range(len(BASE) + 2)  # fmt: skip

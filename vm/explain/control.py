@@ -189,7 +189,7 @@ def _diagnose_overwriting(board: Board) -> Diagnosis | None:
 
 def _diagnose_illegal(board: Board) -> Diagnosis:
     pc, word = board.state.pc, board.state.fault_value
-    op = isa.decode(word)
+    op = isa.decode(word, "")
     if (op.name, op.rd, op.rs1, op.csr) == ("csrrw", 0, 0, isa.CSRS["cycle"]):
         headline = "the program reached `unimp`, which marks code that must not run"
         return Diagnosis("unimp", headline, pc)

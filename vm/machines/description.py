@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from vm.memory_map import MemoryMap
+from vm.causes import Source
+from vm.isa import in_order
+from vm.memory_map import ABSENT, MemoryMap
 
 
 class Service(NamedTuple):
@@ -17,3 +19,45 @@ class Description(NamedTuple):
     ram_size: int  # unless the program or the user asks for another
     service_register: str  # holds the number of an `ecall`'s service
     services: Mapping[int, Service]
+    sources: Mapping[int, Source]  # of interrupts, by cause and in order of priority
+    extensions: str = ""  # that every program has. U is user mode, with PMP
+    allows_misaligned: bool = False
+    has_serial_input: bool = False  # keys and input go to the UART, which interrupts by the PLIC
+    has_semihosting: bool = False  # and `tohost`
+
+    @property
+    def has_screen(self) -> bool:
+        return self.at.SCREEN != ABSENT
+
+
+class Hardware(NamedTuple):
+    """What a core is compiled for: a machine, and the extensions that one program has on it."""
+
+    at: MemoryMap
+    extensions: str
+    slot_bits: int  # an instruction starts at a multiple of 2 to this power
+    has_atomics: bool
+    has_floats: bool
+    has_doubles: bool
+    has_user_mode: bool
+    has_serial_input: bool
+    has_semihosting: bool
+
+    @property
+    def alignment(self) -> int:
+        return 1 << self.slot_bits
+
+
+def hardware_of(machine: Description, extensions: str = "") -> Hardware:
+    letters = in_order(machine.extensions + extensions)
+    return Hardware(
+        machine.at,
+        letters,
+        slot_bits=1 if "C" in letters else 2,
+        has_atomics="A" in letters,
+        has_floats="F" in letters,
+        has_doubles="D" in letters,
+        has_user_mode="U" in letters,
+        has_serial_input=machine.has_serial_input,
+        has_semihosting=machine.has_semihosting,
+    )

@@ -1,6 +1,7 @@
 """The Tick32 machine. docs/reference/machine.md is its manual."""
 
 from vm.base.units import MIB
+from vm.causes import SOURCES
 from vm.machines.description import Description, Service
 from vm.memory_map import MemoryMap
 
@@ -50,4 +51,5 @@ TICK32 = Description(
         64: Service("write", ("a0", "a1", "a2")),
         93: Service("exit with code", ("a0",)),
     },
+    sources=SOURCES,
 )

@@ -18,7 +18,7 @@ def immediate_in(fields):
     return value, width
 
 
-@pytest.mark.parametrize("entry", isa.INSTRUCTIONS, ids=lambda entry: entry.mnemonic)
+@pytest.mark.parametrize("entry", isa.BASE, ids=lambda entry: entry.mnemonic)
 def test_fields_join_to_the_word_and_hold_what_their_names_say(entry):
     chance = random.Random(entry.mnemonic)
     for _ in range(50):

@@ -57,7 +57,7 @@ stack:
 
 
 def _named(*formats):
-    return [entry.mnemonic for entry in isa.INSTRUCTIONS if entry.format in formats]
+    return [entry.mnemonic for entry in isa.BASE if entry.format in formats]
 
 
 class _Writer:

@@ -152,7 +152,7 @@ noise: .space 1024
 @pytest.mark.parametrize("seed", SEEDS[::3])
 def test_noise_run_as_code(seed, monkeypatch):
     rng = random.Random(seed)
-    entries = rng.choices(isa.INSTRUCTIONS, k=256)
+    entries = rng.choices(isa.BASE, k=256)
     words = [entry.bits | rng.getrandbits(32) & ~entry.mask for entry in entries]
     places = [RAM + rng.randrange(-64, RAM_SIZE + 64) for _ in range(32)]
 

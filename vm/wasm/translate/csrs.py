@@ -9,7 +9,7 @@ from vm.wasm.compile.compiler import inline
 from vm.wasm.compile.numbers import combine
 from vm.wasm.translate.guest import Guest
 
-_NUMBERS = {entry.mnemonic: number for number, entry in enumerate(isa.INSTRUCTIONS, 1)}
+_NUMBERS = {entry.mnemonic: number for number, entry in enumerate(isa.BASE, 1)}
 _GATES = (CSRS["mstatus"], CSRS["mie"])
 # Translated code adds up its instructions only when it ends.
 _READABLE = {number for name, number in CSRS.items() if "instret" not in name}

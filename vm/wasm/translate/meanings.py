@@ -40,7 +40,7 @@ def _expressions() -> dict[str, ast.expr]:
                 for _, constant in cases_of(test) if _stands_alone(expression) else ():
                     number = _compile(constant, Body(TRANSLATED))
                     assert isinstance(number, int)
-                    found[isa.INSTRUCTIONS[number - 1].mnemonic] = expression
+                    found[isa.BASE[number - 1].mnemonic] = expression
     return found
 
 
