@@ -91,10 +91,11 @@ def test_of_the_host_only_the_reading_of_a_run_reaches_into_the_core():
     }
 
 
-def test_the_one_machine_is_named_only_as_a_default():
+def test_tick32_is_named_only_as_a_default():
     importers = {module for module, name in imports() if within(name, "vm.machines.tick32")}
     assert importers == {
-        *("vm.rom", "vm.engine", "vm.elf.reader"),
+        *("vm.rom", "vm.engine", "vm.elf.reader", "vm.elf.own_section"),
+        *("vm.machines.__init__", "host.base.programs"),
         *("assembler.driver", "assembler.analysis"),
     }
 

@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
 
@@ -39,6 +39,12 @@ class Rom:
 
     def __repr__(self) -> str:
         return f"<Rom {self.name} {self.identity}>"
+
+    def for_machine(self, machine: Description) -> "Rom":
+        """The same bytes, to run on `machine`. Saved, one of our ROMs remembers the change."""
+        if machine == self.machine:
+            return self
+        return replace(self, machine=machine, file_bytes=None if self.services else self.file_bytes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the ROM as an ELF file."""

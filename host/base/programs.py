@@ -12,6 +12,9 @@ from host.base.streams import tell
 from vm.base.diagnostics import Diagnostic
 from vm.base.errors import RomError
 from vm.base.spelling import did_you_mean
+from vm.machines import machine_named
+from vm.machines.description import Description
+from vm.machines.tick32 import TICK32
 from vm.rom import Rom
 
 if TYPE_CHECKING:
@@ -30,20 +33,27 @@ def load_rom(
     include: Iterable[StrPath] = (),
     defines: Defines = None,
     dialect: str | None = None,
+    machine: str | None = None,
     on_warning: OnWarning = None,
 ) -> Rom:
     """Read a ROM or another ELF executable, assemble a source, or build a bundled game.
 
-    `include`, `defines` and `dialect` are `-I`, `-D` and `--dialect`. `on_warning` is called with
-    each of the assembler's warnings, whose `str` is the full message.
+    `include`, `defines`, `dialect` and `machine` are `-I`, `-D`, `--dialect` and `--machine`.
+    `on_warning` is called with each of the assembler's warnings, whose `str` is the full message.
     """
-    return load_with(program, source_files(include), defines, dialect, on_warning)
+    return load_with(program, source_files(include), defines, dialect, on_warning, machine)
 
 
 def load_with(
-    program: StrPath, files: Files, defines: Defines, dialect: str | None, on_warning: OnWarning
+    program: StrPath,
+    files: Files,
+    defines: Defines,
+    dialect: str | None,
+    on_warning: OnWarning,
+    machine: str | None = None,
 ) -> Rom:
     """`load_rom` for a caller that asks `files` afterwards which sources were read."""
+    chosen = _described(machine)
     path = Path(program)
     name = path.name
     if os.fspath(program) in roms.BUNDLED and not os.path.isfile(path):
@@ -51,8 +61,9 @@ def load_with(
     elif _is_elf(path):
         from vm.elf.reader import read_elf_file
 
-        return read_elf_file(path)
-    assembly = assemble_paths([path], files, defines, dialect)
+        rom = read_elf_file(path, chosen)
+        return rom if machine is None else rom.for_machine(chosen)
+    assembly = assemble_paths([path], files, defines, dialect, machine)
     return _finish(assembly, name, on_warning)
 
 
@@ -62,6 +73,7 @@ def assemble(
     include: Iterable[StrPath] = (),
     defines: Defines = None,
     dialect: str | None = None,
+    machine: str | None = None,
     on_warning: OnWarning = None,
 ) -> Rom:
     """Assemble `text`. Messages and the line table call it program.s."""
@@ -69,17 +81,24 @@ def assemble(
 
     files = source_files(include)
     source = files.add_text(text, "program.s")
-    return _finish(assemble_files([source], files, defines or {}, dialect), "program", on_warning)
+    assembly = assemble_files([source], files, defines or {}, dialect, machine=_described(machine))
+    return _finish(assembly, "program", on_warning)
 
 
 def assemble_confined(
-    path: Path, name: str, files: ConfinedFiles, most_bytes: int, on_warning: OnWarning = None
+    path: Path,
+    name: str,
+    files: ConfinedFiles,
+    most_bytes: int,
+    on_warning: OnWarning = None,
+    machine: str | None = None,
 ) -> Rom:
     """Assemble a source that is not trusted. Messages call it `name`."""
     from assembler.driver import assemble_files
 
     source = files.open_as(path, name)
-    return _finish(assemble_files([source], files, {}, None, most_bytes), name, on_warning)
+    assembly = assemble_files([source], files, {}, None, most_bytes, _described(machine))
+    return _finish(assembly, name, on_warning)
 
 
 def source_files(include: Iterable[StrPath] = ()) -> Files:
@@ -89,17 +108,26 @@ def source_files(include: Iterable[StrPath] = ()) -> Files:
 
 
 def assemble_paths(
-    paths: Iterable[StrPath], files: Files, defines: Defines = None, dialect: str | None = None
+    paths: Iterable[StrPath],
+    files: Files,
+    defines: Defines = None,
+    dialect: str | None = None,
+    machine: str | None = None,
 ) -> "Assembly":
     """Assemble several sources and link them into one ROM."""
     from assembler.driver import assemble_files
 
-    return assemble_files([files.open(path) for path in paths], files, defines or {}, dialect)
+    sources = [files.open(path) for path in paths]
+    return assemble_files(sources, files, defines or {}, dialect, machine=_described(machine))
 
 
 def print_warning(warning: Diagnostic) -> None:
     """An `on_warning` for commands."""
     tell(f"{warning}\n")
+
+
+def _described(machine: str | None) -> Description:
+    return TICK32 if machine is None else machine_named(machine)
 
 
 def _finish(assembly: "Assembly", name: str, on_warning: OnWarning) -> Rom:

@@ -73,6 +73,22 @@ def option_type(parse: Callable[[str], T]) -> Callable[[str], T]:
     return convert
 
 
+def add_machine_option(group: "argparse._ActionsContainer") -> None:
+    """Add --machine, as the `machine` of `load_rom`."""
+    group.add_argument(
+        "--machine",
+        metavar="NAME",
+        type=option_type(_parse_machine),
+        help="tick32, or virt for QEMU's board (default: the program's own, else tick32)",
+    )
+
+
+def _parse_machine(text: str) -> str:
+    from vm.machines import machine_named  # here, so that --help is quick
+
+    return machine_named(text.lower()).name
+
+
 def add_assembly_options(parser: argparse.ArgumentParser) -> None:
     """Add -I, -D and --dialect, as the `include`, `defines` and `dialect` of `load_rom`."""
     group = parser.add_argument_group("assembling")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from host.base.quantities import parse_ram_size, parse_seed, parse_setting
 from host.base.streams import tell
-from host.cli.common import CollectPairs, add_assembly_options, option_type
+from host.cli.common import CollectPairs, add_assembly_options, add_machine_option, option_type
 from vm.events import KeyScript
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Prepared(NamedTuple):
 
 def add_machine_options(parser: argparse.ArgumentParser, usual_seed: str = "1") -> None:
     group = parser.add_argument_group("the machine")
+    add_machine_option(group)
     group.add_argument(
         "--seed",
         metavar="N",
@@ -73,7 +74,7 @@ def prepare_machine(
 
     script = KeyScript() if args.keys is None else load_keys(args.keys)
     files = source_files(args.include)
-    rom = load_with(args.program, files, args.defines, args.dialect, print_warning)
+    rom = load_with(args.program, files, args.defines, args.dialect, print_warning, args.machine)
     if on_sources:
         on_sources(files.paths)
     if problem := other_rom_warning(script, rom, args.keys):

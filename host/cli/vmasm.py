@@ -9,7 +9,7 @@ from pathlib import Path
 
 from host.base.outputs import as_inputs, check_outputs, output_of, write_output, write_outputs
 from host.base.programs import assemble_paths, load_rom, print_warning, source_files
-from host.cli.common import add_assembly_options, make_parser, run_command
+from host.cli.common import add_assembly_options, add_machine_option, make_parser, run_command
 from vm.base.errors import OptionError
 
 _FAILED = 1
@@ -55,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--disassemble", action="store_true", help="print a ROM as assembly, and write nothing"
     )
+    add_machine_option(parser)
     add_assembly_options(parser)
     return parser
 
@@ -63,7 +64,9 @@ def _assemble(options: argparse.Namespace) -> int:
     from assembler.listing.source_listing import listing
 
     files = source_files(options.include)
-    assembly = assemble_paths(options.sources, files, options.defines, options.dialect)
+    assembly = assemble_paths(
+        options.sources, files, options.defines, options.dialect, options.machine
+    )
     for warning in assembly.warnings:
         print_warning(warning)
     output = f"{Path(options.sources[0]).stem}.rom" if options.output is None else options.output
@@ -94,6 +97,7 @@ def _disassemble(options: argparse.Namespace) -> int:
         include=options.include,
         defines=options.defines,
         dialect=options.dialect,
+        machine=options.machine,
         on_warning=print_warning,
     )
     write_output("-", _encode(disassembly(rom)))

@@ -1,1 +1,1 @@
-collect_ignore = ["format1"]  # its lab's checks are data here
+collect_ignore = ["format1", "format2"]  # their labs' checks are data here

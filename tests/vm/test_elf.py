@@ -47,8 +47,8 @@ def test_damage_is_refused_by_name():
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(RomError, match="format version 2"):
-        read_elf(SMALL.replace(b"TICK32\0\0\1", b"TICK32\0\0\2"), "a.rom")
+    with pytest.raises(RomError, match="format version 3"):
+        read_elf(SMALL.replace(b"TICK32\0\0\1", b"TICK32\0\0\3"), "a.rom")
 
 
 EXITS = """volatile long long g = 21;
@@ -91,7 +91,6 @@ def test_an_executable_from_gcc(tmp_path):
     ("flags", "expected"),
     [
         ("-march=rv64im -mabi=lp64 -mcmodel=medany", "64-bit"),
-        ("-march=rv32imac", "compressed"),
         ("-c", "object file"),
         ("-mbig-endian -c", "big-endian"),
         ("-Wl,-Ttext=0x10000", "linked at 0x00010000"),

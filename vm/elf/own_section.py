@@ -1,4 +1,4 @@
-"""The section that marks an ELF file as a ROM: a format version, a checksum and the sources.
+"""The section that marks an ELF file as a ROM: its version, checksum, machine and sources.
 
 docs/internals/rom-format.md gives the layout.
 """
@@ -7,21 +7,39 @@ import json
 import struct
 import zlib
 from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from vm.base.errors import RomError
+from vm.isa import EXTENSIONS, in_order
+from vm.machines import MACHINES
+from vm.machines.description import Description
+from vm.machines.tick32 import TICK32
 
 NAME = ".tick32"
 MAGIC = b"TICK32\0\0"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER = struct.Struct("<8sII")  # magic, version, checksum
 _CHECKSUM_OFFSET = 12
 
 
-def pack(sources: Mapping[str, str], own_files: frozenset[str]) -> bytes:
-    """The section, with its checksum still 0."""
-    contents = {"sources": dict(sources)} | ({"own": sorted(own_files)} if own_files else {})
+class Own(NamedTuple):
+    sources: Mapping[str, str]
+    files: frozenset[str]  # `Rom.own_files`
+    machine: Description
+    extensions: str
+
+
+def pack(own: Own) -> bytes:
+    """The section, in the oldest version that can hold it, with its checksum still 0."""
+    contents: dict[str, Any] = {"sources": dict(own.sources)}
+    if own.files:
+        contents["own"] = sorted(own.files)
+    version = 1
+    if own.machine != TICK32 or own.extensions:
+        contents |= {"machine": own.machine.name, "extensions": own.extensions}
+        version = 2
     text = json.dumps(contents, sort_keys=True, separators=(",", ":"))
-    return _HEADER.pack(MAGIC, FORMAT_VERSION, 0) + text.encode("ascii")
+    return _HEADER.pack(MAGIC, version, 0) + text.encode("ascii")
 
 
 def seal(file: bytearray, offset: int) -> None:
@@ -29,7 +47,7 @@ def seal(file: bytearray, offset: int) -> None:
     struct.pack_into("<I", file, offset + _CHECKSUM_OFFSET, _checksum(file, offset))
 
 
-def unpack(file: bytes, offset: int, size: int, name: str) -> tuple[dict[str, str], frozenset[str]]:
+def unpack(file: bytes, offset: int, size: int, name: str) -> Own:
     """Check the file, and give what `pack` was given."""
     magic, version, checksum = _HEADER.unpack_from(file, offset)
     if magic == MAGIC and version > FORMAT_VERSION:
@@ -44,7 +62,11 @@ def unpack(file: bytes, offset: int, size: int, name: str) -> tuple[dict[str, st
         )
     contents = json.loads(file[offset + _HEADER.size : offset + size])
     sources = {str(source): str(text) for source, text in contents["sources"].items()}
-    return sources, frozenset(map(str, contents.get("own", ())))
+    machine, extensions = contents.get("machine", TICK32.name), contents.get("extensions", "")
+    if machine not in MACHINES or not set(extensions) <= set(EXTENSIONS):
+        raise RomError(f"{name} needs a machine or an extension that this Tick32 lacks; upgrade it")
+    files = frozenset(map(str, contents.get("own", ())))
+    return Own(sources, files, MACHINES[machine], in_order(extensions))
 
 
 def _checksum(file: bytes | bytearray, offset: int) -> int:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from vm.machines.description import Description
+
 
 class Segment(NamedTuple):
     """What the loader copies: `data` at `address`, then zeros up to `size`."""
@@ -54,3 +56,5 @@ class Contents(NamedTuple):
     lines: tuple[SourceLine, ...]
     sources: Mapping[str, str]
     own_files: frozenset[str]
+    machine: Description
+    extensions: str

@@ -1,17 +1,18 @@
-"""An ELF file as a Rom: one of ours, or any RV32IM executable that is linked for the machine."""
+"""An ELF file as a Rom: one of ours, or any RV32 executable that is linked for the machine."""
 
 import io
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any, Literal
 
 from vm.base.errors import RomError
 from vm.base.files import read_at_most
 from vm.base.units import MIB
-from vm.elf import line_table, own_section
+from vm.elf import architecture, line_table, own_section
 from vm.elf.parts import ElfSymbol, Section, Segment, SourceLine
 from vm.isa import GCC_FLAGS
 from vm.machines.description import Description
@@ -22,7 +23,7 @@ from vm.rom import Rom
 _HEADER = struct.Struct("<4sBB10xHHIIIIIHHHHHH")
 _OBJECT_FILE, _EXECUTABLE, _RISCV = 1, 2, 243
 _OTHER_CPUS = {3: "x86", 8: "MIPS", 40: "ARM", 62: "x86-64", 183: "ARM64"}
-_BIG_ENDIAN, _COMPRESSED = 2, 0x1
+_BIG_ENDIAN = 2
 _SYMBOL_SIZE = 16
 _WRITE, _ALLOC, _EXECUTE = 1, 2, 4
 _REBUILD = f"build it with `{GCC_FLAGS}`"
@@ -42,7 +43,10 @@ def read_elf_file(path: Path, machine: Description = TICK32) -> Rom:
 
 
 def read_elf(data: bytes, name: str, machine: Description = TICK32) -> Rom:
-    """Raises RomError, with `name` in it, for whatever cannot be run."""
+    """Raises RomError, with `name` in it, for whatever cannot be run.
+
+    `machine` is for a foreign file, since one of ours remembers its own.
+    """
     _check_header(data, name, machine.at.RAM)
     try:
         return _read(data, name, machine)
@@ -63,7 +67,7 @@ def _check_header(data: bytes, name: str, ram: int) -> None:
         raise RomError(f"{name} is not a ROM or an ELF file; if it is assembly, end its name in .s")
     if len(data) < _HEADER.size:
         raise RomError(f"{name} is cut short: it has only {len(data)} bytes")
-    _, width, order, kind, cpu, _, _, _, table, flags, _, *sizes, _ = _HEADER.unpack_from(data)
+    _, width, order, kind, cpu, _, _, _, table, _, _, *sizes, _ = _HEADER.unpack_from(data)
     segment_size, segment_count, entry_size, count = sizes
     if order == _BIG_ENDIAN and cpu == _RISCV << 8:
         problem = "is big-endian, and this CPU is little-endian; leave out `-mbig-endian`"
@@ -76,9 +80,6 @@ def _check_header(data: bytes, name: str, ram: int) -> None:
         problem = f"is an object file, not a finished program; leave out `-c`, and {_link_at(ram)}"
     elif kind != _EXECUTABLE:
         problem = "is not an executable with fixed addresses; link it with `-static -no-pie`"
-    elif flags & _COMPRESSED:
-        # Other extensions mark programs that never use them, so those fault only when they are met.
-        problem = f"uses compressed instructions, which this CPU lacks; {_REBUILD}"
     elif (segment_count and segment_size != 32) or (table and entry_size != 40):
         problem = "is corrupted: its ELF header gives impossible sizes"
     elif (needed := table + entry_size * count) > len(data):
@@ -91,7 +92,6 @@ def _check_header(data: bytes, name: str, ram: int) -> None:
 def _read(data: bytes, name: str, machine: Description) -> Rom:
     from elftools.elf.elffile import ELFFile
 
-    ram = machine.at.RAM
     elf: Any = ELFFile(io.BytesIO(data))
     headers = list(elf.iter_sections())
     # By either sign, so that damage to one cannot switch the checksum off.
@@ -104,11 +104,13 @@ def _read(data: bytes, name: str, machine: Description) -> Rom:
         ),
         None,
     )
-    sources, own_files = (
-        own_section.unpack(data, own["sh_offset"], own["sh_size"], name)
-        if own
-        else ({}, frozenset())
-    )
+    if own:
+        sources, own_files, machine, extensions = own_section.unpack(
+            data, own["sh_offset"], own["sh_size"], name
+        )
+    else:
+        sources, own_files, extensions = {}, frozenset(), _extensions(elf, headers, data)
+    ram = machine.at.RAM
     sections = tuple(_sections(headers))
     segments = tuple(_segments(elf, sections, data, name, ram))
     if not segments:
@@ -128,9 +130,24 @@ def _read(data: bytes, name: str, machine: Description) -> Rom:
         services=own is not None,
         ram_wanted=0 if own else _ram_wanted(symbols, ram),
         machine=machine,
+        extensions=extensions,
         name=name,
         file_bytes=data,
     )
+
+
+def _extensions(elf: Any, headers: list[Any], data: bytes) -> str:
+    def cut(offset: int, size: int) -> bytes:
+        return data[offset : offset + size]
+
+    found = next((header for header in headers if header.name == architecture.SECTION), None)
+    attributes = cut(found["sh_offset"], found["sh_size"]) if found else b""
+    # Sections tell code from data better than segments do, but a file need not have any.
+    code = [(h["sh_offset"], h["sh_size"]) for h in headers if h["sh_flags"] & _EXECUTE]
+    code = code or [(s["p_offset"], s["p_filesz"]) for s in elf.iter_segments("PT_LOAD")]
+    if sum(size for _, size in code) > len(data):  # they overlap, and might take for ever
+        code = [(0, len(data))]
+    return architecture.foreign_extensions(elf["e_flags"], attributes, starmap(cut, code))
 
 
 def _ram_wanted(symbols: tuple[ElfSymbol, ...], ram: int) -> int:

@@ -4,7 +4,7 @@ import struct
 from bisect import bisect_right
 from itertools import groupby
 
-from vm.elf import own_section
+from vm.elf import architecture, own_section
 from vm.elf.dwarf import debug_sections
 from vm.elf.parts import Contents, ElfSymbol, Section
 
@@ -25,7 +25,6 @@ _FLAGS = {
 }
 _NOTYPE, _OBJECT, _FUNC, _FILE, _GLOBAL = 0, 1, 2, 4, 0x10
 _ABSOLUTE = 0xFFF1
-_ARCHITECTURE = b"rv32i2p1_m2p0_zicsr2p0_zifencei2p0"
 
 
 class _Strings:
@@ -63,19 +62,19 @@ class _File:
 def write_elf(rom: Contents) -> bytes:
     file = _File(_FILE_HEADER.size + _PROGRAM_HEADER.size * len(rom.segments))
     _write_image(file, rom)
-    file.section(".riscv.attributes", _ATTRIBUTES, _attributes())
+    file.section(architecture.SECTION, _ATTRIBUTES, architecture.attributes_for(rom.extensions))
     for name, data in debug_sections(rom.lines).items():
         file.section(name, _PROGBITS, data)
-    own_offset = file.section(
-        own_section.NAME, _PROGBITS, own_section.pack(rom.sources, rom.own_files)
-    )
+    own = own_section.Own(rom.sources, rom.own_files, rom.machine, rom.extensions)
+    own_offset = file.section(own_section.NAME, _PROGBITS, own_section.pack(own))
     _write_symbols(file, rom)
     # The table of section names holds its own name.
     file.section(".shstrtab", _STRTAB, file.names.data + b".shstrtab\0")
     table = file.append(b"".join(file.headers))
     _FILE_HEADER.pack_into(
-        file.data, 0, _IDENTITY, _EXECUTABLE, _RISCV, 1, rom.entry, _FILE_HEADER.size, table, 0,
-        _FILE_HEADER.size, _PROGRAM_HEADER.size, len(rom.segments),
+        file.data, 0, _IDENTITY, _EXECUTABLE, _RISCV, 1, rom.entry, _FILE_HEADER.size, table,
+        architecture.flags_for(rom.extensions), _FILE_HEADER.size,
+        _PROGRAM_HEADER.size, len(rom.segments),
         _SECTION_HEADER.size, len(file.headers), len(file.headers) - 1,
     )  # fmt: skip
     own_section.seal(file.data, own_offset)
@@ -98,13 +97,6 @@ def _write_image(file: _File, rom: Contents) -> None:
         )
         contents = _NOBITS if kind == "bss" else _PROGBITS
         file.header(name, contents, _FLAGS[kind], address, offset, size, 0, 0, alignment, 0)
-
-
-def _attributes() -> bytes:
-    """Tells objdump and GDB which extensions to decode."""
-    architecture = b"\5" + _ARCHITECTURE + b"\0"
-    vendor = b"riscv\0\1" + struct.pack("<I", 5 + len(architecture)) + architecture
-    return b"A" + struct.pack("<I", 4 + len(vendor)) + vendor
 
 
 def _write_symbols(file: _File, rom: Contents) -> None:
