@@ -24,6 +24,7 @@ from vm.base.diagnostics import Diagnostic
 from vm.base.errors import OptionError
 from vm.base.units import MIB
 from vm.elf import parts
+from vm.isa import in_order
 from vm.machines.description import Description
 from vm.machines.tick32 import TICK32
 from vm.memory_map import POWER_FAIL, POWER_PASS
@@ -54,9 +55,11 @@ _start:
 """
 # After the code of a RARS program. People read its results in the registers, so the service comes
 # first: it costs only a7. The rest is for a program that has turned the services off.
-_END = f"""
+_EXIT_SERVICE = """
     li a7, 10
     ecall
+"""
+_END = f"""
     li t0, {{at.POWER}}
     li t1, {POWER_PASS}
     sw t1, 0(t0)
@@ -176,7 +179,8 @@ def _build(sources: Sources, program: Program, defines: Defines, budget: Budget)
     start = main = None
     if is_rars[:1] == [True]:
         # A RARS source runs on into the next one, and the last runs on into the exit.
-        units.insert([*is_rars, False].index(False), _stub(program, _END, {}))
+        end_text = _EXIT_SERVICE * bool(program.machine.services) + _END
+        units.insert([*is_rars, False].index(False), _stub(program, end_text, {}))
     else:
         start, main = (_entry_label(name, units, exported) for name in ("_start", "main"))
     if entry := start or main:
@@ -206,6 +210,7 @@ def _build(sources: Sources, program: Program, defines: Defines, budget: Budget)
         sources={name: file.text for name, file in program.files.sources.items()},
         own_files=program.files.own_files_named_like_the_library(),
         machine=program.machine,
+        extensions=in_order("".join(program.extensions)),
     )
 
 

@@ -31,6 +31,10 @@ _EXTENSIONS = (
     (r"vseti?vli?|v\w+\.v[vxi]?", "is a vector instruction (the V extension)", _ARCHITECTURE),
 )
 _MACHINE_MODE = "this CPU has only machine mode: use `{}`"
+SUPERVISOR_HELP = {
+    "sret": "supervisor mode is out of scope: return from a trap with `mret`",
+    "sfence.vma": "supervisor mode and virtual memory are out of scope: leave it out",
+}
 _ADVICE = {
     "subi": "add a negative number: `addi rd, rs, -1`",
     "muli": "load the number with `li`, then use `mul`",

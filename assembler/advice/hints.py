@@ -151,6 +151,11 @@ def not_a_register(span: Span, usage: str = "") -> StatementError:
     return stray_character(span) or span.error("not-a-register", message, help or usage)
 
 
+def not_a_float_register(span: Span, usage: str = "") -> StatementError:
+    message = f"`{span.text}` is not a float register"
+    return stray_character(span) or span.error("not-a-register", message, usage)
+
+
 def respelt(span: Span, known: Iterable[str]) -> Help:
     return fixes.instead(span, did_you_mean(span.text, known))
 

@@ -44,6 +44,19 @@ def _integers(size: int, aligned: bool, unit: Unit, statement: Statement) -> Non
         unit.data(fields.data(size, node, 0, span).to_bytes(size, "little"), span)
 
 
+def _floats(size: int, unit: Unit, statement: Statement) -> None:
+    unit.expect_alignment(size, statement.name)
+    unit.section.holds_doubles |= size == 8
+    for span in statement.operands():
+        unit.data(float_bytes(unit, span, size), span)
+
+
+def float_bytes(unit: Unit, span: Span, size: int) -> bytes:
+    from assembler.syntax.floats import float_bits
+
+    return float_bits(span, size, unit.report).to_bytes(size, "little")
+
+
 def _strings(ending: bytes, for_screen: bool, unit: Unit, statement: Statement) -> None:
     for span in statement.expect('"text"...'):
         unit.data(literals.string(span, for_screen=for_screen) + ending, span)
@@ -128,6 +141,8 @@ DATA_DIRECTIVES: dict[str, Directive] = {
     **dict.fromkeys((".word", ".long", ".int"), partial(_integers, 4, True)),
     **dict.fromkeys((".dword", ".quad"), partial(_integers, 8, True)),
     **{f".{size}byte": partial(_integers, size, False) for size in (2, 4, 8)},
+    **dict.fromkeys((".float", ".single"), partial(_floats, 4)),
+    ".double": partial(_floats, 8),
     ".ascii": partial(_strings, b"", False),
     **dict.fromkeys((".asciz", ".string"), partial(_strings, b"\0", False)),
     ".cp437": partial(_strings, b"", True),

@@ -19,7 +19,18 @@ _IGNORED = "type file loc ident attribute hidden protected internal extern addrs
 _CALL_FRAME = "sections startproc endproc def_cfa def_cfa_offset def_cfa_register offset restore"
 _CALL_FRAME += " adjust_cfa_offset rel_offset remember_state restore_state undefined same_value"
 _CALL_FRAME += " register return_column signal_frame escape"
-_OPTIONS = ("push", "pop", "norvc", "relax", "norelax", "pic", "nopic", "arch")
+_OPTIONS: tuple[str, ...] = (
+    "push",
+    "pop",
+    "rvc",
+    "norvc",
+    "relax",
+    "norelax",
+    "pic",
+    "nopic",
+    "arch",
+)
+_OPTIONS += ("csr-check", "no-csr-check")
 
 
 def _standard_section(unit: Unit, statement: Statement) -> None:
@@ -147,12 +158,6 @@ def _common(local: bool, unit: Unit, statement: Statement) -> None:
 
 def _option(unit: Unit, statement: Statement) -> None:
     span = statement.expect("name...")[0]
-    if span.text == "rvc":
-        raise span.error(
-            "missing-extension",
-            "this CPU has no compressed instructions",
-            "compile with `-march=rv32im -mabi=ilp32`",
-        )
     if span.text not in _OPTIONS:
         raise unexpected(span, f"one of {', '.join(_OPTIONS)}")
 
@@ -168,14 +173,6 @@ def _error(unit: Unit, statement: Statement) -> None:
 
 def _warning(unit: Unit, statement: Statement) -> None:
     unit.report.add(statement.name.warning("user-message", _message(statement)))
-
-
-def _floating_point(unit: Unit, statement: Statement) -> None:
-    raise statement.name.error(
-        "missing-extension",
-        f"`{statement.name.text}` is floating point, and this CPU has only whole numbers",
-        "scale the values, and use `.word`",
-    )
 
 
 def _ignore(unit: Unit, statement: Statement) -> None:
@@ -203,7 +200,6 @@ DIRECTIVES: dict[str, Directive] = {
     ".option": _option,
     **dict.fromkeys((".error", ".err"), _error),
     ".warning": _warning,
-    **dict.fromkeys((".float", ".double"), _floating_point),
     **{f".{name}": _ignore for name in _IGNORED.split()},
     **{f".cfi_{name}": _ignore for name in _CALL_FRAME.split()},
 }

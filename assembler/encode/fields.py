@@ -11,6 +11,7 @@ from vm import isa
 Field = Callable[[Value, int, Span], int]
 
 FULL_SIZE = 4  # the bytes of an instruction that is not compressed
+HALF_SIZE = 2
 BRANCH_REACH = 1 << 12
 JUMP_REACH = 1 << 20
 _OPPOSITE_CONDITION = 1 << 12
@@ -33,7 +34,7 @@ def low(value: int) -> int:
 def word(value: Value, span: Span) -> int:
     number = as_number(value)
     if not -(2**32) <= number < 2**32:
-        raise span.error("out-of-range", f"{_show(number, span)} does not fit in 32 bits")
+        raise span.error("out-of-range", f"{show(number, span)} does not fit in 32 bits")
     return number & 0xFFFFFFFF
 
 
@@ -45,39 +46,39 @@ def count(value: int, span: Span) -> int:
 
 
 def immediate(value: Value, pc: int, span: Span) -> int:
-    return (_within(value, -2048, 2047, span) & 0xFFF) << 20
+    return (within(value, -2048, 2047, span) & 0xFFF) << 20
 
 
 def store_offset(value: Value, pc: int, span: Span) -> int:
-    return _split_for_store(_within(value, -2048, 2047, span))
+    return _split_for_store(within(value, -2048, 2047, span))
 
 
 def shift(value: Value, pc: int, span: Span) -> int:
     help = "this is how many places to shift, and a register has 32 bits"
     if isinstance(value, int) and value < 0:
         help = "a shift has one direction: `slli` goes left, `srli` and `srai` go right"
-    return _within(value, 0, 31, span, help) << 20
+    return within(value, 0, 31, span, help) << 20
 
 
 def upper(value: Value, pc: int, span: Span) -> int:
-    return _within(value, 0, 0xFFFFF, span) << 12
+    return within(value, 0, 0xFFFFF, span) << 12
 
 
 def csr(value: Value, pc: int, span: Span) -> int:
-    return _within(value, 0, 0xFFF, span, "name the CSR, as in `mstatus`") << 20
+    return within(value, 0, 0xFFF, span, "name the CSR, as in `mstatus`") << 20
 
 
 def csr_immediate(value: Value, pc: int, span: Span) -> int:
-    return _within(value, 0, 31, span) << 15
+    return within(value, 0, 31, span) << 15
 
 
 def branch(value: Value, pc: int, span: Span) -> int:
-    step = _distance(value, pc, span, BRANCH_REACH)
+    step = distance(value, pc, span, BRANCH_REACH)
     return (step >> 12 & 1) << 31 | (step & 0x7E0) << 20 | (step & 0x1E) << 7 | (step & 0x800) >> 4
 
 
 def jump(value: Value, pc: int, span: Span) -> int:
-    step = _distance(value, pc, span, JUMP_REACH)
+    step = distance(value, pc, span, JUMP_REACH)
     return (step >> 20 & 1) << 31 | (step & 0x7FE) << 20 | (step & 0x800) << 9 | step & 0xFF000
 
 
@@ -122,7 +123,7 @@ def data(size: int, value: Value, pc: int, span: Span) -> int:
     if not -(1 << bits) < number < 1 << bits:
         raise span.error(
             "out-of-range",
-            f"{_show(number, span)} does not fit in `{span.statement.name.text}` "
+            f"{show(number, span)} does not fit in `{span.statement.name.text}` "
             f"({-(1 << bits - 1)} to {(1 << bits) - 1})",
             "an address needs a `.word`"
             if isinstance(value, Position)
@@ -135,7 +136,7 @@ def _split_for_store(offset: int) -> int:
     return (offset & 0xFE0) << 20 | (offset & 0x1F) << 7
 
 
-def _show(number: int, span: Span) -> str:
+def show(number: int, span: Span) -> str:
     text = span.text
     if text == str(number):
         return text
@@ -143,21 +144,21 @@ def _show(number: int, span: Span) -> str:
     return text if text.lower() == shown else f"`{text}` ({shown})"
 
 
-def _within(value: Value, least: int, most: int, span: Span, help: str = "") -> int:
+def within(value: Value, least: int, most: int, span: Span, help: str = "") -> int:
     if isinstance(value, int) and least <= signed(value) <= most:
         return signed(value)
-    what = _show(value, span) if isinstance(value, int) else f"`{span.text}` is an address, which"
+    what = show(value, span) if isinstance(value, int) else f"`{span.text}` is an address, which"
     message = f"{what} does not fit in `{span.statement.name.text}` ({least} to {most})"
     raise span.error("out-of-range", message, help).asking_for_repair(span.statement)
 
 
-def _distance(value: Value, pc: int, span: Span, reach: int) -> int:
+def distance(value: Value, pc: int, span: Span, reach: int) -> int:
     step = as_number(value) - pc
     if not -reach <= step < reach:
         if isinstance(value, int):
             raise span.error(
                 "out-of-reach",
-                f"the address {_show(value, span)} is out of reach",
+                f"the address {show(value, span)} is out of reach",
                 "the target is an address, not a distance: use a label",
             )
         raise span.error(
@@ -172,3 +173,14 @@ def _distance(value: Value, pc: int, span: Span, reach: int) -> int:
             "put `.align 2` between data and the instructions after it",
         )
     return step
+
+
+BY_FORMAT: dict[int, Field] = {
+    **dict.fromkeys((isa.I_TYPE, isa.LOAD, isa.JUMP_REGISTER), immediate),
+    isa.SHIFT: shift,
+    isa.STORE: store_offset,
+    isa.UPPER: upper,
+    isa.BRANCH: branch,
+    isa.JUMP: jump,
+    isa.CSR_IMMEDIATE: csr_immediate,
+}

@@ -1,51 +1,49 @@
 """One instruction statement to its bytes: choose the form, then fill in the operands."""
 
 import re
-from functools import partial
 
 from assembler.advice import foreign
-from assembler.advice.hints import not_a_register, respelt, stray_character, unexpected
+from assembler.advice.hints import not_a_float_register, not_a_register, stray_character, unexpected
 from assembler.diagnostics import StatementError
-from assembler.encode import fields
-from assembler.encode.forms import FORMS, REGISTER_SHIFTS, Form
+from assembler.encode import compressed, fields, operands
+from assembler.encode.forms import (
+    COMPRESSED_FORMS,
+    FLOAT_ROLES,
+    FORMS,
+    INTEGER_ROLES,
+    MEMORY_ROLES,
+    REGISTER_ROLES,
+    SUPERVISOR_FORMS,
+    Form,
+    register_bits,
+)
 from assembler.encode.pseudo import SEQUENCES, Sequence
-from assembler.encode.unit import Program, Unit
-from assembler.link.sections import Branch, Position, Value
-from assembler.syntax.expressions import final_value
+from assembler.encode.unit import Unit
+from assembler.link.sections import Branch
+from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Span, Statement, is_name, is_word
 from vm import isa
 
-# An operand's shape is a letter: register, memory or expression. A missing one is `-`.
-_SHAPES = {"rd": "r", "rs1": "r", "rs2": "r", "temp": "r", "offset(rs1)": "m"}
-_FIELDS: dict[int, fields.Field] = {
-    isa.I_TYPE: fields.immediate,
-    isa.SHIFT: fields.shift,
-    isa.LOAD: fields.immediate,
-    isa.STORE: fields.store_offset,
-    isa.UPPER: fields.upper,
-    isa.JUMP: fields.jump,
-    isa.JUMP_REGISTER: fields.immediate,
-    isa.CSR_IMMEDIATE: fields.csr_immediate,
-}
-_LOW_FORMATS = (isa.I_TYPE, isa.LOAD, isa.STORE, isa.JUMP_REGISTER)
-_MODIFIERS = {
-    "hi": (isa.UPPER,),
-    "pcrel_hi": (isa.UPPER,),
-    "lo": _LOW_FORMATS,
-    "pcrel_lo": _LOW_FORMATS,
+# An operand's shape is a letter: register, float register, memory or expression.
+_SHAPES = {
+    **dict.fromkeys((*INTEGER_ROLES, "temp"), "r"),
+    **dict.fromkeys(FLOAT_ROLES, "f"),
+    **dict.fromkeys(MEMORY_ROLES, "m"),
 }
 
 
 def _by_shape() -> dict[str, dict[str, Form | Sequence]]:
     table: dict[str, dict[str, Form | Sequence]] = {}
-    entries: list[tuple[str, Form | Sequence]] = [*FORMS, *SEQUENCES]
-    for name, form in entries:
+    entries: list[tuple[str, Form | Sequence]] = [*FORMS, *COMPRESSED_FORMS, *SEQUENCES]
+    for name, form in (*entries, *SUPERVISOR_FORMS):
         shape = "".join([_SHAPES.get(operand, "e") for operand in form.operands])
         table.setdefault(name, {})[shape] = form
     return table
 
 
 MNEMONICS = _by_shape()
+_WITH_FLOATS = {name for name, forms in MNEMONICS.items() if "f" in "".join(forms)}
+_FOR_SUPERVISOR = {name for name, _ in SUPERVISOR_FORMS}
 
 
 def assemble_instruction(unit: Unit, statement: Statement, mnemonic: str) -> None:
@@ -59,123 +57,78 @@ def assemble_instruction(unit: Unit, statement: Statement, mnemonic: str) -> Non
 
 def _assemble(unit: Unit, statement: Statement, mnemonic: str) -> None:
     spans = statement.operands()
-    shape = "".join([_shape(unit, span) for span in spans])
+    shape = "".join([operands.shape_of(unit, span) for span in spans])
+    if mnemonic in _WITH_FLOATS:
+        shapes = zip(spans, shape, strict=True)
+        shape = "".join(["f" if operands.is_float_register(span) else s for span, s in shapes])
     form = MNEMONICS[mnemonic].get(shape) or _second_choice(statement, mnemonic, spans, shape)
-    if isinstance(form, Form):
-        _encode(unit, statement, form, spans)
-    else:
+    if not isinstance(form, Form):
         pairs = zip(form.operands, spans, strict=True)
-        form.expand(unit, spans, [_register(span) for role, span in pairs if role in _SHAPES])
+        form.expand(unit, spans, [_register(role, span) for role, span in pairs if role in _SHAPES])
+    elif form.row:
+        _encode_compressed(unit, statement, form, form.row, spans)
+    else:
+        _encode(unit, statement, form, spans)
+    if form.extensions:
+        unit.program.extensions.update(form.extensions)
+    elif mnemonic in _FOR_SUPERVISOR:
+        message = f"this CPU has no supervisor mode, so `{statement.name.text}` will fault"
+        help = foreign.SUPERVISOR_HELP[mnemonic]
+        unit.report.add(statement.name.warning("missing-extension", message, help))
 
 
-def _shape(unit: Unit, span: Span) -> str:
-    tokens = span.tokens
-    if len(tokens) == 1:
-        name = tokens[0]
-        # A constant called ZERO or T1 is not the register.
-        if name in isa.REGISTERS or (
-            name.lower() in isa.REGISTERS and not unit.scope.is_defined(name)
-        ):
-            return "r"
-    elif len(tokens) >= 3 and tokens[-1] == ")" and tokens[-3] == "(":
-        if len(tokens) == 3:
-            return "m" if tokens[1].lower() in isa.REGISTERS else "e"
-        if (is_word(tokens[-4]) or tokens[-4] == ")") and tokens[:-4] != ["%"]:
-            return "m"
-    return "e" if tokens else "-"
-
-
-def _register(span: Span) -> int:
-    number = isa.REGISTERS.get(span.statement.tokens[span.start].lower())
-    if number is None:
-        raise not_a_register(span)
-    return number
+def _register(role: str, span: Span) -> int:
+    return operands.float_register(span) if role in FLOAT_ROLES else operands.register(span)
 
 
 def _encode(unit: Unit, statement: Statement, form: Form, spans: list[Span]) -> None:
     word = form.bits
     for role, span in zip(form.operands, spans, strict=True):
-        if role in REGISTER_SHIFTS:
-            word |= _register(span) << REGISTER_SHIFTS[role]
-        elif role == "offset(rs1)":
-            word |= _register(span.token(span.end - span.start - 2)) << REGISTER_SHIFTS["rs1"]
-            if span.end - span.start > 3:
-                word |= _number(unit, Span(statement, span.start, span.end - 3), form.format)
+        if role in REGISTER_ROLES:
+            word |= register_bits(role, _register(role, span))
+        elif role in MEMORY_ROLES:
+            offset, base = operands.offset_and_base(span)
+            word |= register_bits("rs1", operands.register(base))
+            if offset.tokens and form.format == isa.ATOMIC:
+                _refuse_offset(unit, offset)
+            elif offset.tokens:
+                word |= operands.number(unit, offset, form.format)
         elif role == "csr":
-            word |= _csr(unit, span)
+            word |= operands.csr(unit, span)
+        elif role == "rounding":
+            word |= operands.rounding_mode(span)
         elif form.format == isa.FENCE:
-            word |= _fence_set(span) << (24 if role == "predecessors" else 20)
+            word |= operands.fence_set(span) << (24 if role == "predecessors" else 20)
         elif form.format == isa.BRANCH:
             target = unit.parse(span)
             unit.instruction(0, statement)
             unit.section.gaps.append(Branch(unit.section.size, span, word, target))
             return
         else:
-            word |= _number(unit, span, form.format)
+            word |= operands.number(unit, span, form.format)
     unit.instruction(word, statement)
 
 
-def _number(unit: Unit, span: Span, format: int) -> int:
-    """The bits for this operand, or 0 if they have to wait."""
-    field = _FIELDS[format]
-    tokens = span.tokens
-    if len(tokens) > 2 and tokens[0] == "%":
-        modifier = tokens[1].lower()
-        if format not in _MODIFIERS.get(modifier, ()):
-            raise span.token(1).error(
-                "wrong-operand",
-                f"`%{tokens[1]}` cannot be used with `{span.statement.name.text}`",
-                "`%hi` and `%pcrel_hi` go with `lui` and `auipc`; "
-                "`%lo` and `%pcrel_lo` with `addi`, loads, stores and `jalr`",
-            )
-        node = unit.parse(span.after(2))
-        if modifier == "pcrel_hi":
-            unit.program.pcrel_targets[unit.section.here] = node
-        field = partial(_modified, unit.program, modifier, field)
-    else:
-        node = unit.parse(span)
-        if isinstance(node, int) and format != isa.JUMP:
-            return field(node, 0, span)
-    unit.fix_later(4, field, node, span)
-    return 0
+def _refuse_offset(unit: Unit, offset: Span) -> None:
+    if offset.tokens[0] == "%" or resolve(unit.parse(offset)) != 0:
+        message = f"`{offset.statement.name.text}` takes no offset"
+        raise offset.error("wrong-operand", message, "put the whole address in the register")
 
 
-def _modified(
-    program: Program, modifier: str, field: fields.Field, value: Value, pc: int, span: Span
-) -> int:
-    if modifier == "pcrel_lo":
-        # GCC reaches the second word of a variable with `%pcrel_lo(label+4)`.
-        added = re.search(r"[\w$]\+([1-9][0-9]{0,3})\)$", "".join(span.tokens))
-        addend = int(added[1]) if added else 0
-        if isinstance(value, Position):
-            value = value._replace(offset=value.offset - addend)
-        if not isinstance(value, Position) or value not in program.pcrel_targets:
-            raise span.error(
-                "wrong-operand",
-                "`%pcrel_lo` takes the label of an `auipc` with `%pcrel_hi`, not the target",
-                "write `1: auipc a0, %pcrel_hi(target)`, then `addi a0, a0, %pcrel_lo(1b)`",
-            )
-        pc, value = value.address - addend, final_value(program.pcrel_targets[value])
-    number = fields.word(value, span) - (pc if modifier.startswith("pcrel") else 0)
-    return field(fields.high(number) if modifier.endswith("hi") else fields.low(number), pc, span)
-
-
-def _csr(unit: Unit, span: Span) -> int:
-    name = span.text
-    is_symbol = unit.scope.is_defined(name)
-    if name in isa.CSRS or (name.lower() in isa.CSRS and not is_symbol):
-        return isa.CSRS[name.lower()] << 20
-    if len(span.tokens) == 1 and is_name(name) and not is_symbol:
-        help = foreign.csr_help(name.lower()) or respelt(span, isa.CSRS)
-        raise span.error("unknown-csr", f"this CPU has no CSR called `{name}`", help)
-    return fields.csr(unit.constant(span), 0, span)
-
-
-def _fence_set(span: Span) -> int:
-    letters = span.text.lower()
-    if not letters or not re.fullmatch("i?o?r?w?", letters):
-        raise unexpected(span, "some of the letters `iorw`, in that order")
-    return sum(8 >> "iorw".index(letter) for letter in letters)
+def _encode_compressed(
+    unit: Unit, statement: Statement, form: Form, row: isa.Compressed, spans: list[Span]
+) -> None:
+    half = row.bits
+    for role, span in zip(form.operands, spans, strict=True):
+        if role in REGISTER_ROLES:
+            half |= compressed.register(row, role, _register(role, span), span)
+            continue
+        if role in MEMORY_ROLES:
+            span, base = operands.offset_and_base(span)
+            half |= compressed.register(row, "rs1", operands.register(base), base)
+        if span.tokens:
+            half |= compressed.number(unit, form, span)
+    unit.instruction(half, statement, fields.HALF_SIZE)
 
 
 def _second_choice(
@@ -184,7 +137,7 @@ def _second_choice(
     """A form whose label is spelt like a register, as C allows. Anything else is an error."""
     for wanted, form in MNEMONICS[mnemonic].items():
         if len(wanted) == len(shape) and all(
-            expected == found or (found == "r" and role == "label")
+            expected == found or (found, role) in (("r", "label"), ("f", "variable"))
             for expected, found, role in zip(wanted, shape, form.operands, strict=True)
         ):
             return form
@@ -212,6 +165,7 @@ def _wrong_operands(
                 return span.token(offset).error(
                     "missing-comma", "a comma is missing before this", usage
                 )
+    is_float_access = "fer" in forms and shape in ("fe", "ff")
     counts = sorted({len(wanted) for wanted in forms})
     if len(shape) not in counts:
         number = " or ".join(map(str, counts)) if counts != [0] else "no"
@@ -220,7 +174,7 @@ def _wrong_operands(
         return place.error(
             "operand-count", f"`{mnemonic}` takes {number} {noun}, not {len(shape)}", usage
         )
-    if "rer" in forms and "rm" in forms and shape == "re":
+    if ("rer" in forms and "rm" in forms and shape == "re") or is_float_access:
         address = spans[1]
         if is_name(address.text):
             message = (
@@ -235,16 +189,23 @@ def _wrong_operands(
     )
     index = next(index for index in range(len(shape)) if wanted[index] != shape[index])
     span = spans[index]
-    if wanted[index] == "r" and shape[index] == "e":
+    if wanted[index] == "f":
+        return not_a_float_register(span, usage)
+    if wanted[index] == "r" and shape[index] in "ef":
         return not_a_register(span, usage)
-    needs = {"r": "a register", "m": "`offset(register)`", "e": "a number or a name"}
+    role = forms[wanted].operands[index]
+    needs = {
+        "r": "a register",
+        "m": f"`{role.replace('rs1', 'register')}`",
+        "e": "a rounding mode" if role == "rounding" else "a number or a name",
+    }
     return span.error(
         "wrong-operand", f"`{mnemonic}` needs {needs[wanted[index]]} here, not `{span.text}`", usage
     )
 
 
 def _usage(mnemonic: str, form: Form | Sequence) -> str:
-    operands = ", ".join(form.operands).replace("rs2, rs1", "rs1, rs2")
-    if operands.count("rs") == 1:
-        operands = re.sub(r"rs\d", "rs", operands)
-    return f"`{f'{mnemonic} {operands}'.strip()}`"
+    written = re.sub(r"\b(f?rs)2, f?rs1", r"\g<1>1, \g<1>2", ", ".join(form.operands))
+    if written.count("rs") == 1:
+        written = re.sub(r"rs\d", "rs", written)
+    return f"`{f'{mnemonic} {written}'.strip()}`"

@@ -19,6 +19,7 @@ class Sequence(NamedTuple):
 
     operands: tuple[str, ...]
     expand: Callable[[Unit, list[Span], list[int]], None]
+    extensions: str = ""
 
 
 def _load(first: str, field: fields.Field, unit: Unit, spans: list[Span], regs: list[int]) -> None:
@@ -51,19 +52,27 @@ def _far_jump(unit: Unit, span: Span, link: int, base: int) -> None:
 
 def _load_from(mnemonic: str, unit: Unit, spans: list[Span], regs: list[int]) -> None:
     _refuse_number(unit, spans[1])
-    _relative(unit, spans[1], regs[0], word_of(mnemonic, regs[0], regs[0]), fields.relative_pair)
+    rd, base = regs[0], regs[-1]  # a float register cannot hold the address, so it has a second
+    if len(regs) > 1 and not base:
+        _warn_of_lost(unit, spans[2], "`zero` cannot hold it")
+    _relative(unit, spans[1], base, word_of(mnemonic, rd, base), fields.relative_pair)
 
 
 def _store_to(mnemonic: str, unit: Unit, spans: list[Span], regs: list[int]) -> None:
     _refuse_number(unit, spans[1])
     value, base = regs
-    if base in (value, 0):
-        lost = "the value to store is lost" if base else "`zero` cannot hold it"
-        message = f"the address is built in `{spans[2].text}`, so {lost}"
-        warning = spans[2].warning("overwritten-register", message, "name another register last")
-        warning.repairable = spans[2].statement
-        unit.report.add(warning)
+    if not base:
+        _warn_of_lost(unit, spans[2], "`zero` cannot hold it")
+    elif base == value and not isa.BY_MNEMONIC[mnemonic].extension:
+        _warn_of_lost(unit, spans[2], "the value to store is lost")
     _relative(unit, spans[1], base, word_of(mnemonic, 0, base, value), fields.relative_store_pair)
+
+
+def _warn_of_lost(unit: Unit, spare: Span, lost: str) -> None:
+    message = f"the address is built in `{spare.text}`, so {lost}"
+    warning = spare.warning("overwritten-register", message, "name another register last")
+    warning.repairable = spare.statement
+    unit.report.add(warning)
 
 
 def _refuse_number(unit: Unit, address: Span) -> None:
@@ -94,6 +103,11 @@ def _all_sequences() -> Iterator[tuple[str, Sequence]]:
             yield name, Sequence(("rd", "variable"), partial(_load_from, name))
         elif format == isa.STORE:
             yield name, Sequence(("rs2", "variable", "temp"), partial(_store_to, name))
+    for name, format, _, _, needs, _ in isa.FLOATS:
+        if format == isa.LOAD:
+            yield name, Sequence(("frd", "variable", "temp"), partial(_load_from, name), needs)
+        elif format == isa.STORE:
+            yield name, Sequence(("frs2", "variable", "temp"), partial(_store_to, name), needs)
     yield "sext.b", Sequence(("rd", "rs1"), partial(_extend, "srai", 24))
     yield "sext.h", Sequence(("rd", "rs1"), partial(_extend, "srai", 16))
     yield "zext.h", Sequence(("rd", "rs1"), partial(_extend, "srli", 16))

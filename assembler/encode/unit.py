@@ -14,7 +14,7 @@ from assembler.syntax.lexer import Line, Span, Statement
 from assembler.syntax.source import Files, SourceFile
 from vm import isa
 from vm.base.units import MIB
-from vm.machines.description import Description
+from vm.machines.description import Description, Hardware, hardware_of
 
 
 class Fixup(NamedTuple):
@@ -37,7 +37,7 @@ class LineBytes(NamedTuple):
 
 class AlignmentCheck(NamedTuple):
     position: Position
-    boundary: int
+    boundary: int | None  # None for an instruction: that depends on the whole program
     span: Span
 
 
@@ -59,6 +59,7 @@ class Program:
         self.outputs: list[LineBytes] = []
         self.alignment_checks: list[AlignmentCheck] = []
         self.pcrel_targets: dict[Position, Node] = {}  # of each `%pcrel_hi`
+        self.extensions: set[str] = set()  # that its instructions need
         self.size = 0
         self.is_only_measured = False
         self.most_pieces = limits.UNMEASURED_PIECES
@@ -69,6 +70,10 @@ class Program:
         self.size += size
         if self.size > self.most_bytes:
             raise span.error("over-limit", f"this takes the program over {self.limit}")
+
+    @property
+    def hardware(self) -> Hardware:
+        return hardware_of(self.machine, "".join(self.extensions))
 
     def would_only_measure(self, more: int) -> bool:
         is_large = self.size + more > min(limits.UNMEASURED_BYTES, self.most_bytes)
@@ -135,7 +140,7 @@ class Unit:
         return expressions.constant(self.parse(span), span)
 
     def instruction(self, word: int, statement: Statement, size: int = 4) -> None:
-        """Add one instruction, or with a `size` of 8 a pair."""
+        """Add one instruction. A `size` of 2 is a compressed one, and 8 is a pair."""
         section = self.section
         if not section.after_instruction:
             self._begin_instructions(statement.name)
@@ -176,7 +181,7 @@ class Unit:
         else:
             self.data(bytes([fill or 0]), span, gap.size_at(section.size))
 
-    def expect_alignment(self, boundary: int, span: Span) -> None:
+    def expect_alignment(self, boundary: int | None, span: Span) -> None:
         self.program.alignment_checks.append(AlignmentCheck(self.section.here, boundary, span))
 
     def only_zeros(self, span: Span) -> StatementError:
@@ -198,5 +203,5 @@ class Unit:
                 message = f"this instruction is in `{section.name}`, which is meant for data"
                 help = fixes.above(span, "put `.text` before it", ".text")
                 self.report.add(span.warning("wrong-section", message, help))
-        self.expect_alignment(isa.ALIGNMENT, span)
+        self.expect_alignment(None, span)
         section.after_instruction = True

@@ -3,7 +3,6 @@
 from assembler.advice import fixes
 from assembler.diagnostics import StatementError
 from assembler.encode import fields
-from assembler.encode.instructions import MNEMONICS
 from assembler.encode.unit import Program
 from assembler.link.layout import size_of
 from assembler.link.sections import Branch, InputSection
@@ -55,15 +54,19 @@ def _contents(section: InputSection, program: Program) -> bytearray:
 
 def _warn_of_misalignment(program: Program) -> None:
     warned = set()  # one slip misaligns all that follows it in the section
-    for position, boundary, span in program.alignment_checks:
+    of_instructions = program.hardware.alignment
+    for position, of_data, span in program.alignment_checks:
+        if of_data and program.machine.allows_misaligned:
+            continue
+        boundary = of_data or of_instructions
         if position.address % boundary == 0 or position.section in warned:
             continue
         warned.add(position.section)
-        use = "running" if span.text.lower() in MNEMONICS else "loading"
+        use = "loading" if of_data else "running"
         message = (
             f"this `{span.text}` is at 0x{position.address:08x}, which is not a multiple of "
             f"{boundary}, so {use} it will fault"
         )
-        align = f".align {boundary // 2}"
+        align = f".align {boundary.bit_length() - 1}"
         help = fixes.above(span, f"put `{align}` before it, and before its label", align)
         program.report.add(span.warning("misaligned", message, help))

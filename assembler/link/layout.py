@@ -41,7 +41,7 @@ def lay_out(inputs: list[InputSection], program: Program) -> tuple[list[Section]
     address = ram = program.machine.at.RAM
     for kind, name in sorted(groups, key=lambda group: rank(*group)):
         members = groups[kind, name]
-        alignment = max(4, *(member.alignment for member in members))
+        alignment = max(4, *(max(m.alignment, 8 * m.holds_doubles) for m in members))
         start = address = address + -address % alignment
         for member in members:
             member.address = address + -address % member.alignment

@@ -95,6 +95,7 @@ class InputSection:
         self.follows: InputSection | None = None  # an `.lcomm` comes after its file's `.bss`
         self.common: Symbol | None = None  # the `.comm` that this is the room for
         self.alignment = isa.ALIGNMENT if kind == "code" else 1
+        self.holds_doubles = False  # then its section of the ROM starts at a multiple of 8
         self.data = bytearray()  # stays empty in bss
         self.size = 0  # of the fixed bytes
         self.gaps: list[Gap] = []

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from assembler.encode.forms import FORMS, REGISTER_SHIFTS, Form, word_of
+from assembler.encode.forms import FORMS, INTEGER_ROLES, Form, word_of
 from vm import isa
 
 WORD_SIZE = 4
@@ -37,7 +37,7 @@ def disassemble(
     pseudo: bool = True,
 ) -> str:
     """`word` as assembly, or as `.word` if no instruction gives it. `label_at` names targets."""
-    op = isa.decode(word)
+    op = isa.decode(word, "")
     for name, form in _forms_of(op.name, pseudo):
         if form.can_give(word):
             texts = [_operand(role, op, address, label_at) for role in form.operands]
@@ -72,7 +72,7 @@ def paired_address(previous: int, word: int, address: int) -> int | None:
 def _operand(
     role: str, op: isa.Op, address: int, label_at: Callable[[int], str | None] | None
 ) -> str:
-    if role in REGISTER_SHIFTS:
+    if role in INTEGER_ROLES:
         return isa.REGISTER_NAMES[getattr(op, role)]
     if op.format == isa.FENCE:
         letters = op.imm >> (4 if role == "predecessors" else 0)
