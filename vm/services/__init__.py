@@ -3,6 +3,7 @@
 from vm.core.state import RUNNING
 from vm.services.call import NeedsInput, Served, ServiceFault, ServiceState
 from vm.services.numbered import serve_ecall
+from vm.services.semihosting import EBREAK, serve_semihosting
 
 __all__ = ["NeedsInput", "ServiceFault", "ServiceState", "serve"]
 
@@ -10,4 +11,7 @@ __all__ = ["NeedsInput", "ServiceFault", "ServiceState", "serve"]
 def serve(board: Served) -> None:
     """Carry out the call that the core stopped at."""
     board.state.stop = RUNNING
-    serve_ecall(board)
+    if board.rom.machine.has_semihosting and board.memory.instruction_at(board.state.pc) == EBREAK:
+        serve_semihosting(board)
+    else:
+        serve_ecall(board)

@@ -9,6 +9,8 @@ from vm.console import Input
 from vm.core import observer
 from vm.core.state import State
 from vm.core.system import retire
+from vm.files.given import GivenFiles
+from vm.files.store import FileStore
 from vm.isa import WORD
 from vm.memory import Memory
 from vm.notes import SINK
@@ -31,6 +33,7 @@ class ServiceFault(Exception):
     code: str
     what: str
     advice: str = ""
+    call: str = ""  # which call it was, unless an `ecall`'s number says that
 
 
 class ServiceState(NamedTuple):
@@ -40,6 +43,9 @@ class ServiceState(NamedTuple):
     naps: tuple[tuple[tuple[int, int, int], int], ...] = ()
     # The pc, number and cycle of the first call that was served although there was a handler.
     past_handler: tuple[int, int, int] | None = None
+    files: FileStore = FileStore()
+    errno: int = 0  # of the last semihosting call that failed
+    has_read_end: bool = False  # semihosting has told the program that the input has ended
 
 
 class Served(Protocol):
@@ -49,6 +55,7 @@ class Served(Protocol):
     state: State
     memory: Memory
     input: Input
+    given: GivenFiles
     services: ServiceState
     observation: "Observation | None"
 

@@ -1,0 +1,145 @@
+"""The one folder of the host that a program may read, and where what it wrote may be saved."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Collection, Mapping
+from functools import partial
+from pathlib import Path
+
+from host.base.outputs import OutputFile
+from vm.base.errors import OptionError, Tick32Error
+from vm.base.files import read_at_most, write_whole
+from vm.base.text import printable
+from vm.files.content import FileContent
+from vm.files.given import GivenFiles
+from vm.files.rules import LARGEST_FILE, Errno, FileFailure, plain_name
+from vm.machine import Machine
+
+_MOST_REMEMBERED = 65536  # names, since a program can ask for new ones without end
+_MOST_NAMED = 3
+# In case a file is swapped for a link or a pipe after it was checked.
+_CAREFUL = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+class GrantedFolder(GivenFiles):
+    """It keeps its first answer for each name, so that going back and running again agree."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        super().__init__()
+        if not os.path.isdir(folder):
+            raise OptionError(f"there is no folder {printable(os.fspath(folder))} for the files")
+        self._folder = folder
+        self._root = Path(os.path.realpath(folder))
+        self._answers: dict[str, bool | Errno] = {}  # of `has`
+        self._unreadable: dict[str, Errno] = {}
+
+    def has(self, name: str) -> bool:
+        answer = self._answers.get(name)
+        if answer is None:
+            if len(self._answers) >= _MOST_REMEMBERED:
+                raise FileFailure(Errno.NO_SPACE)
+            try:
+                answer = self._locate(name)[1]
+            except FileFailure as failure:
+                answer = failure.errno
+            self._answers[name] = answer
+        if isinstance(answer, Errno):
+            raise FileFailure(answer)
+        return answer
+
+    def find(self, name: str) -> FileContent | None:
+        if not self.has(name):
+            return None
+        if name not in self.held and name not in self._unreadable:
+            try:
+                self.hold(name, self._read(name))
+            except FileFailure as failure:
+                self._unreadable[name] = failure.errno
+        if name in self._unreadable:
+            raise FileFailure(self._unreadable[name])
+        return self.held[name]
+
+    def digests(self) -> dict[str, str]:
+        """Of the files that were read, for a recording."""
+        return {name: _digest(content) for name, content in self.held.items()}
+
+    def changed(self, digests: Mapping[str, str]) -> list[str]:
+        """Those of a recording's files that are no longer as they were."""
+        return [name for name, digest in digests.items() if self._digest_now(name) != digest]
+
+    def outputs(self, machine: Machine) -> list[OutputFile]:
+        """What the program has written, for `write_outputs`."""
+        return [
+            OutputFile(os.path.join(self._folder, name), partial(self._save, name, data))
+            for name, data in machine.files.items()
+        ]
+
+    def _digest_now(self, name: str) -> str | None:
+        try:
+            content = self.find(plain_name(name))
+        except FileFailure:
+            return None
+        return None if content is None else _digest(content)
+
+    def _locate(self, name: str) -> tuple[Path, bool]:
+        """Where a name leads after all links, and whether a file is there."""
+        try:
+            path = Path(os.path.realpath(self._root / name))
+            if not path.is_relative_to(self._root):
+                raise FileFailure(Errno.REFUSED, "a link leads out of the folder")
+            if any(part.startswith(".") for part in path.relative_to(self._root).parts):
+                raise FileFailure(Errno.REFUSED, "a link leads to a name that begins with a dot")
+            mode = path.lstat().st_mode
+        except FileNotFoundError:
+            return path, False
+        except NotADirectoryError:
+            raise FileFailure(Errno.NOT_A_FOLDER, "its folder is a file") from None
+        except (OSError, ValueError) as error:  # a name that this host cannot encode is the last
+            raise FileFailure(Errno.REFUSED, str(error)) from None
+        if stat.S_ISDIR(mode):
+            raise FileFailure(Errno.IS_A_FOLDER, "it is a folder")
+        if not stat.S_ISREG(mode):
+            raise FileFailure(Errno.REFUSED, "it is not an ordinary file")
+        return path, True
+
+    def _read(self, name: str) -> bytes:
+        path, _ = self._locate(name)
+        try:
+            with open(path, "rb", opener=lambda at, flags: os.open(at, flags | _CAREFUL)) as file:
+                self.check_room(os.fstat(file.fileno()).st_size)
+                return read_at_most(file, LARGEST_FILE + 1)
+        except OSError:
+            raise FileFailure(Errno.REFUSED) from None
+
+    def _save(self, name: str, data: bytes) -> None:
+        try:
+            path, exists = self._locate(name)
+            if exists and not os.access(path, os.W_OK):
+                raise FileFailure(Errno.REFUSED, "it is read-only")
+        except FileFailure as failure:
+            raise Tick32Error(printable(f"the program's {name} is not saved: {failure}")) from None
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, data)
+
+
+def files_note(machine: Machine, is_saved: bool) -> str:
+    """One line about what the program did to its files that the disk does not show."""
+    store = machine.board.services.files
+    written = store.written()
+    notes = []
+    if written and not is_saved:
+        it = "it" if len(written) == 1 else "them"
+        notes.append(f"wrote {_some_of(written)}; add `--files .` to keep {it}")
+    if removed := store.removed - written.keys():
+        notes.append(f"removed {_some_of(removed)}, but nothing is ever removed from the disk")
+    return f"the program {'. It '.join(notes)}" if notes else ""
+
+
+def _some_of(names: Collection[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return printable(", ".join(sorted(names)[:_MOST_NAMED])) + more
+
+
+def _digest(content: FileContent) -> str:
+    return hashlib.sha256(bytes(content)).hexdigest()[:16]

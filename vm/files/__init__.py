@@ -1,0 +1,1 @@
+"""The files that a program reads and writes. Nothing here touches the host's disk."""
