@@ -2,7 +2,6 @@
 
 import math
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import Any, NamedTuple, TypeGuard
 
 import roms
 from assembler.syntax.source import StrPath
-from vm.base.decoding import decode_text
-from vm.base.errors import Tick32Error
+from host.base.toml import read_table, unknown_key
+from vm.base.errors import OptionError, Tick32Error
 from vm.base.spelling import did_you_mean
+from vm.machines import machine_named
 
 BUNDLED = roms.FOLDER / "labs"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added `machine`
 SETTINGS = "lab.toml"
 HIDDEN = "hidden"
 
@@ -37,6 +37,7 @@ class Lab:
     seeds: tuple[int, ...]
     hidden_seeds: tuple[int, ...]
     choices: Mapping[str, Choice]
+    machine: str = "tick32"
 
     @property
     def is_bundled(self) -> bool:
@@ -89,9 +90,9 @@ def load_lab(folder: Path) -> Lab:
     path = folder / SETTINGS
     if not os.path.isfile(path):
         raise LabError(f"{folder} is not a lab: it has no {SETTINGS}")
-    table = _read(path, ("version", "title", "source", "seeds", "choices"))
+    table = _read(path, ("version", "title", "source", "seeds", "choices", "machine"))
     if "version" not in table:
-        raise _wrong(path, f"it must begin with `version = {FORMAT_VERSION}`")
+        raise _wrong(path, "it must begin with `version = 1`")
     title, source = table.get("title"), table.get("source")
     if not isinstance(title, str) or not title.strip():
         raise _wrong(path, 'it needs a title, such as `title = "The timer interrupt"`')
@@ -101,7 +102,8 @@ def load_lab(folder: Path) -> Lab:
     more = folder / HIDDEN / SETTINGS
     hidden = _seeds(more, _read(more, ("version", "seeds"))) if os.path.isfile(more) else ()
     hidden = tuple(seed for seed in hidden if seed not in seeds)
-    return Lab(folder.resolve(), title, source, seeds, hidden, _choices(path, table))
+    choices = _choices(path, table)
+    return Lab(folder.resolve(), title, source, seeds, hidden, choices, _machine(path, table))
 
 
 def is_points(value: object) -> TypeGuard[float]:
@@ -114,25 +116,28 @@ def _bundled_folders() -> list[Path]:
 
 def _read(path: Path, keys: tuple[str, ...]) -> dict[str, Any]:
     try:
-        table = tomllib.loads(decode_text(path.read_bytes()))
-    except (ValueError, RecursionError) as error:
-        raise _wrong(path, f"this is not valid TOML: {error}") from None
-    version = table.get("version", FORMAT_VERSION)
+        table = read_table(path.read_bytes())
+    except OptionError as error:
+        raise _wrong(path, str(error)) from None
+    version = table.get("version", 1)
     if type(version) is not int:
-        raise _wrong(
-            path, f"the version is a plain whole number: write `version = {FORMAT_VERSION}`"
-        )
-    if version != FORMAT_VERSION:
-        raise _wrong(path, f"this Tick32 reads version {FORMAT_VERSION} of labs, not {version!r}")
+        raise _wrong(path, "the version is a plain whole number: write `version = 1`")
+    if not 1 <= version <= FORMAT_VERSION:
+        raise _wrong(path, f"this Tick32 reads labs up to version {FORMAT_VERSION}, not {version}")
     _refuse_others(path, table, keys)
     return table
 
 
 def _refuse_others(path: Path, table: Mapping[str, Any], keys: tuple[str, ...]) -> None:
-    for key in table:
-        if key not in keys:
-            hint = did_you_mean(key, keys) or f"the keys here are {', '.join(keys)}"
-            raise _wrong(path, f"unknown key {key!r}\nhelp: {hint}")
+    if problem := unknown_key(table, keys):
+        raise _wrong(path, problem)
+
+
+def _machine(path: Path, table: Mapping[str, Any]) -> str:
+    try:
+        return machine_named(table.get("machine", Lab.machine)).name
+    except OptionError as error:
+        raise _wrong(path, str(error)) from None
 
 
 def _seeds(path: Path, table: Mapping[str, Any]) -> tuple[int, ...]:

@@ -119,7 +119,7 @@ class Submission:
         files = ConfinedFiles(None if self._alone else root, roms.LIBRARY)
         try:
             return assemble_confined(
-                source, self.main_file, files, MOST_MEMORY, self.warnings.append
+                source, self.main_file, files, MOST_MEMORY, self.warnings.append, self._lab.machine
             )
         finally:
             own = (path for path in files.paths if path.is_relative_to(root))

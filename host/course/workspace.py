@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from host.base.project import PROJECT_FILE
 from host.course.lab import Lab, LabError, bundled_labs, find_bundled
 from vm.base.decoding import decode_text
 
@@ -35,6 +36,9 @@ def start(lab: Lab, folder: Path) -> tuple[list[Path], list[Path]]:
     kept: list[Path] = []
     for inner, original in _handed_out(lab):
         (new if _create(folder / inner, original.read_bytes()) else kept).append(inner)
+    if lab.machine != Lab.machine and Path(PROJECT_FILE) not in (*new, *kept):
+        is_new = _create(folder / PROJECT_FILE, f'machine = "{lab.machine}"\n'.encode())
+        (new if is_new else kept).append(Path(PROJECT_FILE))
     _create(folder / _MARKER, f"{name}\n".encode())
     return new, kept
 

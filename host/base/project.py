@@ -1,0 +1,122 @@
+"""tick32.toml, which holds the options of the programs beside it. Commands and editors read it."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
+from typing import Any, NamedTuple
+
+from host.base.quantities import quoted
+from host.base.toml import read_table, unknown_key
+from vm.base.errors import OptionError, Tick32Error
+from vm.base.files import read_at_most
+from vm.base.units import KIB
+from vm.machines import machine_named
+
+PROJECT_FILE = "tick32.toml"
+_DIALECTS = ("gnu", "rars")
+_LARGEST_FILE = 64 * KIB
+
+
+class ProjectError(Tick32Error):
+    """A tick32.toml that cannot be used."""
+
+
+class Project(NamedTuple):
+    """None means that the file does not say. Paths have `/`, and start from the file's folder."""
+
+    machine: str | None = None
+    dialect: str | None = None
+    sources: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    start: str | None = None
+    files: str | None = None
+
+    def linked_with(self, name: str) -> tuple[str, ...]:
+        """All the sources of the program that the file called `name` belongs to."""
+        return self.sources if name in self.sources else (name,)
+
+
+def parse_project(data: bytes, name: str = PROJECT_FILE) -> Project:
+    """It needs no disk. Errors call the file `name`."""
+    try:
+        if len(data) > _LARGEST_FILE:
+            raise OptionError(f"it is over the limit of {_LARGEST_FILE // KIB} KiB")
+        table = read_table(data)
+        if problem := unknown_key(table, Project._fields):
+            raise OptionError(problem)
+        machine, files = _text(table, "machine", "virt"), _text(table, "files", "data")
+        return Project(
+            machine=machine and machine_named(machine.lower()).name,
+            dialect=_dialect(table),
+            sources=_paths(table, "sources", '"main.s", "draw.s"'),
+            include=_paths(table, "include", '"headers"'),
+            start=_text(table, "start", "main"),
+            files=files and _inside(files, "files"),
+        )
+    except OptionError as error:
+        raise ProjectError(f"{name}: error: {error}") from None
+
+
+def read_project(folder: Path) -> Project:
+    """The file in `folder`. If there is none, a Project that says nothing."""
+    path = folder / PROJECT_FILE
+    if not os.path.lexists(path):
+        return Project()
+    if not os.path.isfile(path):
+        raise ProjectError(f"{path}: error: it is not an ordinary file")
+    try:
+        with path.open("rb") as stream:
+            project = parse_project(read_at_most(stream, _LARGEST_FILE + 1), str(path))
+    except OSError as error:
+        raise ProjectError(f"cannot read {path}: {error.strerror}") from None
+    _check_links(path, "sources", project.sources)
+    for key, names in (("include", project.include), ("files", [*filter(None, [project.files])])):
+        _check_links(path, key, names)
+        if missing := next((name for name in names if not os.path.isdir(folder / name)), None):
+            raise ProjectError(f"{path}: error: `{key}` names {quoted(missing)}, not a folder")
+    return project
+
+
+def _check_links(path: Path, key: str, names: Sequence[str]) -> None:
+    home = os.path.realpath(path.parent)
+    for name in names:
+        if not Path(os.path.realpath(path.parent / name)).is_relative_to(home):
+            raise ProjectError(f"{path}: error: {_outside(name, key)}, by a link")
+
+
+def _text(table: dict[str, Any], key: str, example: str) -> str | None:
+    value = table.get(key)
+    if value is not None and not (isinstance(value, str) and value):
+        raise OptionError(f'`{key}` is one name in quotes, such as `{key} = "{example}"`')
+    return value
+
+
+def _dialect(table: dict[str, Any]) -> str | None:
+    dialect = _text(table, "dialect", "rars")
+    if dialect and dialect.lower() not in _DIALECTS:
+        raise OptionError(f"`dialect` is {' or '.join(_DIALECTS)}, not {quoted(dialect)}")
+    return dialect and dialect.lower()
+
+
+def _paths(table: dict[str, Any], key: str, example: str) -> tuple[str, ...]:
+    value = table.get(key, [])
+    names = [value] if isinstance(value, str) else value
+    if not (isinstance(names, list) and all(isinstance(name, str) and name for name in names)):
+        raise OptionError(f"`{key}` is a list of names in quotes, such as `{key} = [{example}]`")
+    return tuple(dict.fromkeys(_inside(name, key) for name in names))
+
+
+def _inside(name: str, key: str) -> str:
+    if any(character < " " for character in name):
+        raise OptionError(
+            f"{quoted(name)} in `{key}` has a control character; write `/` between folders"
+        )
+    path = posixpath.normpath(name.replace("\\", "/"))
+    if PureWindowsPath(path).anchor or path.split("/")[0] == "..":
+        raise OptionError(_outside(name, key))
+    return path
+
+
+def _outside(name: str, key: str) -> str:
+    return f"{quoted(name)} in `{key}` leads outside this file's folder"
