@@ -185,7 +185,7 @@ class _Grader(LabPlugin):
                 number = [twin is result for twin in twins].index(True)
                 stem = file_stem(result.name.removeprefix("test_"))
                 result.replay = f"{stem}.{number + 1}.keys" if number else f"{stem}.keys"
-                result.scripts[result.replay] = machine.replay()
+                result.scripts[result.replay] = self._submission.as_graded(machine.replay())
 
     def _explain(self, error: BaseException) -> str:
         if isinstance(error, pytest.skip.Exception):

@@ -129,7 +129,8 @@ class CheckedMachine(LimitedMachine):
 
     def _schedule(self, action: Action, key: str | int, at: int | None) -> None:
         super()._schedule(action, key, at)
-        event = Event(max(int(at or 0), self.cycles), action, key_code(key))
+        code = key_code(key, self.rom.machine.has_serial_input)
+        event = Event(max(int(at or 0), self.cycles), action, code)
         self._script = replace(self._script, events=(*self._script.events, event))
 
     def _advice(self) -> str:

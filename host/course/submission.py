@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any
 import roms
 from assembler.syntax.source import ConfinedFiles, StrPath
 from host.base.programs import assemble_confined
+from host.base.project import PROJECT_FILE
 from host.base.shell import shell_line
 from host.course.lab import Lab, LabError
 from host.course.machine import CheckedMachine
 from host.scripts.reading import load_keys
+from host.scripts.recording import ignoring_toml
 from vm.base.diagnostics import Diagnostic
 from vm.base.errors import Tick32Error
 from vm.base.text import printable
@@ -50,6 +52,7 @@ class Submission:
         self.machine: CheckedMachine | None = None  # the last one that was booted
         self.witnesses: dict[str, str] = {}  # key scripts from `check`, by file name
         self._witness_count = 0
+        self._has_toml = False
 
     def __repr__(self) -> str:
         return f"<Submission {self._path.name}>"
@@ -80,12 +83,16 @@ class Submission:
                 findings.append(self._with_kept_witness(finding))
         return findings
 
+    def as_graded(self, script: str) -> str:
+        """The key script of a replay, made to ignore a tick32.toml as the grader did."""
+        return ignoring_toml(script) if self._has_toml else script
+
     def _with_kept_witness(self, finding: "Finding") -> "Finding":
         if not finding.witness:
             return finding
         self._witness_count += 1
         name = f"{finding.kind}-{self._witness_count}.keys"
-        self.witnesses[name] = Path(finding.witness).read_text(encoding="utf-8")
+        self.witnesses[name] = self.as_graded(Path(finding.witness).read_text(encoding="utf-8"))
         path = f"{REPLAYS}/{name}"
         commands = finding._how_to_see.replace(printable(shell_line([finding.witness])), path)
         return replace(finding, witness=path, _how_to_see=commands)
@@ -116,6 +123,7 @@ class Submission:
         else:
             raise SubmissionError(f"there is no file {self._path}")
         self.main_file = source.relative_to(root).as_posix()
+        self._has_toml = os.path.lexists(source.with_name(PROJECT_FILE))
         files = ConfinedFiles(None if self._alone else root, roms.LIBRARY)
         try:
             return assemble_confined(

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from host.base.quantities import (
@@ -19,16 +20,30 @@ from vm.base.errors import OptionError, Tick32Error
 from vm.base.files import read_at_most
 from vm.base.spelling import did_you_mean
 from vm.base.units import CYCLES_PER_MS, MIB
-from vm.events import KEY_NAMES, LAST_CYCLE, Action, Event, KeyScript, key_code
+from vm.events import KEY_NAMES, LAST_CYCLE, Action, Event, KeyScript, key_code, key_sending
+from vm.machines import machine_named
 from vm.rom import Rom
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added `machine`, `toml`, `file` and the keys of a serial line
+RECORDED_ON = "tick32"  # the machine of a recording that names none
 MAX_EVENTS = 1_000_000
 MAX_FILE_BYTES = 128 * MIB
 TYPING_GAP = 10 * CYCLES_PER_MS
 
 _MAX_ERRORS = 100
-_HEADERS = ("version", "seed", "set", "rom", "ram", "misaligned", "input")
+_ONLY_SERIAL = "; for virt, which has more keys, put `machine virt` above this line"
+_HEADERS = (
+    "version",
+    "seed",
+    "set",
+    "rom",
+    "ram",
+    "misaligned",
+    "input",
+    "machine",
+    "toml",
+    "file",
+)
 _KEY_ACTIONS: dict[str, Action] = {"press": "press", "hold": "hold", "release": "release"}
 _ACTIONS = (*_KEY_ACTIONS, "type", "stall", "end")
 
@@ -90,6 +105,8 @@ class _Reader:
         self._fields: dict[str, Any] = {}
         self._settings: dict[str, int] = {}
         self._input: list[bytes] = []
+        self._files: dict[str, str] = {}
+        self._is_serial = False
 
     def script(self) -> KeyScript:
         return KeyScript(
@@ -97,11 +114,14 @@ class _Reader:
             events=tuple(sorted(self._events, key=lambda event: event.cycle)),
             settings=self._settings,
             input=b"".join(self._input) if self._input else None,
+            files=self._files,
             **self._fields,
         )
 
     def read_line(self, line: str) -> None:
-        if not line.isascii() and line[:5].lower() != "input":  # input is kept byte for byte
+        if not line.isascii() and not line.lower().startswith(
+            ("input", "file")
+        ):  # kept byte for byte
             line = line.translate(_INVISIBLE).strip()
         if not line or line.startswith("#"):
             return
@@ -114,9 +134,9 @@ class _Reader:
         value = _without_comment(rest)
         match keyword := word.lower():
             case "version":
-                if value != str(FORMAT_VERSION):
+                if value not in map(str, range(1, FORMAT_VERSION + 1)):
                     raise OptionError(
-                        f"this Tick32 reads key scripts of version {FORMAT_VERSION}, "
+                        f"this Tick32 reads key scripts up to version {FORMAT_VERSION}, "
                         f"not {quoted(value)}"
                     )
             case "seed":
@@ -127,6 +147,17 @@ class _Reader:
                 self._set_once(keyword, _parse_identity, value)
             case "misaligned":
                 self._set_once(keyword, _parse_misaligned, value)
+            case "machine":
+                self._set_once(keyword, lambda name: machine_named(name.lower()).name, value)
+                self._is_serial = machine_named(value.lower()).has_serial_input
+            case "toml":
+                if value.lower() != "ignore":
+                    raise OptionError(f"`toml` takes only `ignore`, not {quoted(value)}")
+                self._fields["ignores_toml"] = True
+            case "file":
+                if not (match := re.fullmatch(r"([0-9a-fA-F]+)\s+(.+)", rest)):
+                    raise OptionError("`file` takes a digest in hex digits, then a name in quotes")
+                self._files[_parse_string(match[2]).decode(errors="replace")] = match[1].lower()
             case "set":
                 name, number = parse_setting(value)
                 if self._settings.setdefault(name, number) != number:
@@ -167,9 +198,9 @@ class _Reader:
     def _read_action(self, word: str, rest: str) -> None:
         match action := word.lower():
             case "press" | "hold" | "release":
-                self._add(_KEY_ACTIONS[action], [_parse_key(rest)])
+                self._add(_KEY_ACTIONS[action], [_parse_key(rest, self._is_serial)])
             case "type":
-                self._add("press", _parse_typing(rest))
+                self._add("press", _parse_typing(rest, self._is_serial))
             case "stall":
                 if not (length := _without_comment(rest)):
                     raise OptionError("`stall` needs a length, such as 3ms")
@@ -219,7 +250,7 @@ def _expect_nothing(rest: str, after: str) -> None:
         raise OptionError(f"unexpected {quoted(extra)} after {after}; a comment starts with `#`")
 
 
-def _parse_key(text: str) -> int:
+def _parse_key(text: str, is_serial: bool) -> int:
     if not (words := _without_comment(text).split()):
         raise OptionError("the key is missing; the keys ` ` and `#` are spelt `space` and `hash`")
     key = words[0]
@@ -229,19 +260,26 @@ def _parse_key(text: str) -> int:
         raise OptionError(
             f'{quoted(" ".join(words))} is more than one key: give each a line, or use `type "..."`'
         )
-    try:
-        return key_code(key)
-    except OptionError:
-        raise OptionError(
-            f"{quoted(key)} is not a key: use one ASCII character or {_choices(KEY_NAMES)}"
-            f"{_suggestion(key.lower(), KEY_NAMES)}"
-        ) from None
+    with suppress(OptionError):
+        return key_code(key, is_serial)
+    advice = _suggestion(key.lower(), [*KEY_NAMES, *["escape"] * is_serial])
+    with suppress(OptionError):
+        key_code(key, is_serial=True)
+        advice = _ONLY_SERIAL
+    names = [*KEY_NAMES, *("escape", "ctrl-a to ctrl-z", "a byte such as 0xc3") * is_serial]
+    raise OptionError(
+        f"{quoted(key)} is not a key: use one ASCII character or {_choices(names)}{advice}"
+    )
 
 
-def _parse_typing(text: str) -> bytes:
+def _parse_typing(text: str, is_serial: bool) -> bytes | list[int]:
     codes = _parse_string(text)
+    if is_serial:  # \n and \b are Enter and Backspace, as on any machine
+        return [code if code in b"\n\b" else key_sending(code) for code in codes]
     if wrong := re.search(r"[^ -~\n\t\b]", codes.decode(errors="replace")):
-        raise OptionError(f"the keyboard has no key for {quoted(wrong[0])}; it types ASCII only")
+        raise OptionError(
+            f"the keyboard has no key for {quoted(wrong[0])}; it types ASCII only{_ONLY_SERIAL}"
+        )
     return codes
 
 
@@ -288,7 +326,9 @@ def _suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def other_rom_warning(script: KeyScript | None, rom: Rom, name: str = "the key script") -> str:
-    """What to say if the script was recorded with another program, else nothing."""
+    """What to say if the script was recorded with another program or machine, else nothing."""
+    if script and script.machine not in (None, rom.machine.name):
+        return f"{name} is for the machine {script.machine}, not {rom.machine.name}"
     if script is None or script.rom in (None, rom.identity):
         return ""
     return f"{name} is for the ROM {script.rom}, but {rom.name} is {rom.identity}"

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 
 from host.base.quantities import format_time
-from host.scripts.reading import FORMAT_VERSION
+from host.scripts.reading import RECORDED_ON
 from vm.base.units import KIB, MIB
 from vm.events import Event, KeyScript, key_name
 from vm.machine import Machine
 
+_IGNORE_TOML = "toml ignore"
 _INPUT_LINE = re.compile(rb"[^\n]{0,1000}\n|[^\n]{1,1000}")
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 256))} | {
     ord("\n"): "\\n",
@@ -27,6 +28,7 @@ class Recording:
         self._live_events: list[Event] = []
         self._input = None if script.input is None else bytearray(script.input)
         self._ended = False
+        self.is_exact = True  # or input came at moments that no key script can name
 
     def add_key(self, event: Event) -> None:
         # In a replay, a key at the cycle of a fault would come first, and might prevent it.
@@ -43,8 +45,8 @@ class Recording:
         """The program has stopped by itself, so a replay needs no `end`."""
         self._ended = True
 
-    def text(self, settings: Mapping[str, int]) -> str:
-        """`settings` are those that were given besides the script's."""
+    def text(self, settings: Mapping[str, int], files: Mapping[str, str] | None = None) -> str:
+        """`settings` are those given besides the script's. `files` has digests of those read."""
         machine, script = self._machine, self._script
         # At one cycle the script's events came before the person's, and sorting will keep that.
         events = (*script.events, *self._live_events)
@@ -52,6 +54,8 @@ class Recording:
             events=tuple(event for event in events if event.cycle <= machine.cycles),
             settings={**script.settings, **settings},
             input=None if self._input is None else bytes(self._input),
+            ignores_toml=script.ignores_toml,
+            files=files or {},
         )
         title = f"A run of {machine.rom.name!a}, recorded by vmrun."
         return script_text(machine, played, title, None if self._ended else machine.cycles)
@@ -63,8 +67,19 @@ def script_text(machine: Machine, script: KeyScript, title: str, end: int | None
     return "\n".join(lines).rstrip("\n") + "\n"
 
 
+def ignoring_toml(text: str) -> str:
+    """What `script_text` gave, changed so that no tick32.toml applies when it is played."""
+    return re.sub(r"(?m)^version \d$", f"version 2\n{_IGNORE_TOML}", text, count=1)
+
+
 def _header(machine: Machine, script: KeyScript) -> Iterator[str]:
-    yield f"version {FORMAT_VERSION}"
+    newer = [f"file {digest} {_quoted(name.encode())}" for name, digest in script.files.items()]
+    if script.ignores_toml:
+        newer.insert(0, _IGNORE_TOML)
+    if machine.rom.machine.name != RECORDED_ON:
+        newer.insert(0, f"machine {machine.rom.machine.name}")
+    yield f"version {2 if newer else 1}"
+    yield from newer
     yield f"rom {machine.rom.identity}"
     yield f"seed {machine.seed}"
     if size := machine.board.asked_ram_size:
@@ -75,7 +90,11 @@ def _header(machine: Machine, script: KeyScript) -> Iterator[str]:
         yield f"set {name}={value}"
     if script.input is not None:
         for line in _INPUT_LINE.findall(script.input) or [b""]:
-            yield f'input "{line.decode("latin-1").translate(_ESCAPES)}"'
+            yield f"input {_quoted(line)}"
+
+
+def _quoted(data: bytes) -> str:
+    return f'"{data.decode("latin-1").translate(_ESCAPES)}"'
 
 
 def _timed_lines(script: KeyScript, end: int | None) -> Iterator[str]:

@@ -4,7 +4,8 @@ import csv
 from pathlib import Path
 
 from host.cli import vmlab
-from tick32 import Machine, load_rom
+from tick32 import Machine, load_keys, load_rom
+from vm.events import bytes_sent_by
 
 FOLDER = Path(__file__).parent / "format2"
 
@@ -19,3 +20,10 @@ def test_a_lab_remembers_its_machine(tmp_path):
     assert vmlab.main(["grade", *folders, "-o", str(tmp_path), "-j", "1"]) == 0
     rows = csv.DictReader((tmp_path / "grades.csv").read_text("utf-8-sig").splitlines())
     assert {row["student"]: row["score"] for row in rows} == {"right": "5", "starter": "2"}
+
+
+def test_a_key_script_is_read_whole():
+    script = load_keys(FOLDER / "programs/echo.keys")
+    assert (script.machine, script.ignores_toml, script.input) == ("virt", True, b"a\n")
+    sent = b"".join(bytes_sent_by(event.value) for event in script.events)
+    assert sent == b"\xc3\xa9\r\x1b\n\x80\x1b[A\x04"
