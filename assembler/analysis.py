@@ -28,6 +28,7 @@ from vm.machines.tick32 import TICK32
 from vm.rom import Rom
 
 _NO_SYMBOL_FIRST = (".irp", ".irpc", ".section", ".pushsection", ".option")
+_RESERVED = {*isa.REGISTERS, *isa.CSRS, *isa.FLOAT_REGISTERS, *isa.ROUNDING_MODES}
 # Before a parameter, a modifier or a pasted part of a name. After a value, `%` is an operator.
 _SIGN = re.compile(r"(?:\\|\\\(\)|@|(?<![\w)])%)$")
 
@@ -130,7 +131,7 @@ class _UnitNames:
 
     def _depends_on_place(self, name: str) -> bool:
         """Only assembling tells which `1:` a `1f` means, and whether `s1` means a label."""
-        is_reserved = name.lower() in isa.REGISTERS or name.lower() in isa.CSRS
+        is_reserved = name.lower() in _RESERVED
         return not is_name(name) or (is_reserved and name in self._scope.symbols)
 
     def _where_typed(self, span: Span) -> Span | None:

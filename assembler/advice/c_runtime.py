@@ -6,8 +6,8 @@ _LINK = "or link with GCC (`-nostdlib`, and `-lgcc` last) and run the ELF file"
 _ADVICE = (
     (
         r"__\w*[sdt][fc]\w?\w?\d|__(fix|float)\w+",
-        "GCC calls it for floating point, which this CPU lacks. It is in libgcc, which is not "
-        f"linked here: use whole numbers, {_LINK}",
+        "GCC calls it for floating point that the CPU does not do. It is in libgcc, which is not "
+        f"linked here: compile with `-march=rv32imfd -mabi=ilp32d`, {_LINK}",
     ),
     (
         r"__u?(mul|div|mod)si3",
@@ -27,8 +27,8 @@ _ADVICE = (
     (
         r"v?(f|s|sn)?(printf|scanf)|f?(puts|putc|gets|getc)|putchar|getchar|(m|c|re)alloc|free"
         r"|str(n?(len|cpy|cmp|cat)|r?chr|str|tol)|atoi|s?rand|qsort|abort|exit|__assert_func",
-        "there is no C library here: use an `ecall` service, with its number in `a7`, "
-        "or define it in one of your sources",
+        "there is no C library here: define it in one of your sources, "
+        "or on tick32 use an `ecall` service, with its number in `a7`",
     ),
 )
 

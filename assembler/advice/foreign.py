@@ -2,27 +2,30 @@
 
 import re
 
-from vm.isa import CSRS
+from vm import isa
 
-_WHOLE_NUMBERS = "work in whole numbers, scaled if need be: 1.25 as 125 hundredths"
-_ARCHITECTURE = "if a compiler wrote it, compile with `-march=rv32im -mabi=ilp32`"
+_ARCHITECTURE = "if a compiler wrote it, compile with `-march=rv32imafdc -mabi=ilp32d`"
 _EXTENSIONS = (
-    (r"c\.\w+", "is a compressed instruction (the C extension)", "write the full instruction"),
     (
-        r"f[ls][wdhq]|f\w+(\.\w+)*\.([sdhqx]|[wl]u?)|f[rs](csr|rmi?|flagsi?)"
-        r"|f(n?m?add|n?m?sub|mul|div|sqrt|mv|neg|abs)",
-        "needs floating point",
-        _WHOLE_NUMBERS,
+        r"f[ls][hq]|f\w+(\.[a-z]+)?\.[hq](\.[a-z]+)?",
+        "is for floats of 16 or 128 bits",
+        "there are singles (`.s`, `flw`, `fsw`) and doubles (`.d`, `fld`, `fsd`)",
     ),
-    (r"ld|sd|lwu", "is RV64 only", "registers have 32 bits: load with `lw`, store with `sw`"),
+    (r"fcvt\.(lu?\.[sd]|[sd]\.lu?)", "is RV64 only", "a whole number has 32 bits: use `w` for `l`"),
+    (
+        r"fmv\.(x\.d|d\.x)",
+        "is RV64 only",
+        "a double fills two integer registers: go through memory, with `fsd` or `fld`",
+    ),
+    (r"(lr|sc|amo[a-z]+)\.d(\.\w+)?", "is RV64 only", "words have 32 bits: use `.w` for `.d`"),
+    (r"c\.([ls]d(sp)?|addi?w|subw)", "is RV64 only", _ARCHITECTURE),
+    (
+        r"ld|sd|lwu",
+        "is RV64 only",
+        "registers have 32 bits: load with `lw`, store with `sw`; a double has `fld` and `fsd`",
+    ),
     (r"[sz]ext\.w", "is RV64 only", "registers have 32 bits, so `mv` does the same"),
     (r"(addi?|sub|neg|s[lr]li?|srai?|mul|divu?|remu?)w", "is RV64 only", "leave out the `w`"),
-    (
-        r"(lr|sc)\.[\w.]+|amo(swap|add|and|or|xor|minu?|maxu?)[\w.]*",
-        "is an atomic instruction (the A extension)",
-        "there is one core: turn interrupts off with `csrci mstatus, 8`, load and store, "
-        "then turn them on with `csrsi mstatus, 8`",
-    ),
     (
         r"andn|orn|xnor|clz|ctz|cpop|m(in|ax)u?|ro[lr]|rori|rev8|sh[123]add|b(set|clr|inv|ext)i?",
         "is a bit-manipulation instruction (the B extension)",
@@ -30,7 +33,7 @@ _EXTENSIONS = (
     ),
     (r"vseti?vli?|v\w+\.v[vxi]?", "is a vector instruction (the V extension)", _ARCHITECTURE),
 )
-_MACHINE_MODE = "this CPU has only machine mode: use `{}`"
+_MACHINE_MODE = "every trap goes to machine mode here: use `{}`"
 SUPERVISOR_HELP = {
     "sret": "supervisor mode is out of scope: return from a trap with `mret`",
     "sfence.vma": "supervisor mode and virtual memory are out of scope: leave it out",
@@ -53,13 +56,18 @@ _ADVICE = {
     "mult multu imul": "`mul rd, rs1, rs2` puts the product straight into `rd`",
     "mflo mfhi": "there is no `lo` or `hi`: `mul`, `mulh`, `div` and `rem` write to a register",
     "nor": "write `or rd, rs1, rs2`, then `not rd, rd`",
-    "halt hlt exit": "to stop, `ret` from `main`, or write `li a7, 10`, then `ecall`",
+    "halt hlt exit": "to stop, `ret` from `main`, or on tick32 write `li a7, 10`, then `ecall`",
+    "fli fli.s fli.d li.s li.d": "keep the number in a `.float` or a `.double`, and load that",
+    "fne.s fne.d": "compare with `feq.s` or `feq.d`, which give 0 if the two differ",
+    "fcmp fcmp.s fcmp.d c.eq.s c.lt.s c.le.s c.eq.d c.lt.d c.le.d bc1t bc1f": "`feq.s`, `flt.s` "
+    "and `fle.s` put 1 or 0 in an integer register: branch on that with `bnez` or `beqz`",
+    "fcvt": "say what it makes, and from what: `fcvt.s.w` makes a single from a whole number",
     "cli di": "to turn interrupts off, write `csrci mstatus, 8`",
     "sti ei": "to turn interrupts on, write `csrsi mstatus, 8`",
-    "sfence.vma": "this CPU has only machine mode and no virtual memory: leave it out",
     ".eqv equ .define define": "name a number with `.equ NAME, 5`",
     ".ent .model .stack .syntax .thumb .arm": "it belongs to another assembler: leave it out",
 }
+_FLOAT_ARITHMETIC = ("add", "sub", "mul", "div", "sqrt", "neg", "abs")
 _RENAMED = {
     "j": "jmp b goto bra",
     "call": "bl jsr",
@@ -82,6 +90,14 @@ _RENAMED = {
     "sra": "sar asr srav",
     "div": "idiv sdiv",
     "rem": "mod",
+    "flw": "l.s lwc1 fl.s flw.s lw.s",
+    "fsw": "s.s swc1 fs.s fsw.s sw.s",
+    "fld": "l.d ldc1 fld.d",
+    "fsd": "s.d sdc1 fsd.d",
+    **{f"f{op}.{size}": f"{op}.{size}" for op in _FLOAT_ARITHMETIC for size in "sd"},
+    **{f"fmv.{size}": f"mov.{size} mv.{size} fmov.{size}" for size in "sd"},
+    **{f"fcvt.{a}.{b}": f"cvt.{a}.{b}" for a in "sdw" for b in "sdw" if a != b},
+    **{entry.mnemonic: entry.mnemonic.removesuffix(".w") for entry in isa.ATOMICS},
     "csrr": "mfc0",
     "csrw": "mtc0",
     ".asciz": ".asciiz asciiz",
@@ -94,12 +110,12 @@ _RENAMED = {
     ".endm": ".end_macro .endmacro",
 }
 RENAMED = {old: f"did you mean `{new}`?" for new, olds in _RENAMED.items() for old in olds.split()}
-RENAMED |= dict.fromkeys(("uret", "sret"), _MACHINE_MODE.format("mret"))
+RENAMED["uret"] = _MACHINE_MODE.format("mret")
 STATEMENTS = {name: help for names, help in _ADVICE.items() for name in names.split()} | RENAMED
 _REGISTERS = (
     (
         r"f([12]?\d|3[01])|f[ts](\d|1[01])|fa[0-7]",
-        f"it is a floating-point register, and this CPU is RV32IM: {_WHOLE_NUMBERS}",
+        "it is a floating-point register, which only instructions such as `flw` and `fadd.s` take",
     ),
     (r"v[01]", "it is a MIPS register: here a result goes in `a0`, and a service number in `a7`"),
     (r"k[01]|t[789]|hi|lo", "it is a MIPS register: here the temporaries are t0 to t6"),
@@ -125,13 +141,24 @@ def csr_help(name: str) -> str:
             "status": "; interrupts are enabled by its bit 3 (the value 8)",
             "ie": "; its bits are 0x80 for the timer and 0x800 for external interrupts",
         }
-        return _MACHINE_MODE.format(f"m{name[1:]}") + bits.get(name[1:], "")
-    if name in ("fcsr", "frm", "fflags"):
-        return "it belongs to floating point, and this CPU is RV32IM"
-    if re.fullmatch(r"satp|[ms][ei]deleg|[ms]counteren|pmp(cfg|addr)\d+", name):
-        return "this CPU has only machine mode, with no memory protection: leave the line out"
+        help = _MACHINE_MODE.format(f"m{name[1:]}") + bits.get(name[1:], "")
+        return "supervisor mode is out of scope, and " * (name[0] == "s") + help
+    if name in isa.USER_MODE_CSRS:
+        return "it comes with user mode and memory protection: use `--machine virt`"
     if name in ("mtime", "mtimecmp"):
         return f"`{name}` is in memory, not a CSR: reach it with `lw` and `sw`"
-    if name in CSRS:
+    if name in isa.CSRS or name in isa.FLOAT_CSRS:
         return f"`{name}` is a CSR: read it with `csrr`, and write it with `csrw`"
     return ""
+
+
+def lacking_csr_help(name: str) -> str:
+    """Advice for a standard CSR that the program's machine does not have."""
+    number = isa.STANDARD_CSRS[name]
+    if help := csr_help(isa.STANDARD_CSR_NAMES[number]):
+        return help
+    if name.startswith("pmp"):
+        return f"`--machine virt` has {isa.PMP_ENTRIES} PMP entries, numbered from 0"
+    if number >> 8 & 3 in (1, 2):  # the least privilege that may use it
+        return "supervisor mode and virtual memory are out of scope: stay in machine and user mode"
+    return "it belongs to a part of RISC-V that no machine here has"

@@ -10,7 +10,7 @@ from assembler.diagnostics import AssemblyError, Code, Help, StatementError, wor
 from assembler.syntax.lexer import Span, Statement, is_name, is_word
 from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
-from vm.isa import REGISTERS
+from vm.isa import FLOAT_REGISTERS, REGISTERS
 
 _PLAIN_FORMS = {
     **dict.fromkeys("“”„«»", '"'),
@@ -147,13 +147,26 @@ def not_a_register(span: Span, usage: str = "") -> StatementError:
     if is_name(name):
         help = register_help(name, span) or odd_letter(name) or foreign.csr_help(name.lower())
         help = help or (respelt(span, REGISTERS) if len(name) > 1 else "")
-    message = f"`{name}` is not a register"
+    kind = "an integer" if name.lower() in FLOAT_REGISTERS else "a"
+    message = f"`{name}` is not {kind} register"
     return stray_character(span) or span.error("not-a-register", message, help or usage)
 
 
 def not_a_float_register(span: Span, usage: str = "") -> StatementError:
-    message = f"`{span.text}` is not a float register"
-    return stray_character(span) or span.error("not-a-register", message, usage)
+    name, lower = span.text, span.text.lower()
+    help: Help = ""
+    if lower[0] == "$" and lower[1:] in FLOAT_REGISTERS:
+        help = fixes.instead(span, f"registers have no `$` here: write `{lower[1:]}`")
+    elif re.fullmatch(r"f[ast]?\d+", lower):
+        help = "the float registers are fa0 to fa7, fs0 to fs11 and ft0 to ft11, or f0 to f31"
+    elif REGISTERS.get(lower) == 0:
+        help = "no float register is always 0: `fcvt.s.w` makes 0.0 from `zero`"
+    elif span.tokens[-1] == ")":
+        help = "only loads and stores reach memory: load it with `flw` or `fld` first"
+    elif re.match(r"[-+]?\.?\d", name):
+        help = "this takes no numbers: keep it in a `.float` or a `.double`, and load that first"
+    message = f"`{name}` is not a float register"
+    return stray_character(span) or span.error("not-a-register", message, help or usage)
 
 
 def respelt(span: Span, known: Iterable[str]) -> Help:
@@ -180,7 +193,10 @@ def unknown_statement(span: Span, known: Iterable[str]) -> StatementError:
     code: Code = "unknown-directive" if name[0] == "." else "unknown-instruction"
     if (missing := foreign.extension(lower)) and not _is_used(statement):
         reason, help = missing
-        code, message = "missing-extension", f"`{name}` {reason}, and this CPU is RV32IM"
+        code, message = (
+            "missing-extension",
+            f"`{name}` {reason}, so this CPU cannot run it",
+        )
     else:
         message = f"unknown {'directive' if name[0] == '.' else 'instruction'} `{name}`"
     # A guess at prose would be noise.
@@ -210,6 +226,7 @@ def _statement_help(statement: Statement, known: list[str]) -> Help:
         or fixes.instead(span, label * (len(statement.rest.tokens) > 1))
         or fixes.instead(span, _misplaced_dot(lower, known))
         or fixes.instead(span, label if label and _is_used(statement) else "")
+        or _missing_precision(span, known)
         or _missing_space(statement, known)
         or fixes.instead(span, foreign.RENAMED.get(lower, ""))
         or foreign.STATEMENTS.get(lower)
@@ -241,9 +258,18 @@ def _misplaced_dot(name: str, known: list[str]) -> str:
     return ""
 
 
+def _missing_precision(name: Span, known: list[str]) -> Help:
+    lower = name.text.lower()
+    if f"{lower}.s" not in known:
+        return ""
+    return fixes.instead(
+        name, f"say which size: `{lower}.d` for doubles, or for singles `{lower}.s`"
+    )
+
+
 def _missing_space(statement: Statement, known: list[str]) -> Help:
     """As in `lia0, 5`."""
-    joined = re.fullmatch(r"([a-z]+?)([astx]\d+|sp|ra)", statement.name.text.lower())
+    joined = re.fullmatch(r"([a-z.]+?)(f?[astx]\d+|sp|ra)", statement.name.text.lower())
     if not joined or joined[1] not in known:
         return ""
     help = f"a space is missing: `{joined[1]} {joined[2]}{statement.rest.text}`"

@@ -9,8 +9,9 @@ from contextlib import suppress
 from functools import lru_cache
 
 from assembler.advice import fixes
+from assembler.advice.guesses import Repair
 from assembler.advice.hints import together, with_comment_help
-from assembler.advice.repairs import Repair, hashed_number, repairs
+from assembler.advice.repairs import hashed_number, repairs
 from assembler.diagnostics import Help, StatementError, StoppedError, helped
 from assembler.encode.instructions import MNEMONICS, assemble_instruction
 from assembler.encode.unit import Program, Unit
@@ -26,6 +27,7 @@ from vm.base.diagnostics import Diagnostic
 
 _DEEPEST = 2  # a rewrite may need another, as when a swapped operand is also too large
 _TEMPORARIES = tuple(f"t{number}" for number in range(7))
+_RESERVED = {*isa.ALL_CSRS, *isa.FLOAT_REGISTERS, *isa.ROUNDING_MODES}  # unless they are defined
 _NUMERIC_LABEL = re.compile(r"\b\d+[fb]\b")
 
 
@@ -61,7 +63,7 @@ class _Rewriter:
         """A rewrite cannot supply a name that is defined nowhere."""
         for line in repair.lines:
             for name in self._names_in(self._statement(line).rest):
-                if name.lower() not in isa.CSRS and not self._symbol(name):
+                if name.lower() not in _RESERVED and not self._symbol(name):
                     advice = in_library(name, self._own.program.files)
                     missing = f"`{name}` is not defined"
                     return f"{missing}; {advice}" if advice else together(str(repair), missing)
@@ -116,7 +118,7 @@ class _Rewriter:
             symbol, value = self._symbol(name), None
             with suppress(StatementError):
                 value = resolve(symbol) if symbol else None
-            if symbol or name.lower() not in isa.CSRS:
+            if symbol or name.lower() not in _RESERVED:
                 known = value if isinstance(value, int) else scratch.section.here
                 scratch.scope.get(name).value = known
         return scratch

@@ -11,7 +11,7 @@ from assembler.syntax.lexer import Span
 from vm import isa
 
 _SP = isa.REGISTERS["sp"]
-_POPULAR = range(8, 16)  # the registers that three bits can name
+POPULAR = range(8, 16)  # the registers that three bits can name
 # With these, the bits would mean another instruction, or none.
 _RESERVED = {
     ("c.lui", "rd", _SP),
@@ -33,7 +33,7 @@ def register(row: isa.Compressed, role: str, number: int, span: Span) -> int:
     width = sum(1 for move in row.moves if move >> place & 31)
     if not width and number != _SP:
         message = f"`{name}` works only on `sp`, not on `{span.text}`"
-    elif width == 3 and number not in _POPULAR:
+    elif width == 3 and number not in POPULAR:
         f = "f" * role.startswith("f")
         message = f"`{name}` can name only {f}s0, {f}s1 and {f}a0 to {f}a5, not `{span.text}`"
     elif (row.mnemonic, role, number) in _RESERVED:

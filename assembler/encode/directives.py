@@ -6,6 +6,7 @@ from assembler.advice import fixes
 from assembler.advice.hints import unexpected
 from assembler.diagnostics import StatementError
 from assembler.encode.data_directives import DATA_DIRECTIVES, Directive, boundary, count, leave_gap
+from assembler.encode.raw import raw_instruction
 from assembler.encode.unit import Unit
 from assembler.link.layout import STANDARD_SECTIONS, output_name
 from assembler.link.sections import Kind
@@ -198,6 +199,7 @@ DIRECTIVES: dict[str, Directive] = {
     ".comm": partial(_common, False),
     ".lcomm": partial(_common, True),
     ".option": _option,
+    ".insn": raw_instruction,
     **dict.fromkeys((".error", ".err"), _error),
     ".warning": _warning,
     **{f".{name}": _ignore for name in _IGNORED.split()},

@@ -19,7 +19,6 @@ from assembler.encode.forms import (
 )
 from assembler.encode.pseudo import SEQUENCES, Sequence
 from assembler.encode.unit import Unit
-from assembler.link.sections import Branch
 from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Span, Statement, is_name, is_word
 from vm import isa
@@ -44,6 +43,9 @@ def _by_shape() -> dict[str, dict[str, Form | Sequence]]:
 MNEMONICS = _by_shape()
 _WITH_FLOATS = {name for name, forms in MNEMONICS.items() if "f" in "".join(forms)}
 _FOR_SUPERVISOR = {name for name, _ in SUPERVISOR_FORMS}
+BEYOND_BASE = _FOR_SUPERVISOR | {
+    name for name, forms in MNEMONICS.items() if any(form.extensions for form in forms.values())
+}
 
 
 def assemble_instruction(unit: Unit, statement: Statement, mnemonic: str) -> None:
@@ -100,9 +102,7 @@ def _encode(unit: Unit, statement: Statement, form: Form, spans: list[Span]) -> 
         elif form.format == isa.FENCE:
             word |= operands.fence_set(span) << (24 if role == "predecessors" else 20)
         elif form.format == isa.BRANCH:
-            target = unit.parse(span)
-            unit.instruction(0, statement)
-            unit.section.gaps.append(Branch(unit.section.size, span, word, target))
+            unit.branch(word, span)
             return
         else:
             word |= operands.number(unit, span, form.format)
@@ -165,7 +165,6 @@ def _wrong_operands(
                 return span.token(offset).error(
                     "missing-comma", "a comma is missing before this", usage
                 )
-    is_float_access = "fer" in forms and shape in ("fe", "ff")
     counts = sorted({len(wanted) for wanted in forms})
     if len(shape) not in counts:
         number = " or ".join(map(str, counts)) if counts != [0] else "no"
@@ -174,7 +173,7 @@ def _wrong_operands(
         return place.error(
             "operand-count", f"`{mnemonic}` takes {number} {noun}, not {len(shape)}", usage
         )
-    if ("rer" in forms and "rm" in forms and shape == "re") or is_float_access:
+    if shape in ("re", "fe") and f"{shape}r" in forms and f"{shape[0]}m" in forms:
         address = spans[1]
         if is_name(address.text):
             message = (
@@ -191,7 +190,7 @@ def _wrong_operands(
     span = spans[index]
     if wanted[index] == "f":
         return not_a_float_register(span, usage)
-    if wanted[index] == "r" and shape[index] in "ef":
+    if wanted[index] == "r" and shape[index] in ("e", "f"):
         return not_a_register(span, usage)
     role = forms[wanted].operands[index]
     needs = {

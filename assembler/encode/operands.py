@@ -128,7 +128,7 @@ def csr(unit: Unit, span: Span) -> int:
         unit.program.extensions.add("F")
     elif lower not in here and number not in here.values():
         message = f"{lacking}, so this line will fault"
-        unit.report.add(span.warning("unknown-csr", message, foreign.csr_help(lower)))
+        unit.report.add(span.warning("unknown-csr", message, foreign.lacking_csr_help(lower)))
     return number << 20
 
 

@@ -7,7 +7,7 @@ from assembler import limits
 from assembler.advice import fixes
 from assembler.diagnostics import Report, StatementError
 from assembler.encode.fields import Field, padding
-from assembler.link.sections import Align, InputSection, Kind, Node, Position
+from assembler.link.sections import Align, Branch, InputSection, Kind, Node, Position
 from assembler.link.symbols import Scope
 from assembler.syntax import expressions
 from assembler.syntax.lexer import Line, Span, Statement
@@ -146,6 +146,12 @@ class Unit:
             self._begin_instructions(statement.name)
         section.data += word.to_bytes(size, "little")
         section.size += size
+
+    def branch(self, word: int, target: Span) -> None:
+        """Add one whose bytes, and whether it needs a jump as well, wait for the layout."""
+        node = self.parse(target)
+        self.instruction(0, target.statement)
+        self.section.gaps.append(Branch(self.section.size, target, word, node))
 
     def data(self, data: bytes, span: Span, count: int = 1) -> None:
         section = self.section

@@ -19,7 +19,7 @@ from assembler.syntax.lexer import Line, Span, is_name
 from assembler.syntax.source import Files
 from vm.base.diagnostics import Aside
 from vm.base.spelling import did_you_mean
-from vm.isa import REGISTERS
+from vm.isa import REGISTERS, ROUNDING_MODES
 
 _SECTIONS = (".text", ".data", ".rodata", ".bss")
 
@@ -231,6 +231,8 @@ def in_library(name: str, files: Files) -> str:
 
 def _last_guess(use: Span) -> Help:
     name = use.text
+    if name in ROUNDING_MODES and use.statement.name.text.lower() == "fsrmi":
+        return fixes.instead(use, f"this takes the mode's number: write `{ROUNDING_MODES[name]}`")
     if match := re.fullmatch(r"([0-9A-F]{2,8})[hH]?", name):
         return fixes.instead(use, f"if it is hexadecimal, write `0x{match[1]}`")
     return odd_letter(name) or f"define it as a label, `{name}:`, or with `.equ {name}, value`"

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from assembler.encode.fields import FULL_SIZE
 from assembler.link.layout import GUARD_SIZE, output_name, rank
 from assembler.listing.disassembler import (
     WORD_SIZE,
+    csr_text,
     disassemble,
+    in_hex,
     instructions_in,
     paired_address,
     word_at,
@@ -17,6 +18,7 @@ from assembler.listing.disassembler import (
 from vm import isa
 from vm.base.text import printable
 from vm.elf.parts import Section
+from vm.machines.tick32 import TICK32
 from vm.rom import Rom
 
 _FLAGS = {"code": '"ax"', "rodata": '"a"', "data": '"aw"', "bss": '"aw", @nobits'}
@@ -35,6 +37,8 @@ def disassembly(rom: Rom) -> Iterator[str]:
     sections = sorted((s for s in rom.sections or whole if s.size), key=lambda s: s.address)
     writer = _Writer(rom, sections)
     yield printable(f"# {rom.name}, disassembled")
+    if rom.machine != TICK32:
+        yield f"# assemble it with --machine {rom.machine.name}"
     yield ".globl _start"
     if not any(section.address <= rom.entry < section.end for section in sections):
         yield f".equ _start, 0x{rom.entry:08x}"
@@ -70,8 +74,11 @@ def _is_our_layout(sections: list[Section]) -> bool:
 class _Writer:
     def __init__(self, rom: Rom, sections: list[Section]) -> None:
         self._rom = rom
+        self._extensions, self._alignment = rom.hardware.extensions, rom.hardware.alignment
         self._labels: dict[int, list[str]] = defaultdict(list)
         self._name_symbols(sections)
+        self._names = {name for names in self._labels.values() for name in names}
+        self._ending_at: dict[int, int] = {}  # the word of the last instruction that was written
         for section in sections:
             if section.kind == "code":
                 self._name_targets(section)
@@ -105,12 +112,17 @@ class _Writer:
 
     def _name_targets(self, section: Section) -> None:
         for start, data in self._stored(section.address, section.end):
-            address = start + -start % isa.ALIGNMENT
-            for chunk in instructions_in(data, address - start):
-                op = isa.decode(word_at(chunk, 0))
+            address = start + -start % self._alignment
+            for chunk in instructions_in(data, self._extensions, address - start):
+                op = isa.decode(word_at(chunk, 0), self._extensions)
                 target = op.target(address) if len(chunk) == op.size else None
                 is_near = target is not None and section.address <= target < section.end
-                if target and is_near and not target % isa.ALIGNMENT and target not in self._labels:
+                if (
+                    target
+                    and is_near
+                    and not target % self._alignment
+                    and target not in self._labels
+                ):
                     self._labels[target].append(f".L{target:08x}")
                 address += op.size
 
@@ -142,8 +154,12 @@ class _Writer:
             size = len(zeros[0]) // WORD_SIZE * WORD_SIZE
             return size, _row(f".space {size}", address)
         word, left = word_at(data, offset), len(data) - offset
-        if code and address % isa.ALIGNMENT == 0 and isa.decode(word).size <= left:
-            return isa.decode(word).size, self._instruction(data, offset, address, code)
+        if code and address % self._alignment == 0:
+            op = isa.decode(word, self._extensions)
+            if op.size <= left:
+                previous = self._ending_at.get(address) if offset else None
+                self._ending_at = {address + op.size: word}
+                return op.size, self._instruction(previous, word, address, code)
         if not code and (text := _TEXT.match(data, offset)):
             directive = ".asciz" if text[0].endswith(b"\0") else ".ascii"
             string = text[0].removesuffix(b"\0").decode().translate(_ESCAPES)
@@ -154,15 +170,13 @@ class _Writer:
         chunk = data[offset : offset + WORD_SIZE - address % WORD_SIZE]
         return len(chunk), _row(f".byte {', '.join(map(str, chunk))}", address)
 
-    def _instruction(self, data: bytes, offset: int, address: int, section: Section) -> str:
-        rom, word = self._rom, word_at(data, offset)
+    def _instruction(self, previous: int | None, word: int, address: int, section: Section) -> str:
+        rom, extensions = self._rom, self._extensions
+        op = isa.decode(word, extensions)
 
         def name(target: int) -> str:
             # The assembler would lengthen a branch to a label in another section.
-            is_far = (
-                isa.decode(word).format == isa.BRANCH
-                and not section.address <= target < section.end
-            )
+            is_far = op.format == isa.BRANCH and not section.address <= target < section.end
             if target in self._labels and not is_far:
                 return self._labels[target][0]
             return f".{(target - address + 2**31) % 2**32 - 2**31:+}"
@@ -171,11 +185,17 @@ class _Writer:
         line = rom.line_at(address)
         if line and line.address == address:
             note = f"{line.file}:{line.line}  {' '.join((rom.text_of(line) or '').split())}"
-        elif offset >= FULL_SIZE:
-            target = paired_address(word_at(data, offset - FULL_SIZE), word, address)
+        elif previous is not None:
+            target = paired_address(previous, word, address, extensions)
             if target is not None:
                 note = f"= {rom.label_at(target) or f'0x{target:08x}'}"
-        return _row(disassemble(word, address, name), address, f"{word:08x}  {note}")
+        text = disassemble(word, address, name, extensions=extensions)
+        if op.csr is not None and (csr := csr_text(op.csr, extensions)) in self._names:
+            # A label wins over any name of a CSR that not every machine has.
+            text = text if csr in isa.CSRS else text.replace(f" {csr}", f" 0x{op.csr:03x}")
+        if address % WORD_SIZE:
+            text = text.replace(".word ", ".4byte ")  # which expects no alignment
+        return _row(text, address, f"{in_hex(word, extensions):8}  {note}")
 
 
 def _row(statement: str, address: int, note: str = "") -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assembler.driver import Assembly
 from assembler.encode.unit import LineBytes
-from assembler.listing.disassembler import disassemble, instructions_in, word_at
+from assembler.listing.disassembler import disassemble, in_hex, instructions_in, word_at
 from vm import isa
 from vm.base.text import printable
 from vm.rom import Rom
@@ -61,7 +61,7 @@ def _listed(assembly: Assembly) -> Iterator[str]:
 
 def _as_text(row: ListedRow) -> str:
     is_data = row.word is None and row.hex and row.text
-    digits = f"{row.hex:23}" if is_data else row.hex
+    digits = row.hex.ljust(23 if is_data else 0 if row.word is None else 8)
     return "  ".join(filter(None, (f"{row.address:08x}", digits, row.text)))
 
 
@@ -103,16 +103,17 @@ def _zeros_row(address: int, size: int) -> ListedRow:
 
 
 def _code_rows(rom: Rom, start: int, end: int) -> Iterator[ListedRow]:
-    for chunk, same in groupby(instructions_in(stored_bytes(rom, start, end))):
+    extensions = rom.hardware.extensions
+    for chunk, same in groupby(instructions_in(stored_bytes(rom, start, end), extensions)):
         word, size = word_at(chunk, 0), sum(map(len, same))
-        if len(chunk) < isa.decode(word).size:
+        if len(chunk) < isa.decode(word, extensions).size:
             yield ListedRow(start, size, chunk.hex(" "), "")
         elif word == 0 and size > len(chunk):
             yield _zeros_row(start, size)
         else:
             for at in range(start, start + size, len(chunk)):
-                text = disassemble(word, at, rom.label_at)
-                yield ListedRow(at, len(chunk), f"{word:08x}", text, word)
+                text = disassemble(word, at, rom.label_at, extensions=extensions)
+                yield ListedRow(at, len(chunk), in_hex(word, extensions), text, word)
         start += size
 
 

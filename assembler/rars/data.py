@@ -6,7 +6,7 @@ from collections.abc import Callable
 from assembler import limits
 from assembler.advice.hints import unexpected
 from assembler.encode import fields
-from assembler.encode.data_directives import count
+from assembler.encode.data_directives import count, float_bytes
 from assembler.encode.unit import Unit
 from assembler.link.sections import Symbol
 from assembler.rars.tokens import Operand, Statements, Token, gnu_statement, made_up, span_of, texts
@@ -15,6 +15,7 @@ from assembler.syntax.lexer import Span, Statement
 Translation = Callable[[Statement, Token, list[Operand]], Statements]
 
 _SIZES = {".byte": 1, ".half": 2, ".word": 4, ".dword": 8}
+_FLOAT_SIZES = {".float": 4, ".double": 8}
 _STRINGS = (".ascii", ".asciz", ".asciiz", ".string")
 _USUAL_ADDRESSES = {".text": 0x00400000, ".data": 0x10010000}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
@@ -29,6 +30,7 @@ class Data:
         self._labels: list[Symbol] = []  # the latest, which alignment takes along
         self.directives: dict[str, Translation] = {
             **dict.fromkeys(_SIZES, self._integers),
+            **dict.fromkeys(_FLOAT_SIZES, self._floats),
             **dict.fromkeys(_STRINGS, self._strings),
             **dict.fromkeys(_USUAL_ADDRESSES, self._section),
             ".align": self._align,
@@ -115,16 +117,24 @@ class Data:
                 values.append(self._cut_to_size(source, name, operand, size))
         yield gnu_statement(source, name, values)
 
+    def _floats(self, source: Statement, name: Token, operands: list[Operand]) -> Statements:
+        self.open_list = name.text.lower()
+        size = _FLOAT_SIZES[self.open_list]
+        if self._aligns_itself:
+            self._align_with_labels(size, span_of(source, name))
+        for operand in operands:
+            if ":" not in texts(operand):
+                yield gnu_statement(source, name, [operand])
+                continue
+            value, times = _value_and_count(source, name, operand)
+            value_span, times_span = gnu_statement(source, name, [value, times]).operands()
+            data, repeats = float_bytes(self._unit, value_span, size), count(self._unit, times_span)
+            if repeats:  # the first is a statement, so that a listing shows it
+                yield gnu_statement(source, name, [value])
+                self._unit.data(data, times_span, repeats - 1)
+
     def _repeated(self, source: Statement, name: Token, operand: Operand, size: int) -> Statements:
-        """`.word value:count`."""
-        colon = texts(operand).index(":")
-        value, times = operand[:colon], operand[colon + 1 :]
-        if not value or not times:
-            raise span_of(source, *operand).error(
-                "operand-count",
-                "a repeat needs a value and a count",
-                f"write `{name.text} value:count`",
-            )
+        value, times = _value_and_count(source, name, operand)
         value = self._cut_to_size(source, name, value, size)
         value_span, times_span = gnu_statement(source, name, [value, times]).operands()
         bits = fields.data(size, self._unit.constant(value_span), 0, value_span)
@@ -191,3 +201,15 @@ class Data:
         return (
             token._replace(text=_ESCAPE.sub(convert, token.text)) if token.text[0] == '"' else token
         )
+
+
+def _value_and_count(source: Statement, name: Token, operand: Operand) -> tuple[Operand, Operand]:
+    """Of `.word value:count`."""
+    colon = texts(operand).index(":")
+    value, times = operand[:colon], operand[colon + 1 :]
+    if not value or not times:
+        help = f"write `{name.text} value:count`"
+        raise span_of(source, *operand).error(
+            "operand-count", "a repeat needs a value and a count", help
+        )
+    return value, times

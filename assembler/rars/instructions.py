@@ -15,18 +15,20 @@ from assembler.syntax.expressions import resolve
 from assembler.syntax.lexer import Statement
 from vm import isa
 
-_LOADS = {entry.mnemonic for entry in isa.BASE if entry.format == isa.LOAD}
-_STORES = {entry.mnemonic for entry in isa.BASE if entry.format == isa.STORE}
+_LOADS = {entry.mnemonic for entry in isa.INSTRUCTIONS if entry.format == isa.LOAD}
+_STORES = {entry.mnemonic for entry in isa.INSTRUCTIONS if entry.format == isa.STORE}
 _REGISTER_FIRST = ("csrw", "csrs", "csrc")
 # RARS programs often give these by number. By name, they get the answer about machine mode.
-_USER_CSRS = {0: "ustatus", 4: "uie", 5: "utvec"}
-_USER_CSRS |= dict(enumerate(("uscratch", "uepc", "ucause", "utval", "uip"), 0x40))
+_USER_CSRS = {number: name for name, number in isa.USER_TRAP_CSRS.items()}
 
 
 def translate_instruction(
     unit: Unit, source: Statement, name: Token, operands: list[Operand]
 ) -> Statements:
     mnemonic = name.text.lower()
+    is_float = mnemonic.startswith(("f", "c.f")) and _begins_with_float_register(operands)
+    if is_float and len(operands[0]) > 1:  # `fa0 (sp)` was read as an offset and its register
+        operands = [operands[0][:1], operands[0][1:], *operands[1:]]
     if mnemonic == "b":
         name = name._replace(text="j")
     elif mnemonic.startswith("csr") and len(operands) > 1:
@@ -38,10 +40,14 @@ def translate_instruction(
             operands[index] = made_up(operands[index][0], _USER_CSRS[number])
     elif (mnemonic in _LOADS or mnemonic in _STORES) and len(operands) > 1:
         address = _number(unit, source, operands[1])
-        if address is not None and is_register(operands[0]):
+        if address is not None and (is_float or is_register(operands[0])):
             yield from _at_number(source, name, operands, address)
             return
     yield gnu_statement(source, name, operands)
+
+
+def _begins_with_float_register(operands: list[Operand]) -> bool:
+    return bool(operands) and operands[0][0].text.lower() in isa.FLOAT_REGISTERS
 
 
 def _number(unit: Unit, source: Statement, operand: Operand) -> int | None:
@@ -59,11 +65,11 @@ def _at_number(source: Statement, name: Token, operands: list[Operand], address:
     """`lw t0, 0xFFFF0004` and `sw t0, 0xFFFF000C, t1`."""
     value, place, *spare = operands
     address = fields.word(address, span_of(source, *place))
-    is_store = name.text.lower() in _STORES
+    needs_spare = name.text.lower() in _STORES or not is_register(value)
     if not spare and not fields.high(address):
         base = "zero"
-    elif len(spare) == is_store and all(map(is_register, spare)):
-        register = spare[0] if is_store else value
+    elif len(spare) == needs_spare and all(map(is_register, spare)):
+        register = spare[0] if needs_spare else value
         base = register[0].text
         upper = made_up(place[0], str(fields.high(address)))
         yield gnu_statement(source, name._replace(text="lui"), [register, upper])

@@ -7,7 +7,7 @@ from assembler import limits
 from assembler.advice.hints import first_definition, unknown_statement
 from assembler.diagnostics import StatementError
 from assembler.encode.directives import DIRECTIVES
-from assembler.encode.instructions import MNEMONICS
+from assembler.encode.instructions import BEYOND_BASE, MNEMONICS
 from assembler.encode.unit import Unit
 from assembler.rars.data import Data
 from assembler.rars.instructions import translate_instruction
@@ -34,6 +34,7 @@ from assembler.rars.tokens import (
 from assembler.syntax.lexer import Expansion, Span, Statement, is_name
 from assembler.syntax.preprocessor import Budget, Preprocessor
 from assembler.syntax.source import SourceFile
+from vm import isa
 from vm.base.diagnostics import Aside
 
 _OWN_NAMES = (".eqv", ".macro", ".end_macro", ".include", "b")
@@ -126,7 +127,7 @@ class RarsReader(Preprocessor):
             yield Rewritten(source, tokens)
         elif word in self.macros:
             yield gnu_statement(source, name, split_arguments(rest))
-        elif word in MNEMONICS or word == "b":
+        elif (word in MNEMONICS and not self._is_label_in_list(tokens)) or word == "b":
             yield from translate_instruction(self._unit, source, name, split_operands(rest))
         elif word in self._data.directives:
             yield from self._data.directives[word](source, name, split_operands(rest))
@@ -153,6 +154,14 @@ class RarsReader(Preprocessor):
         while end < len(tokens) and tokens[end].text == ",":
             end += 1
         return tokens[end:]
+
+    def _is_label_in_list(self, tokens: list[Token]) -> bool:
+        """A program with no use for floats may have a label `fld`, and begin a line of data so."""
+        name, following, *_ = *texts(tokens[:2]), ""
+        if name.lower() not in BEYOND_BASE or not self._is_more_data(tokens):
+            return False
+        has_register = following.lower() in isa.REGISTERS | isa.FLOAT_REGISTERS
+        return self._unit.scope.is_defined(name) or not has_register
 
     def _is_more_data(self, tokens: list[Token]) -> bool:
         first = tokens[0].text

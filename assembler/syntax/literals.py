@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from assembler.advice import fixes
 from assembler.advice.hints import describe_character, not_on_screen, odd_letter, unexpected
+from assembler.diagnostics import Help
 from assembler.syntax.lexer import Span
 from vm.base import cp437
 from vm.isa import sign_extend
@@ -35,11 +36,18 @@ def number(span: Span) -> int:
         help = fixes.instead(span, f"hexadecimal is written `0x{text[:-1].lstrip('0') or 0}`")
     elif "_" in text and _NUMBER.fullmatch(text.replace("_", "")):
         help = fixes.instead(span, f"write `{text.replace('_', '')}`")
-    elif re.fullmatch(r"\d+\.\d*", text):
-        help = "this machine has only whole numbers"
+    elif re.fullmatch(r"\d+\.\d*(e\d*)?|\d+e\d*", text, re.I):
+        raise span.error("bad-number", f"`{text}` is not a whole number", _fraction_help(span))
     else:
         help = "numbers look like 42, 0x2A or 0b101010, and a name cannot start with a digit"
     raise span.error("bad-number", f"`{text}` is not a number", help)
+
+
+def _fraction_help(span: Span) -> Help:
+    name = span.statement.name
+    if other := {".word": ".float", ".dword": ".double"}.get(name.text.lower()):
+        return fixes.instead(name, f"`{name.text}` is for whole numbers: use `{other}`")
+    return "only whole numbers go here; keep a fraction in a `.float`, and load it with `flw`"
 
 
 def character(span: Span) -> int:
