@@ -96,7 +96,7 @@ def test_tick32_is_named_only_as_a_default():
     assert importers == {
         *("vm.rom", "vm.engine", "vm.elf.reader", "vm.elf.own_section"),
         *("vm.machines.__init__", "host.base.programs"),
-        *("assembler.driver", "assembler.analysis"),
+        *("assembler.driver", "assembler.analysis", "assembler.listing.rom_source"),
     }
 
 

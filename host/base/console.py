@@ -130,9 +130,9 @@ class Console:
             return line
         if not self._reading:
             if wait:
-                return _read()
+                return read_chunk()
             # Only a thread can wait on every kind of standard input on every platform.
-            threading.Thread(target=lambda: self._arrivals.put(_read()), daemon=True).start()
+            threading.Thread(target=lambda: self._arrivals.put(read_chunk()), daemon=True).start()
             self._reading = True
         if self._arrivals.empty() and not wait:
             return None
@@ -140,7 +140,7 @@ class Console:
         return self._arrivals.get()
 
 
-def _read() -> bytes:
+def read_chunk() -> bytes:
     # Not through sys.stdin, whose lock a waiting thread would still hold when Python exits.
     try:
         return os.read(STDIN, _CHUNK)

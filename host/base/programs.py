@@ -10,7 +10,7 @@ import roms
 from assembler.syntax.source import ConfinedFiles, Files, StrPath
 from host.base.streams import tell
 from vm.base.diagnostics import Diagnostic
-from vm.base.errors import RomError
+from vm.base.errors import OptionError, RomError
 from vm.base.spelling import did_you_mean
 from vm.machines import machine_named
 from vm.machines.description import Description
@@ -41,29 +41,17 @@ def load_rom(
     `include`, `defines`, `dialect` and `machine` are `-I`, `-D`, `--dialect` and `--machine`.
     `on_warning` is called with each of the assembler's warnings, whose `str` is the full message.
     """
-    return load_with(program, source_files(include), defines, dialect, on_warning, machine)
-
-
-def load_with(
-    program: StrPath,
-    files: Files,
-    defines: Defines,
-    dialect: str | None,
-    on_warning: OnWarning,
-    machine: str | None = None,
-) -> Rom:
-    """`load_rom` for a caller that asks `files` afterwards which sources were read."""
     chosen = _described(machine)
     path = Path(program)
     name = path.name
-    if os.fspath(program) in roms.BUNDLED and not os.path.isfile(path):
+    if is_bundled(program):
         path, dialect = roms.BUNDLED[name][0], "gnu"
-    elif _is_elf(path):
+    elif is_elf(path):
         from vm.elf.reader import read_elf_file
 
         rom = read_elf_file(path, chosen)
         return rom if machine is None else rom.for_machine(chosen)
-    assembly = assemble_paths([path], files, defines, dialect, machine)
+    assembly = assemble_paths([path], source_files(include), defines, dialect, machine)
     return _finish(assembly, name, on_warning)
 
 
@@ -121,6 +109,22 @@ def assemble_paths(
     return assemble_files(sources, files, defines or {}, dialect, machine=_described(machine))
 
 
+def starting_at(rom: Rom, label: str | None) -> Rom:
+    """An assembled program that begins at `label`, as `--start` asks."""
+    # As in RARS, `main` counts only if there is one. Start-up code may be calling it already.
+    is_called = any(section.name == ".start" for section in rom.sections)
+    has_main = any(symbol.name == "main" for symbol in rom.symbol_table)
+    if label is None or (label == "main" and (is_called or not has_main)):
+        return rom
+    try:
+        symbol = rom.find_symbol(label)
+    except OptionError as error:
+        raise OptionError(f"cannot start at `{label}`: {error}") from None
+    if symbol.kind != "code":
+        raise OptionError(f"cannot start at `{label}`: it is not a label in the code")
+    return replace(rom, entry=symbol.value)
+
+
 def print_warning(warning: Diagnostic) -> None:
     """An `on_warning` for commands."""
     tell(f"{warning}\n")
@@ -137,7 +141,11 @@ def _finish(assembly: "Assembly", name: str, on_warning: OnWarning) -> Rom:
     return replace(assembly.rom, name=name)
 
 
-def _is_elf(path: Path) -> bool:
+def is_bundled(program: StrPath) -> bool:
+    return os.fspath(program) in roms.BUNDLED and not os.path.isfile(program)
+
+
+def is_elf(path: Path) -> bool:
     """Whether it is one or is named like one, so that a damaged ROM is not read as source."""
     if os.path.isdir(path):
         raise RomError(f"{path} is a folder, not a program")

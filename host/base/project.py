@@ -75,6 +75,10 @@ def read_project(folder: Path) -> Project:
         _check_links(path, key, names)
         if missing := next((name for name in names if not os.path.isdir(folder / name)), None):
             raise ProjectError(f"{path}: error: `{key}` names {quoted(missing)}, not a folder")
+    if project.files:
+        inner = os.path.relpath(os.path.realpath(folder / project.files), os.path.realpath(folder))
+        if any(part.startswith(".") for part in Path(inner).parts):
+            raise ProjectError(f"{path}: error: `files` leads to a name that begins with a dot")
     return project
 
 

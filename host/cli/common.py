@@ -90,7 +90,7 @@ def _parse_machine(text: str) -> str:
 
 
 def add_assembly_options(parser: argparse.ArgumentParser) -> None:
-    """Add -I, -D and --dialect, as the `include`, `defines` and `dialect` of `load_rom`."""
+    """Add -I, -D, --dialect and --start, which `NamedProgram` reads."""
     group = parser.add_argument_group("assembling")
     group.add_argument(
         "-I",
@@ -115,6 +115,7 @@ def add_assembly_options(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         help="the syntax of the sources (default: rars for .asm, else gnu)",
     )
+    group.add_argument("--start", metavar="LABEL", help="begin at this label, such as main")
 
 
 def run_command(body: Callable[[], int], error_status: int = WRONG_USE) -> int:

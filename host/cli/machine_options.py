@@ -2,14 +2,18 @@
 
 import argparse
 import os
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from host.base.quantities import parse_ram_size, parse_seed, parse_setting
-from host.base.streams import tell
+from host.base.streams import STDIN, tell
 from host.cli.common import CollectPairs, add_assembly_options, add_machine_option, option_type
-from vm.events import KeyScript
+from vm.base.errors import OptionError
+from vm.events import KeyScript, is_on_keyboard
+from vm.memory_map import ABSENT
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -22,6 +26,32 @@ class Prepared(NamedTuple):
     rom: "Rom"
     script: KeyScript
     boot: Callable[..., "Machine"]  # makes a machine at reset
+    arguments: list[str]  # with a recording, they make another command load the same program
+
+
+def add_program(parser: argparse.ArgumentParser, if_none: str = "") -> None:
+    """Add `program` and `more`. It is optional if `if_none` says what happens without one."""
+    parser.add_argument(
+        "program",
+        metavar="PROGRAM",
+        nargs="?" if if_none else None,
+        help=f"a ROM, an ELF executable or an assembly source{if_none}",
+    )
+    parser.add_argument(
+        "more", metavar="SOURCE", nargs="*", default=[], help="more to link with it"
+    )
+
+
+def parse_options(
+    parser: argparse.ArgumentParser, argv: Sequence[str] | None
+) -> argparse.Namespace:
+    """For a parser that `add_program` was given."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    args = parser.parse_args(words)
+    # That place is kept for the program's own arguments.
+    if "--" in words and 0 < len(words[words.index("--") + 1 :]) <= len(args.more):
+        parser.error("a program takes no arguments after `--`; name all the sources before it")
+    return args
 
 
 def add_machine_options(parser: argparse.ArgumentParser, usual_seed: str = "1") -> None:
@@ -62,25 +92,40 @@ def prepare_machine(
     args: argparse.Namespace,
     *,
     random_seed: bool = False,
+    reads_pipe: bool = False,
     on_sources: Callable[[Iterable["Path"]], None] | None = None,
 ) -> Prepared:
     """Load `args.program` and the key script. `random_seed` applies if nothing gives a seed.
 
-    `on_sources` is told of every file that the assembler read.
+    `on_sources` is told of every file that the assembler read. With `reads_pipe`, what is piped
+    in for a serial line becomes the script's input.
     """
-    from host.base.programs import load_with, print_warning, source_files
-    from host.scripts.reading import load_keys, other_rom_warning
+    from host.base.piped import PipedInput
+    from host.cli.program import NamedProgram
+    from host.scripts.reading import load_keys, machine_of, other_rom_warning
     from vm.machine import Machine
 
     script = KeyScript() if args.keys is None else load_keys(args.keys)
-    files = source_files(args.include)
-    rom = load_with(args.program, files, args.defines, args.dialect, print_warning, args.machine)
+    program = NamedProgram(
+        [args.program, *args.more], args, machine_of(script), script.ignores_toml
+    )
+    rom = program.load()
     if on_sources:
-        on_sources(files.paths)
+        on_sources(program.files.paths)
     if problem := other_rom_warning(script, rom, args.keys):
         tell(f"warning: {problem}, so the run may go differently")
+    if not rom.machine.has_serial_input and not all(is_on_keyboard(key) for key in _keys(script)):
+        raise OptionError(f"{args.keys} presses keys that {rom.machine.name} does not have")
+    script = replace(script, machine=rom.machine.name)
+    if (
+        reads_pipe
+        and rom.machine.has_serial_input
+        and script.input is None
+        and not os.isatty(STDIN)
+    ):
+        script = replace(script, input=PipedInput().whole(is_awaited=False))
     seed = args.seed
-    if seed is None and script.seed is None and random_seed:
+    if seed is None and script.seed is None and random_seed and rom.machine.at.SEED != ABSENT:
         seed = int.from_bytes(os.urandom(4))
     boot = partial(
         Machine,
@@ -91,4 +136,27 @@ def prepare_machine(
         ram=args.ram,
         misaligned=args.misaligned,
     )
-    return Prepared(rom, script, boot)
+    return Prepared(rom, script, boot, _arguments(args))
+
+
+def refuse_screen_options(rom: "Rom", args: argparse.Namespace, *names: str) -> None:
+    """Those options are of no use on a machine that has no screen."""
+    given = [f"--{name}" for name in names if getattr(args, name)]
+    if given and not rom.machine.has_screen:
+        raise OptionError(
+            f"{given[0]} needs a screen, and the {rom.machine.name} machine has none\n"
+            "help: what the program prints goes to standard output"
+        )
+
+
+def _keys(script: KeyScript) -> set[int]:
+    return {event.value for event in script.events if event.action != "stall"}
+
+
+def _arguments(args: argparse.Namespace) -> list[str]:
+    words = [args.program, *args.more]
+    words += [word for folder in args.include for word in ("-I", folder)]
+    words += [word for name, value in args.defines.items() for word in ("-D", f"{name}={value}")]
+    for name in ("dialect", "start"):
+        words += [f"--{name}", value] if (value := getattr(args, name)) else []
+    return words

@@ -22,6 +22,7 @@ from host.run.loop import RunLoop
 from host.run.outcome import Outcome
 from host.scripts.recording import Recording
 from vm.machine import Machine
+from vm.rom import Rom
 
 if TYPE_CHECKING:
     from host.run.animation import Animation
@@ -32,7 +33,7 @@ _SCREEN_DIFFERS = 1
 
 class Results:
     def __init__(self, args: argparse.Namespace, console: Console) -> None:
-        """Refuses at once what could not be written or compared after the run."""
+        """Refuses at once what could not be written after the run."""
         self._args, self._console = args, console
         self._scale = args.scale or 1
         outputs = ("screenshot", "report", "record", "gif", "timeline", "trace")
@@ -45,10 +46,6 @@ class Results:
                 "the expected screen": args.expect,
             },
         )
-        if args.expect is not None:
-            from host.golden.expect import read_golden
-
-            read_golden(Path(args.expect))
         self.animation: Animation | None = None
         if args.gif:
             from host.run import animation
@@ -64,10 +61,17 @@ class Results:
         """Refuse to overwrite what the program includes, which is known only once it is loaded."""
         check_outputs(self._outputs, as_inputs(paths))
 
-    def offer_replay(self, recording: Recording) -> None:
+    def read_expected(self, rom: Rom) -> None:
+        """Refuse a golden that could not be compared. Its kind depends on the machine."""
+        if self._args.expect is not None:
+            from host.golden.expect import check_golden
+
+            check_golden(Path(self._args.expect), rom.machine.has_screen)
+
+    def offer_replay(self, arguments: list[str], recording: Recording) -> None:
         """After a fault in live play, which nobody could repeat by hand."""
         args = self._args
-        if args.headless or args.record == "-":
+        if args.headless or args.record == "-" or not recording.is_exact:
             return
         try:
             path = args.record or _temporary_script(args.program)
@@ -75,10 +79,7 @@ class Results:
         except OSError as error:
             self._console.tell(f"note: this run could not be saved for replay: {error.strerror}")
             return
-        command = ["vmrun", args.program, "--keys", path]
-        command += [part for folder in args.include for part in ("-I", folder)]
-        command += [f"-D{name}={value}" for name, value in args.defines.items()]
-        command += ["--dialect", args.dialect] if args.dialect else []
+        command = ["vmrun", *arguments, "--keys", path]
         self._console.tell(f"note: to repeat this run exactly: {shell_line(command)}")
 
     def save(self, loop: RunLoop, outcome: Outcome) -> None:
@@ -114,9 +115,9 @@ class Results:
         """The command's exit status."""
         args = self._args
         if args.expect is not None and outcome.reason != "interrupted":
-            from host.golden.expect import difference
+            from host.golden.expect import difference, shown_by
 
-            if report := difference(args.expect, machine.screen):
+            if report := difference(args.expect, shown_by(machine)):
                 self._console.tell(report)
                 if outcome.reason in ("exit", "time", "closed"):
                     return _SCREEN_DIFFERS

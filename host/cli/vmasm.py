@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from host.base.outputs import as_inputs, check_outputs, output_of, write_output, write_outputs
-from host.base.programs import assemble_paths, load_rom, print_warning, source_files
 from host.cli.common import add_assembly_options, add_machine_option, make_parser, run_command
+from host.cli.program import NamedProgram
 from vm.base.errors import OptionError
 
 _FAILED = 1
@@ -63,14 +63,10 @@ def _parser() -> argparse.ArgumentParser:
 def _assemble(options: argparse.Namespace) -> int:
     from assembler.listing.source_listing import listing
 
-    files = source_files(options.include)
-    assembly = assemble_paths(
-        options.sources, files, options.defines, options.dialect, options.machine
-    )
-    for warning in assembly.warnings:
-        print_warning(warning)
+    program = NamedProgram(options.sources, options)
+    assembly = program.assemble()
     output = f"{Path(options.sources[0]).stem}.rom" if options.output is None else options.output
-    _check_outputs({"-o": output, "--listing": options.listing}, files.paths)
+    _check_outputs({"-o": output, "--listing": options.listing}, program.files.paths)
     rom = replace(assembly.rom, sources={}) if options.strip else assembly.rom
     outputs = [output_of(output, rom.file_contents)]
     if options.listing:
@@ -92,14 +88,7 @@ def _check_outputs(outputs: dict[str, str | None], inputs: Iterable[Path]) -> No
 def _disassemble(options: argparse.Namespace) -> int:
     from assembler.listing.rom_source import disassembly
 
-    rom = load_rom(
-        options.sources[0],
-        include=options.include,
-        defines=options.defines,
-        dialect=options.dialect,
-        machine=options.machine,
-        on_warning=print_warning,
-    )
+    rom = NamedProgram(options.sources, options).load()
     write_output("-", _encode(disassembly(rom)))
     return 0
 

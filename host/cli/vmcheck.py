@@ -10,10 +10,15 @@ from typing import TYPE_CHECKING
 
 from host.base.quantities import parse_time
 from host.cli.common import make_parser, option_type, run_command
-from host.cli.machine_options import add_machine_options, prepare_machine
+from host.cli.machine_options import (
+    add_machine_options,
+    add_program,
+    parse_options,
+    prepare_machine,
+)
 from vm.base.errors import OptionError
 from vm.base.text import printable
-from vm.base.units import CLOCK_HZ, MIB
+from vm.base.units import CLOCK_HZ
 
 if TYPE_CHECKING:
     from host.checks.check import Verdict
@@ -31,19 +36,16 @@ _EXAMPLES = """
 """
 
 _JSON_KEYS = ("kind", "file", "line", "cycle", "message", "witness")
-_MOST_INPUT = 16 * MIB
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(partial(_check, _make_parser().parse_args(argv)))
+    return run_command(partial(_check, parse_options(_make_parser(), argv)))
 
 
 def _make_parser() -> argparse.ArgumentParser:
     parser = make_parser("vmcheck", _DESCRIPTION, _EXAMPLES)
-    parser.usage = "vmcheck PROGRAM [options]"
-    parser.add_argument(
-        "program", metavar="PROGRAM", help="a ROM, an ELF executable or an assembly source"
-    )
+    parser.usage = "vmcheck PROGRAM [SOURCE...] [options]"
+    add_program(parser)
     add = parser.add_argument_group("checking").add_argument
     add(
         "--for",
@@ -63,13 +65,12 @@ def _make_parser() -> argparse.ArgumentParser:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from host.checks.check import check_scenario, program_arguments, scenario_of  # --help is quick
+    from host.checks.check import check_scenario, scenario_of  # --help is quick
 
     if args.cycles == 0:
         raise OptionError("`--for` is 0, so nothing would be checked")
-    _, script, boot = prepare_machine(args)
+    _, script, boot, arguments = prepare_machine(args, reads_pipe=True)
     scenario = scenario_of(boot(), script, args.settings, args.cycles)
-    arguments = program_arguments(args.program, args.include, args.defines, args.dialect)
     progress = _ProgressLine()
     try:
         verdict = check_scenario(
@@ -96,12 +97,9 @@ def _summary(name: str, verdict: "Verdict") -> str:
 
 
 def _read_input() -> bytes:
-    if sys.stdin.isatty():
-        return b""
-    data: bytes = sys.stdin.buffer.read(_MOST_INPUT + 1)
-    if len(data) > _MOST_INPUT:
-        raise OptionError(f"standard input is over the limit of {_MOST_INPUT // MIB} MiB")
-    return data
+    from host.base.piped import PipedInput
+
+    return b"" if sys.stdin.isatty() else PipedInput().whole()
 
 
 class _ProgressLine:

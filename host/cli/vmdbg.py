@@ -6,7 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from host.cli.common import make_parser, run_command
-from host.cli.machine_options import add_machine_options, prepare_machine
+from host.cli.machine_options import (
+    add_machine_options,
+    add_program,
+    parse_options,
+    prepare_machine,
+    refuse_screen_options,
+)
 
 _DESCRIPTION = """\
 Debug a program on Tick32, forwards and backwards, with GDB's commands.
@@ -23,15 +29,13 @@ _EXAMPLES = """
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(partial(_debug, _make_parser().parse_args(argv)))
+    return run_command(partial(_debug, parse_options(_make_parser(), argv)))
 
 
 def _make_parser() -> argparse.ArgumentParser:
     parser = make_parser("vmdbg", _DESCRIPTION, _EXAMPLES)
-    parser.usage = "vmdbg PROGRAM [options]"
-    parser.add_argument(
-        "program", metavar="PROGRAM", help="a ROM, an ELF executable or an assembly source"
-    )
+    parser.usage = "vmdbg PROGRAM [SOURCE...] [options]"
+    add_program(parser)
     parser.set_defaults(commands=[])
     add = parser.add_argument_group("debugging").add_argument
     add("-ex", dest="commands", metavar="COMMAND", action="append", help="run a command first")
@@ -52,7 +56,8 @@ def _make_parser() -> argparse.ArgumentParser:
 def _debug(args: argparse.Namespace) -> int:
     from host.debugger.console.shell import Shell  # here, so that --help is quick
 
-    _, script, boot = prepare_machine(args)
+    rom, script, boot, _ = prepare_machine(args, reads_pipe=args.batch)
+    refuse_screen_options(rom, args, "window")
     shell = Shell(boot(), Path(args.program).parent, script.end)
     if args.window:
         shell.open_window()

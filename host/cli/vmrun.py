@@ -9,7 +9,13 @@ from functools import partial
 from host.base.quantities import parse_time, quoted
 from host.base.signals import ending_like_ctrl_c
 from host.cli.common import make_parser, option_type, run_command
-from host.cli.machine_options import add_machine_options, prepare_machine
+from host.cli.machine_options import (
+    add_machine_options,
+    add_program,
+    parse_options,
+    prepare_machine,
+    refuse_screen_options,
+)
 from host.run.pacer import MAX_SPEED, MIN_SPEED
 from vm.base.errors import OptionError
 
@@ -27,6 +33,7 @@ _EXAMPLES = """
     vmrun snake.rom --set start_level=3   change one of its settings
     vmrun snake.rom --record game.keys    play, and save the game; --keys replays it
     vmrun hello.s                         assemble a source and run it
+    vmrun kernel.elf --machine virt       run what was built for QEMU, and type at it
     vmrun sum.s --headless --limit 5s     fail if it does not finish
     vmrun snake.rom --headless --for 1s --screenshot -
                                           print the screen as text
@@ -37,7 +44,7 @@ _EXAMPLES = """
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _make_parser()
-    args = parser.parse_args(argv)
+    args = parse_options(parser, argv)
     if args.program is not None:
         if args.gdb is not None:
             _refuse_what_gdb_replaces(parser, args)
@@ -50,13 +57,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _make_parser() -> argparse.ArgumentParser:
     parser = make_parser("vmrun", _DESCRIPTION, _EXAMPLES)
-    parser.usage = "vmrun [PROGRAM] [options]"
-    parser.add_argument(
-        "program",
-        metavar="PROGRAM",
-        nargs="?",
-        help="a ROM, an ELF executable or an assembly source; with none, list the bundled ROMs",
-    )
+    parser.usage = "vmrun [PROGRAM [SOURCE...]] [options]"
+    add_program(parser, if_none="; with none, list the bundled ROMs")
     time = option_type(parse_time)
     running = parser.add_argument_group("running")
     add = running.add_mutually_exclusive_group().add_argument
@@ -92,7 +94,11 @@ def _make_parser() -> argparse.ArgumentParser:
     add("--timeline", metavar="FILE", help="draw code, handlers and sleep as lanes: .svg or .json")
     add("--profile", action="store_true", help="say where the cycles went, on standard error")
     add("--trace", metavar="FILE", help="log each instruction and trap, with its cycle and line")
-    add("--expect", metavar="FILE", help="compare the last screen with a golden file (status 1)")
+    add(
+        "--expect",
+        metavar="FILE",
+        help="compare the last screen, or virt's console, with a golden file (status 1)",
+    )
     add_machine_options(parser, usual_seed="random in live play, else 1")
     return parser
 
@@ -123,7 +129,7 @@ def _refuse_what_gdb_replaces(parser: argparse.ArgumentParser, args: argparse.Na
     """Bounds and results mean nothing in a run that can go backwards and be changed."""
     machine_options = argparse.ArgumentParser()
     add_machine_options(machine_options)
-    allowed = {"program", "gdb", "headless", "scale", *vars(machine_options.parse_args([]))}
+    allowed = {"program", "more", "gdb", "headless", "scale", *vars(machine_options.parse_args([]))}
     refused = [
         "--for" if name == "stop_at" else f"--{name}"
         for name, value in vars(args).items()
@@ -136,7 +142,8 @@ def _refuse_what_gdb_replaces(parser: argparse.ArgumentParser, args: argparse.Na
 def _serve_gdb(args: argparse.Namespace) -> int:
     from host.debugger.gdb.server import Server
 
-    _, script, boot = prepare_machine(args, random_seed=not args.headless)
+    rom, script, boot, _ = prepare_machine(args, random_seed=not args.headless, reads_pipe=True)
+    refuse_screen_options(rom, args, "scale")
     return Server(boot(), script.end, args.headless, args.scale).run(args.program, args.gdb)
 
 
@@ -161,9 +168,11 @@ def _run(args: argparse.Namespace) -> int:
 
     console = Console()
     results = Results(args, console)
-    rom, script, boot = prepare_machine(
+    rom, script, boot, arguments = prepare_machine(
         args, random_seed=not args.headless, on_sources=results.spare_sources
     )
+    refuse_screen_options(rom, args, "screenshot", "gif", "scale")
+    results.read_expected(rom)
 
     def on_lost(error: DisplayError) -> None:
         os._exit(run_command(partial(results.save_after, loop, error)))
@@ -177,10 +186,15 @@ def _run(args: argparse.Namespace) -> int:
         speed=args.speed,
         screenshot_scale=args.scale or 1,
         on_frame=results.animation.add if results.animation else None,
-        on_fault=results.offer_replay,
+        on_fault=partial(results.offer_replay, arguments),
         listeners=results.time_outputs.listeners if results.time_outputs else (),
     )
-    loop = RunLoop(boot, plan, console)
+    if rom.machine.has_serial_input:
+        from host.run.serial import SerialLoop
+
+        loop: RunLoop = SerialLoop(boot, plan, console, is_recorded=bool(args.record))
+    else:
+        loop = RunLoop(boot, plan, console)
     try:
         outcome = loop.run()
     except DisplayError:  # the run could not start, so older files stay

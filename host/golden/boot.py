@@ -13,6 +13,7 @@ from typing import Any, ParamSpec, TypeVar
 import roms
 from assembler.syntax.source import StrPath
 from host.base.programs import Defines, load_rom
+from host.golden.console import NoScreen
 from host.golden.names import shown
 from host.scripts.reading import load_keys, other_rom_warning
 from vm.base.errors import OptionError, Tick32Error
@@ -21,7 +22,9 @@ from vm.board import ServiceLimits, Stop
 from vm.events import KeyScript
 from vm.explain.faults import describe_place
 from vm.machine import Machine, MachineFault
+from vm.machines import machine_named
 from vm.rom import Rom
+from vm.screen import Screen
 
 DEFAULT_LIMIT = 60  # machine seconds
 MOST_SERVICE_CALLS = 1_000_000  # within the default limit
@@ -58,6 +61,13 @@ class LimitedMachine(Machine):
         if not isinstance(seconds, Real) or not 0 < seconds < math.inf:
             raise OptionError(f"`limit` is a finite number of seconds above 0, not {seconds!r}")
         self._limit = seconds
+
+    @property
+    def screen(self) -> Screen:
+        screen = super().screen
+        if self.rom.machine.has_screen:
+            return screen
+        return NoScreen(screen.columns, screen.rows, screen.cells, screen.font, self.console)
 
     run_until = _plain_errors(Machine.run_until)
     step = _plain_errors(Machine.step)
@@ -127,29 +137,46 @@ class Boot:
         include: Iterable[StrPath] = (),
         defines: Defines = None,
         dialect: str | None = None,
+        machine: str | None = None,
         **options: Any,
     ) -> LimitedMachine:
         """A machine at reset. The other options are Machine's: `seed`, `settings`, `stdin`..."""
-        rom = (
-            program if isinstance(program, Rom) else self._load(program, include, defines, dialect)
-        )
         if isinstance(keys, str | os.PathLike):
             keys = load_keys(shown(self._folder / keys))
-        machine = LimitedMachine(rom, keys=keys, **options)
-        machine.limit = limit
-        if problem := other_rom_warning(keys, rom):
+        machine = machine or (keys.machine if isinstance(keys, KeyScript) else None)
+        rom = (
+            program
+            if isinstance(program, Rom)
+            else self._load(program, include, defines, dialect, machine)
+        )
+        rom = rom.for_machine(machine_named(machine)) if machine else rom
+        booted = LimitedMachine(rom, keys=keys, **options)
+        booted.limit = limit
+        if problem := other_rom_warning(keys, booted.rom):
             _warn(problem)
-        return machine
+        return booted
 
     def _load(
-        self, program: StrPath, include: Iterable[StrPath], defines: Defines, dialect: str | None
+        self,
+        program: StrPath,
+        include: Iterable[StrPath],
+        defines: Defines,
+        dialect: str | None,
+        machine: str | None,
     ) -> Rom:
         name, path = os.fspath(program), shown(self._folder / program)
         if name in roms.BUNDLED and not os.path.isfile(path):
             return _bundled(name, tuple((defines or {}).items()))
         folders = [include] if isinstance(include, str | os.PathLike) else include
         include = [self._folder / folder for folder in folders]
-        return load_rom(path, include=include, defines=defines, dialect=dialect, on_warning=_warn)
+        return load_rom(
+            path,
+            include=include,
+            defines=defines,
+            dialect=dialect,
+            machine=machine,
+            on_warning=_warn,
+        )
 
 
 @cache

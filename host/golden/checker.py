@@ -8,11 +8,13 @@ import pytest
 
 from host.golden import files
 from host.golden.comparison import Comparison, frame
-from host.golden.expect import explain
+from host.golden.console import console_difference, golden_text
+from host.golden.expect import explain, shown_by
 from host.golden.ledger import GoldenLedger, folder_of, stem_of
 from host.golden.names import file_stem, shown
 from vm.base.files import write_together
 from vm.font import default_font, glyph
+from vm.machine import Machine
 from vm.screen import Screen
 
 _UPDATE = "help: if this screen is right, `pytest --update-golden` saves it"
@@ -29,26 +31,37 @@ class Golden:
         self._temp = temp
         self._unnamed = 0
 
-    def check(self, screen: Screen, name: str | None = None, *, colors: bool = False) -> None:
+    def check(
+        self, screen: Screen | Machine, name: str | None = None, *, colors: bool = False
+    ) -> None:
         """Fail unless `screen` is as in golden/<test module>/<name>.txt.
 
         The name is the test's, with `.2`, `.3` and so on for its later checks. `colors` also pins
-        the size, the attributes and the redefined glyphs.
+        the size, the attributes and the redefined glyphs. A machine stands for its screen, or for
+        its console if it has no screen.
         """
         __tracebackhide__ = True
-        if not isinstance(screen, Screen):
+        if not isinstance(screen, Screen | Machine):
             raise TypeError(f"`check` takes a screen, as in m.screen, not {type(screen).__name__}")
+        self._check(shown_by(screen), name, colors)
+
+    def _check(self, screen: Screen | str, name: str | None, colors: bool) -> None:
+        __tracebackhide__ = True
+        if colors and isinstance(screen, str):
+            raise TypeError("this machine has no screen, and so no colours: leave out `colors`")
         if name is not None and not (isinstance(name, str) and name):
             raise TypeError(f'a golden\'s name is text such as "title", not {name!r}')
         path = folder_of(self._item.path) / f"{self._stem(name)}.txt"
-        contents = {path: screen.text}
-        if colors:
+        contents = {path: golden_text(screen) if isinstance(screen, str) else screen.text}
+        if colors and isinstance(screen, Screen):
             contents[files.colors_path(path)] = files.format_colors(files.colors_of(screen))
         self._ledger.used.update(map(str, contents))
         try:
             _refuse_other_case(path)
             if self._item.config.getoption("update_golden"):
                 problem = self._update(contents, screen)
+            elif isinstance(screen, str):
+                problem = _compare_console(path, screen)
             else:
                 problem = self._compare(contents, screen)
         except files.GoldenError as error:
@@ -74,7 +87,7 @@ class Golden:
             return None
         return f"{explain(comparison, path, lambda: self._temp.mktemp('golden'))}\n{_UPDATE}"
 
-    def _update(self, contents: dict[Path, str], screen: Screen) -> str | None:
+    def _update(self, contents: dict[Path, str], screen: Screen | str) -> str | None:
         for path, content in contents.items():
             if conflict := self._ledger.claim(str(path), self._item.nodeid, content):
                 return conflict
@@ -88,9 +101,17 @@ class Golden:
         except OSError as error:
             return f"cannot write the golden {shown(error.filename)}: {error.strerror}"
         self._ledger.written.update(new)
-        if len(contents) == 1 and _is_drawn_in_colours(screen):
+        if len(contents) == 1 and isinstance(screen, Screen) and _is_drawn_in_colours(screen):
             self._ledger.colourless.add(str(first))
         return None
+
+
+def _compare_console(path: Path, console: str) -> str | None:
+    advice = _UPDATE.replace("screen", "console")
+    if not os.path.exists(path):
+        return f"there is no golden {shown(path)}\n\n{golden_text(console[-2000:])}\n{advice}"
+    report = console_difference(shown(path), console)
+    return report and f"{report}\n\n{advice}"
 
 
 def _is_drawn_in_colours(screen: Screen) -> bool:
@@ -112,9 +133,11 @@ def _is_drawn_in_colours(screen: Screen) -> bool:
     return is_one_colour or redrawn + in_colour > in_text
 
 
-def _holds(path: Path, screen: Screen) -> bool:
+def _holds(path: Path, screen: Screen | str) -> bool:
     """Whether the file is right already, perhaps with other line ends, and so is left alone."""
     try:
+        if isinstance(screen, str):
+            return console_difference(path, screen) is None
         if path.suffix == ".txt":
             return files.read_text(path) == files.text_of(screen)
         return files.read_colors(path) == files.colors_of(screen)

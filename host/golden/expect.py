@@ -6,24 +6,47 @@ from collections.abc import Callable
 from pathlib import Path
 
 from host.golden.comparison import Comparison
-from host.golden.files import Colors, GoldenError, colors_path, read_colors, read_text
+from host.golden.console import NoScreen, console_difference
+from host.golden.files import (
+    Colors,
+    GoldenError,
+    colors_path,
+    read_colors,
+    read_small_text,
+    read_text,
+)
 from vm.base.files import write_whole
 from vm.base.text import printable
+from vm.machine import Machine
 from vm.screen import Screen
+
+
+def shown_by(source: Machine | Screen) -> Screen | str:
+    """What a golden pins: the screen, or the console of a machine that has none."""
+    if isinstance(source, Machine):
+        return source.screen if source.rom.machine.has_screen else source.console
+    return source.console if isinstance(source, NoScreen) else source
+
+
+def check_golden(path: Path, is_of_screen: bool) -> None:
+    """Raises GoldenError if it cannot be read."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe could be read only once
+        raise GoldenError(f"the golden {path} is not a plain file")
+    (read_golden if is_of_screen else read_small_text)(path)
 
 
 def read_golden(path: Path) -> tuple[list[str], Colors | None]:
     """Its rows, and its colours if a file beside it has them. Raises GoldenError."""
     if path.suffix == ".colors":
         raise GoldenError(f"{path} holds only colours; name {path.with_suffix('.txt')} instead")
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe could be read only once
-        raise GoldenError(f"the golden {path} is not a plain file")
     lines = read_text(path)
     return lines, read_colors(colors_path(path)) if os.path.exists(colors_path(path)) else None
 
 
-def difference(path: str | os.PathLike[str], screen: Screen) -> str | None:
-    """The report on how the screen differs, or None."""
+def difference(path: str | os.PathLike[str], screen: Screen | str) -> str | None:
+    """The report on how a screen or a console differs, or None."""
+    if isinstance(screen, str):
+        return console_difference(Path(path), screen)
     comparison = Comparison(*read_golden(Path(path)), screen)
     if comparison.same:
         return None

@@ -56,7 +56,9 @@ def colors_of(screen: Screen) -> Colors:
 
 def read_text(path: Path) -> list[str]:
     """The rows, without the spaces and blank rows at their ends, which editors add and remove."""
-    lines = _trimmed(unicodedata.normalize("NFC", _read(path)).replace("\xa0", " ").split("\n"))
+    lines = _trimmed(
+        unicodedata.normalize("NFC", read_small_text(path)).replace("\xa0", " ").split("\n")
+    )
     if len(lines) > MAX_ROWS:
         raise GoldenError(f"{path} has {len(lines)} rows, but a screen has at most {MAX_ROWS}")
     for number, line in enumerate(lines, 1):
@@ -128,7 +130,7 @@ class _Lines:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._number = 1
-        numbered = enumerate(_read(path).split("\n"), 1)
+        numbered = enumerate(read_small_text(path).split("\n"), 1)
         self._left = [(n, " ".join(line.split())) for n, line in numbered if line.strip()][::-1]
 
     def take(self, pattern: str, what: str) -> re.Match[str]:
@@ -147,7 +149,7 @@ class _Lines:
         return GoldenError(f"{self._path}:{self._number}: {cause}")
 
 
-def _read(path: Path) -> str:
+def read_small_text(path: Path) -> str:
     try:
         with open(path, "rb") as stream:
             data = stream.read(MIB + 1)

@@ -325,6 +325,11 @@ def _suggestion(word: str, known: Iterable[str]) -> str:
     return f"; {question}" if question else ""
 
 
+def machine_of(script: KeyScript) -> str | None:
+    """The machine that it names, or that it must have been recorded on."""
+    return script.machine or (script.rom and RECORDED_ON)
+
+
 def other_rom_warning(script: KeyScript | None, rom: Rom, name: str = "the key script") -> str:
     """What to say if the script was recorded with another program or machine, else nothing."""
     if script and script.machine not in (None, rom.machine.name):

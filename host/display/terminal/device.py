@@ -36,7 +36,7 @@ if sys.platform == "win32":
     class Device:
         encoding = "utf-8"  # Python converts it for the console, whatever the code page
 
-        def __init__(self) -> None:
+        def __init__(self, is_serial: bool = False) -> None:
             try:
                 self._file = open("CONOUT$", "wb")  # noqa: SIM115
             except OSError:
@@ -44,7 +44,7 @@ if sys.platform == "win32":
             self._handle = wintypes.HANDLE(msvcrt.get_osfhandle(self._file.fileno()))
             self._mode = wintypes.DWORD()
             known = _kernel.GetConsoleMode(self._handle, ctypes.byref(self._mode))
-            if not (known and self._set_mode(ESCAPE_SEQUENCES)):
+            if not (known and self._set_mode(ESCAPE_SEQUENCES)) and not is_serial:
                 self.close()
                 raise _no_terminal("this console does not take escape sequences")
             self.restore()
@@ -102,9 +102,11 @@ else:
     class Device:
         """`read` and `write` raise OSError once the terminal has gone away."""
 
-        def __init__(self) -> None:
-            self._descriptor = _open()
-            if os.environ.get("TERM") == "dumb":
+        def __init__(self, is_serial: bool = False) -> None:
+            """One that `is_serial` is standard input, only for typing, and Enter sends 13."""
+            self._is_serial = is_serial
+            self._descriptor = os.dup(0) if is_serial else _open()
+            if os.environ.get("TERM") == "dumb" and not is_serial:
                 self.close()
                 raise _no_terminal("it cannot move its cursor (TERM is dumb)")
             self.encoding = locale.getencoding()
@@ -123,6 +125,7 @@ else:
                 self._modes = self._modes or termios.tcgetattr(self._descriptor)
                 modes[tty.LFLAG] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN)
                 modes[tty.IFLAG] &= ~termios.IXON  # or a stray Ctrl-S would freeze the game
+                modes[tty.IFLAG] &= ~(termios.ICRNL * self._is_serial)
                 modes[tty.CC][termios.VMIN], modes[tty.CC][termios.VTIME] = 1, 0
                 termios.tcsetattr(self._descriptor, termios.TCSANOW, modes)
 

@@ -1,0 +1,76 @@
+"""The program that a command line names, with what its options and a tick32.toml say of it."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import roms
+from host.base import programs
+from host.base.project import Project, read_project
+from vm.base.errors import OptionError
+from vm.machines import machine_named
+from vm.rom import Rom
+
+if TYPE_CHECKING:
+    from assembler.driver import Assembly
+
+
+class NamedProgram:
+    def __init__(
+        self,
+        names: Sequence[str],
+        options: argparse.Namespace,
+        recorded_on: str | None = None,
+        ignores_toml: bool = False,
+    ) -> None:
+        """The last two are what a key script says."""
+        self._names, self._options = names, options
+        self._is_bundled = programs.is_bundled(names[0])
+        self._folder = folder = Path(names[0]).parent
+        self._project = Project() if ignores_toml or self._is_bundled else read_project(folder)
+        self._chosen = options.machine or recorded_on  # these win over a ROM's own machine
+        self._machine = self._chosen or self._project.machine or Rom.machine.name
+        include = (folder / name for name in self._project.include)
+        self.files = programs.source_files([*options.include, *include])
+
+    @property
+    def readable_folder(self) -> Path:
+        """Where the program finds files, unless an option says."""
+        return self._folder / self._project.files if self._project.files else Path()
+
+    def load(self) -> Rom:
+        first, *others = self._names
+        built = [
+            name for name in self._names if programs.is_bundled(name) or programs.is_elf(Path(name))
+        ]
+        if built and others:
+            raise OptionError(f"{built[0]} is a finished program; only sources can be linked")
+        if self._is_bundled:
+            assembly = self._assembled([roms.BUNDLED[first][0]], "gnu")
+        elif built:
+            from vm.elf.reader import read_elf_file
+
+            machine = machine_named(self._machine)
+            rom = read_elf_file(Path(first), machine)
+            return rom.for_machine(machine) if self._chosen else rom
+        else:
+            assembly = self.assemble()
+        return assembly.rom
+
+    def assemble(self) -> "Assembly":
+        """It prints the warnings."""
+        paths = list(map(Path, self._names))
+        if len(paths) == 1 and paths[0].name in self._project.sources:
+            paths = [self._folder / name for name in self._project.sources]
+        return self._assembled(paths, self._options.dialect or self._project.dialect)
+
+    def _assembled(self, paths: Sequence[Path], dialect: str | None) -> "Assembly":
+        options, start = self._options, self._options.start or self._project.start
+        done = programs.assemble_paths(paths, self.files, options.defines, dialect, self._machine)
+        for warning in done.warnings:
+            if not (start and warning.code == "skipped-entry"):
+                programs.print_warning(warning)
+        rom = replace(done.rom, name=Path(self._names[0]).name)
+        return done._replace(rom=programs.starting_at(rom, start))
