@@ -41,7 +41,12 @@ class Struck(NamedTuple):
 
 def returns_to(memory: Memory, begun: Begun, target: int) -> bool:
     """A call returns to the next instruction. A trap may also run its instruction again."""
-    return (begun.is_trap and target == begun.pc) or memory.before(target) == begun.pc
+    return (begun.is_trap and target == begun.pc) or _follows(memory, begun.pc, target)
+
+
+def _follows(memory: Memory, pc: int, target: int) -> bool:
+    """Compressed code can be read with certainty only forwards."""
+    return 0 < target - pc <= 4 and memory.after(pc) == target
 
 
 def count_ended(
@@ -89,8 +94,10 @@ class Tasks(Generic[Kept]):
         return self.switch((trap.pc, trap.sp), target, sp, kept)
 
     def waits_at(self, target: int, sp: int) -> Spot | None:
-        spot = (target, sp) if (target, sp) in self.waiting else (self._memory.before(target), sp)
-        return spot if spot in self.waiting else None
+        for pc in (target, target - 4, target - 2):
+            if (pc, sp) in self.waiting and (pc == target or _follows(self._memory, pc, target)):
+                return pc, sp
+        return None
 
     def switch(self, left: Spot | None, target: int, sp: int, kept: Kept) -> Turn[Kept]:
         """The task that stopped at `left` waits, and the one at `target` goes on."""

@@ -1,5 +1,6 @@
 """What a timeline is made of. Each cycle of a run lies in exactly one lane."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,27 +11,32 @@ from vm import causes
 
 MAX_TASKS = 8  # the last lane takes all later tasks too
 
-# Lanes, from the top. Those before TIMER are tasks.
-MAIN = 0
-TIMER, KEYBOARD, SOFTWARE, ECALL, EXCEPTION, SLEEP = range(MAX_TASKS, MAX_TASKS + 6)
+# Lanes, from the top. Those before TIMER are tasks: in machine mode, and then in user mode.
+MAIN, USER, TIMER = 0, MAX_TASKS, 2 * MAX_TASKS
+KEYBOARD, EXTERNAL, SOFTWARE, SYSTEM_CALL, ECALL, EXCEPTION, SLEEP = range(TIMER + 1, TIMER + 8)
+USERS = range(USER, TIMER)
 LANE_COUNT = SLEEP + 1
 
 NAMES = (
     "main",
     *(f"task {number}" for number in range(2, MAX_TASKS)),
     "other tasks",
-    *("timer", "keyboard", "software", "ecall", "exception", "sleep"),
+    "user",
+    *(f"user {number}" for number in range(2, MAX_TASKS)),
+    f"user {MAX_TASKS}+",
+    *("timer", "keyboard", "external", "software", "system call", "ecall", "exception", "sleep"),
 )
-_BY_CAUSE = {
-    causes.TIMER_INTERRUPT: TIMER,
-    causes.KEYBOARD_INTERRUPT: KEYBOARD,
-    causes.SOFTWARE_INTERRUPT: SOFTWARE,
-    causes.ENVIRONMENT_CALL: ECALL,
+_BY_SOURCE = {
+    causes.TIMER: TIMER,
+    causes.KEYBOARD: KEYBOARD,
+    causes.EXTERNAL: EXTERNAL,
+    causes.SOFTWARE: SOFTWARE,
 }
+_BY_EXCEPTION = {causes.USER_CALL: SYSTEM_CALL, causes.ENVIRONMENT_CALL: ECALL}
 
 
-def lane_of(cause: int) -> int:
-    return _BY_CAUSE.get(cause, EXCEPTION)
+def lane_of(cause: int, sources: Mapping[int, causes.Source]) -> int:
+    return _BY_SOURCE[sources[cause]] if cause in sources else _BY_EXCEPTION.get(cause, EXCEPTION)
 
 
 class Stay(NamedTuple):
@@ -40,7 +46,7 @@ class Stay(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A request: a deadline came, a key arrived, or MSIP was set."""
+    """A request: a deadline came, a key arrived, the UART asked, or MSIP was set."""
 
     lane: int
     cycle: int

@@ -15,7 +15,7 @@ from vm.base.text import printable
 from vm.base.units import CLOCK_HZ
 from vm.board import Board
 from vm.events import Event
-from vm.isa import ALIGNMENT, TRAP_CYCLES
+from vm.isa import TRAP_CYCLES
 from vm.notes import IDLE, INSTRUCTION, JUMP, TRAP
 from vm.observer import Notes
 
@@ -31,7 +31,8 @@ class Profile:
 
     def start(self, board: Board, events: list[Event]) -> None:
         self._rom, self._memory = board.rom, board.memory
-        self._words = np.zeros((5, 0), np.int64)  # for each word of RAM, up to the last one run
+        self._alignment = board.rom.hardware.alignment
+        self._words = np.zeros((5, 0), np.int64)  # for each slot of RAM, up to the last one run
         self._handlers: Counter[int] = Counter()
 
     def add_event(self, event: Event) -> None:
@@ -76,11 +77,11 @@ class Profile:
             targets, sources = self._slots(jumps["address"]), jumps["pc"]
             links = are_calls(jumps)
             np.add.at(self._words[_CALLS], targets[links], 1)
-            self._words[_IS_CALL, (sources[links] - memory.start) // ALIGNMENT] = 1
+            self._words[_IS_CALL, (sources[links] - memory.start) // self._alignment] = 1
             self._words[_JUMPED_FROM, targets[~links]] = sources[~links]
 
     def _slots(self, addresses: NDArray[np.int64]) -> NDArray[np.intp]:
-        slots = ((addresses - self._memory.start) // ALIGNMENT).astype(np.intp, copy=False)
+        slots = ((addresses - self._memory.start) // self._alignment).astype(np.intp, copy=False)
         size, needed = self._words.shape[1], int(slots.max()) + 1
         if needed > size:
             grown = np.zeros((len(self._words), 2 * needed), np.int64)
@@ -90,10 +91,8 @@ class Profile:
 
     def _column(self, which: int) -> dict[int, int]:
         """Its values that are not 0, by address."""
-        slots = np.flatnonzero(self._words[which])
-        addresses = self._memory.start + ALIGNMENT * slots.astype(
-            np.int64
-        )  # a browser's has 32 bits
+        slots = np.flatnonzero(self._words[which]).astype(np.int64)  # a browser's has 32 bits
+        addresses = self._memory.start + self._alignment * slots
         return dict(zip(addresses.tolist(), self._words[which, slots].tolist(), strict=True))
 
     def _entries(self, history: Timeline) -> list[int]:
@@ -102,12 +101,12 @@ class Profile:
         entries = {self._memory.start, self._rom.entry, *self._column(_CALLS), *self._handlers}
         entries |= history.tracker.task_entries
         entries |= {label.value for label in labels if label.is_global or label.size}
-        known, calls = sorted(entries), self._column(_IS_CALL)
+        known, returns = sorted(entries), set(map(self._memory.after, self._column(_IS_CALL)))
         named = {label.value for label in labels}
         for target, source in self._column(_JUMPED_FROM).items():
             # A tail call, or a jump out of a table of vectors; but not a return.
             leaves = bisect_right(known, source) != bisect_right(known, target)
-            is_return = self._memory.before(target) in calls
+            is_return = target in returns
             if target in named and not is_return and (leaves or source in self._handlers):
                 entries.add(target)
         return sorted(entries)
@@ -164,7 +163,9 @@ class Profile:
         word = int.from_bytes(
             self._memory.read(address, self._memory.instruction_at(address).size), "little"
         )
-        return disassemble(word, address, self._rom.label_at)
+        return disassemble(
+            word, address, self._rom.label_at, extensions=self._rom.hardware.extensions
+        )
 
 
 def _rest(descending: list[int]) -> tuple[int, str]:

@@ -22,8 +22,10 @@ _LEAST_BAR = 2
 _MARK_COLOUR, _BASE_COLOUR = 15, 8
 _ROWS = (  # name, colour, lanes
     ("main", 9, slice(lanes.MAIN, lanes.MAX_TASKS)),
+    ("user", 11, slice(lanes.USER, lanes.TIMER)),
     ("timer", 12, slice(lanes.TIMER, lanes.TIMER + 1)),
     ("keyboard", 10, slice(lanes.KEYBOARD, lanes.KEYBOARD + 1)),
+    ("external", 10, slice(lanes.EXTERNAL, lanes.EXTERNAL + 1)),
     ("other", 13, slice(lanes.SOFTWARE, lanes.SLEEP)),
     ("sleep", 7, slice(lanes.SLEEP, lanes.SLEEP + 1)),
 )
@@ -36,6 +38,12 @@ class Strip:
 
     def start(self, board: Board, events: list[Event]) -> None:
         self._tracker = Tracker(board, events)
+        lacking = {
+            "user": not board.rom.hardware.has_user_mode,
+            "keyboard": board.rom.hardware.has_serial_input,
+            "external": not board.rom.hardware.has_serial_input,
+        }
+        self._rows = [row for row in _ROWS if not lacking.get(row[0])]
         self._counts = np.zeros((2, LANE_COUNT, _COLUMNS), np.int64)
         self._newest = board.state.clock // _COLUMN_CYCLES  # the column at the right edge
 
@@ -53,9 +61,9 @@ class Strip:
     def picture(self) -> Bitmap:
         """A bar's height is its lane's share of that column, and a white dot is a request."""
         total = int(self._counts[0].sum())
-        left = _NAME_CELLS * CELL
-        pixels = np.zeros((len(_ROWS), _ROW, left + _COLUMNS + _SHARE_CELLS * CELL), np.uint8)
-        for row, (name, colour, chosen) in zip(pixels, _ROWS, strict=True):
+        left, rows = _NAME_CELLS * CELL, self._rows
+        pixels = np.zeros((len(rows), _ROW, left + _COLUMNS + _SHARE_CELLS * CELL), np.uint8)
+        for row, (name, colour, chosen) in zip(pixels, rows, strict=True):
             busy, marks = self._counts[:, chosen].sum(axis=1)
             share = percent(int(busy.sum()), total)
             text = f"{name:{_NAME_CELLS + _COLUMNS // CELL}}{share:>{_SHARE_CELLS}}"
@@ -67,5 +75,5 @@ class Strip:
             plot[-1 - _BAR : -1] = colour * (np.arange(_BAR, 0, -1)[:, np.newaxis] <= heights)
             plot[_ROW - _BAR - 2, marks > 0] = _MARK_COLOUR
         return Bitmap(
-            pixels.shape[2], len(_ROWS) * _ROW, pixels.tobytes(), range(left, left + _COLUMNS)
+            pixels.shape[2], len(rows) * _ROW, pixels.tobytes(), range(left, left + _COLUMNS)
         )

@@ -24,13 +24,17 @@ _LETTER = 7.4  # about the width of one, in small text
 _INK, _FAINT, _WAIT = "#1f2430", "#5b6472", "#c1121f"
 _TASK_COLOUR = "#0072b2"
 _COLOURS = {  # Okabe and Ito's, which colour-blind people can tell apart
+    **dict.fromkeys(lanes.USERS, "#56b4e9"),
     lanes.TIMER: "#d55e00",
     lanes.KEYBOARD: "#009e73",
+    lanes.EXTERNAL: "#009e73",
     lanes.SOFTWARE: "#cc79a7",
+    lanes.SYSTEM_CALL: "#e69f00",
     lanes.ECALL: "#e69f00",
     lanes.EXCEPTION: "#444444",
     lanes.SLEEP: "#a9b1bd",
 }
+_LABELLED = (lanes.KEYBOARD, lanes.EXTERNAL)  # their requests differ, so each is named
 _UNITS = (("s", CLOCK_HZ), ("ms", CLOCK_HZ // 1000), ("µs", CLOCK_HZ // 1_000_000))
 
 
@@ -49,6 +53,9 @@ def to_svg(history: Timeline) -> bytes:
     for line in _summary(history):
         bottom += 24
         parts.append(_text(_LEFT, bottom, line, size=15))
+    if any(lane in lanes.USERS for lane in history.lanes):
+        bottom += 28
+        parts += _legend_of_modes(bottom)
     bottom += 28
     parts += _legend(history, bottom)
     height = bottom + 18
@@ -137,7 +144,7 @@ class _Panel:
         for cycle, following in zip_longest(cycles, cycles[1:]):
             x = self._x(cycle)
             yield _arrow(x, y, min(5, 400 / len(cycles)))
-            keys = [m.label for m in marks if m.cycle == cycle and m.lane == lanes.KEYBOARD]
+            keys = [m.label for m in marks if m.cycle == cycle and m.lane in _LABELLED]
             if keys and (label := _fitting([", ".join(keys)], x - taken_to - 14)):
                 yield _text(x - 8, y - 8, label, anchor="end")
             taken_to = x
@@ -200,10 +207,20 @@ def _range(spread: Spread) -> str:
     return f"{spread.least:,}" + (f" to {spread.most:,}" if spread.most > spread.least else "")
 
 
+def _legend_of_modes(y: int) -> Iterator[str]:
+    for x, lane, words in (
+        (_LEFT, lanes.USER, "user mode"),
+        (_LEFT + 180, lanes.MAIN, "machine mode, in which every handler runs too"),
+    ):
+        yield _box(x, y - 11, 22, 13, _colour(lane))
+        yield _text(x + 30, y, words, colour=_FAINT)
+
+
 def _legend(history: Timeline, y: int) -> Iterator[str]:
     if history.columns[1].any():
+        device = "UART" if history.board.rom.machine.has_serial_input else "key"
         yield _arrow(_LEFT + 5, y + 3, 5)
-        yield _text(_LEFT + 18, y, "deadline, key or MSIP", colour=_FAINT)
+        yield _text(_LEFT + 18, y, f"deadline, {device} or MSIP", colour=_FAINT)
         yield _box(_LEFT + 180, y - 6, 22, 3, _WAIT)
         yield _text(_LEFT + 210, y, "latency, in cycles", colour=_FAINT)
         yield _box(_LEFT + 345, y - 11, 22, 13, _colour(lanes.TIMER), 0.45)

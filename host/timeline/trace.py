@@ -6,11 +6,12 @@ from heapq import merge
 
 from assembler.listing.disassembler import disassemble
 from host.timeline.lanes import EXCEPTION, NAMES, lane_of
+from vm.base.floats import float_text, register_text
 from vm.base.text import printable
 from vm.board import Board
 from vm.events import Event, key_name
-from vm.isa import REGISTER_NAMES
-from vm.notes import IDLE, INSTRUCTION, SINK, STORE, TRAP
+from vm.isa import FLOAT_REGISTER_NAMES, REGISTER_NAMES
+from vm.notes import FIRST_FLOAT, IDLE, INSTRUCTION, SINK, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
 _HEADING = f"{'cycle':>10}  {'pc':8}  {'instruction':32}  {'result':23}  source\n"
@@ -20,7 +21,7 @@ _MAX_REMEMBERED = 65536
 class TraceLog:
     """A Listener."""
 
-    kinds = INSTRUCTION | STORE | TRAP | IDLE
+    kinds = INSTRUCTION | STORE | TRAP | TRAP_RETURN | IDLE
 
     def __init__(self, write: Callable[[bytes], None]) -> None:
         self._write = write
@@ -48,7 +49,7 @@ class TraceLog:
         pcs = set(notes["pc"][notes["kind"] == INSTRUCTION].tolist())
         texts = {pc: self._describe(pc) for pc in pcs}
         names = ("kind", "cycle", "pc", "address", "value", "size", "register")
-        stored = ""
+        effect = ""  # what the coming instruction did besides writing a register
         for kind, cycle, pc, address, value, size, register in zip(
             *(notes[name].tolist() for name in names), strict=True
         ):
@@ -60,14 +61,18 @@ class TraceLog:
             if self._sleep:
                 self._write_sleep()
             if kind == INSTRUCTION:
-                result = stored if register == SINK else f"{REGISTER_NAMES[register]}=0x{value:08x}"
+                result = effect
+                if register != SINK:
+                    result = f"{self._written(register, value)} {effect}".rstrip()
                 code, source = texts[pc]
                 self._lines.append(f"{cycle:10}  {code}  {result:23}  {source}".rstrip() + "\n")
-                stored = ""
+                effect = ""
             elif kind == TRAP:
                 self._write_trap(cycle, pc, address, value)
-            elif self._board.memory.instruction_at(pc).width:  # a service's store has no one value
-                stored = f"[0x{address:08x}]=0x{value:0{2 * size}x}"
+            elif kind == TRAP_RETURN:
+                effect = "to user mode" if size else ""
+            else:
+                effect = self._stored(pc, address, value, size)
         self._flush()
 
     def finish(self) -> None:
@@ -75,13 +80,28 @@ class TraceLog:
         self._write_sleep()
         self._flush()
 
+    def _written(self, register: int, value: int) -> str:
+        if register < FIRST_FLOAT:
+            return f"{REGISTER_NAMES[register]}=0x{value:08x}"
+        text = register_text(value, self._board.rom.hardware.has_doubles)
+        return f"{FLOAT_REGISTER_NAMES[register - FIRST_FLOAT]}={text}"
+
+    def _stored(self, pc: int, address: int, value: int, size: int) -> str:
+        op = self._board.memory.instruction_at(pc)
+        if op.fs2 is not None:
+            text = register_text(value, True) if size == 8 else float_text(value, size)
+            return f"[0x{address:08x}]={text}"
+        # A service's store has no one value.
+        return f"[0x{address:08x}]=0x{value:0{2 * size}x}" if op.width else ""
+
     def _describe(self, pc: int) -> tuple[str, str]:
         rom, memory = self._board.rom, self._board.memory
         word = memory.read(pc, memory.instruction_at(pc).size)
         if (pc, word) not in self._texts:
             if len(self._texts) == _MAX_REMEMBERED:
                 self._texts.clear()
-            code = disassemble(int.from_bytes(word, "little"), pc, rom.label_at)
+            bits, extensions = int.from_bytes(word, "little"), rom.hardware.extensions
+            code = disassemble(bits, pc, rom.label_at, extensions=extensions)
             line = rom.line_at(pc)
             typed = " ".join((rom.text_of(line) or "").split()) if line else ""
             source = f"{line.file}:{line.line}  {typed}" if line else rom.label_at(pc) or ""
@@ -89,7 +109,8 @@ class TraceLog:
         return self._texts[pc, word]
 
     def _write_trap(self, cycle: int, pc: int, handler: int, cause: int) -> None:
-        rom, lane = self._board.rom, lane_of(cause)
+        rom = self._board.rom
+        lane = lane_of(cause, rom.machine.sources)
         name = f"exception {cause}" if lane == EXCEPTION else NAMES[lane]
         line = rom.line_at(pc)
         place = f"0x{pc:08x}" + (f" ({line.file}:{line.line})" if line else "")

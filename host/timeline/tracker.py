@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from host.follow.flow import Struck, Tasks
-from host.timeline.lanes import MAIN, MAX_TASKS, SLEEP, Stay, Stretch, Visit, lane_of
+from host.timeline.lanes import MAIN, MAX_TASKS, SLEEP, USER, USERS, Stay, Stretch, Visit, lane_of
 from host.timeline.requests import Requests
 from vm.board import Board
 from vm.events import Event
@@ -39,17 +39,17 @@ class Tracker:
         self._now = board.state.clock
         self._stretch = Stretch()
         self._handlers: deque[_Handler] = deque()
-        self._task = self._last_task = MAIN
+        self._opened = {MAIN: 0, USER: 0}  # how many lanes each mode's tasks have taken
+        self._launcher: int | None = None  # the lane that gave way to user mode, with no trap
+        self._task = self._open_lane(board.rom.hardware.has_user_mode and bool(board.state.is_user))
         self._struck = Struck(0, 0, 0)  # the outermost trap
         self._tasks = Tasks[int](board.memory)  # each waits with its lane
 
     def follow(self, notes: Notes, now: int) -> Stretch:
         """What happened up to `now`. A span that goes on is continued in the next stretch."""
         chosen = self._of_interest(notes)
-        fields = (chosen[name].tolist() for name in ("kind", "cycle", "pc", "sp", "address"))
-        for kind, cycle, pc, sp, address, value in zip(
-            *fields, chosen["value"].tolist(), strict=True
-        ):
+        sources = self._board.rom.machine.sources
+        for kind, cycle, pc, sp, address, value, size, _ in chosen.tolist():
             self.requests.advance(cycle)
             if kind == STORE:
                 self.requests.store(cycle, address, value)
@@ -59,9 +59,9 @@ class Tracker:
                 self._run_until(cycle)
                 self._add_span(SLEEP, cycle + value)
             elif kind == TRAP:
-                self._enter(cycle, lane_of(value), Struck(pc, sp, address))
+                self._enter(cycle, lane_of(value, sources), Struck(pc, sp, address))
             else:
-                self._leave(cycle + _MRET_CYCLES, address, sp)
+                self._leave(cycle + _MRET_CYCLES, address, sp, to_user=bool(size))
         self.requests.advance(now)
         self._run_until(now)
         stretch, self._stretch = self._stretch, Stretch()
@@ -79,20 +79,36 @@ class Tracker:
             self._stretch.visits.append(self._handlers.popleft().visit(cycle, returned=False))
         self._handlers.append(_Handler(lane, self.requests.serve(lane), cycle + TRAP_CYCLES))
 
-    def _leave(self, cycle: int, target: int, sp: int) -> None:
+    def _leave(self, cycle: int, target: int, sp: int, to_user: bool) -> None:
         self._run_until(cycle)
-        if not self._handlers:  # it starts a first task, or the watching began in a handler
+        handlers, visits = self._handlers, self._stretch.visits
+        if handlers:
+            visits.append(handlers.pop().visit(cycle, returned=True))
+            while to_user and handlers:  # no handler runs in user mode: these wait with their task
+                visits.append(handlers.pop().visit(cycle, returned=False))
+            if handlers:
+                return
+            turn = self._tasks.after_mret(self._struck, target, sp, self._task)
+        elif to_user:
+            self._launcher = self._task
+            turn = self._tasks.switch(None, target, sp, self._task)
+        else:  # it starts a first task, or the watching began in a handler
             return
-        self._stretch.visits.append(self._handlers.pop().visit(cycle, returned=True))
-        if self._handlers:
-            return
-        turn = self._tasks.after_mret(self._struck, target, sp, self._task)
         if turn.kept is not None:
             self._task = turn.kept
-        elif turn.kind == "new":
-            self._task = self._last_task = min(self._last_task + 1, MAX_TASKS - 1)
+        if turn.kind == "new" or to_user != (self._task in USERS):
+            self._task = self._open_lane(to_user)
             if len(self.task_entries) < _MAX_ENTRIES:
                 self.task_entries.add(target)
+
+    def _open_lane(self, is_user: bool) -> int:
+        """A kernel that takes the CPU back from its user gets the lane that it had."""
+        if not is_user and self._launcher is not None:
+            lane, self._launcher = self._launcher, None
+            return lane
+        first = USER if is_user else MAIN
+        self._opened[first] += 1
+        return first + min(self._opened[first], MAX_TASKS) - 1
 
     def _run_until(self, cycle: int) -> None:
         if self._handlers:
