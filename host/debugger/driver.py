@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 from host.debugger.engine.moves import run_slice
 from host.debugger.engine.session import Halt, Move, Pause, Session
 from host.debugger.live_window import LiveWindow
 from vm.base.ctrl_c import ctrl_c_calls
+
+if TYPE_CHECKING:
+    from host.debugger.live_serial import LiveSerial
 
 
 class Driver:
@@ -19,17 +23,33 @@ class Driver:
         """`read_input` gives the console a line, or no bytes at the end of input, or None."""
         self.session, self._read_input, self._on_pause = session, read_input, on_pause
         self.window = LiveWindow(session, self.interrupt)  # closed, until a front end opens it
+        self._serial: LiveSerial | None = None
         # These two outlast a move, which may end for another reason first.
         self.interrupted = False
         self.signalled = False  # it was by Ctrl-C
         self._reading = False
 
+    def take_typing(self) -> None:
+        """From now on, what is typed at the terminal during a move goes to the UART."""
+        from host.debugger.live_serial import LiveSerial
+
+        self._serial = LiveSerial(self.session)
+
     def run(self, move: Move) -> Halt:
+        try:
+            return self._run(move)
+        finally:
+            if self._serial:
+                self._serial.release()
+
+    def _run(self, move: Move) -> Halt:
         self.interrupted = self.signalled = False
         with ctrl_c_calls(self._on_ctrl_c), closing(move):
             while not isinstance(pause := run_slice(move), Halt):
                 self.window.attend(pause)
                 self._on_pause(pause)
+                if self._serial:
+                    self._serial.attend(pause)
                 if pause == "input":
                     self._feed_console()
                 if self.interrupted and pause != "frame":  # after a frame it may be complete

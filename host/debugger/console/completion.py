@@ -6,13 +6,10 @@ from collections.abc import Iterable
 from host.debugger.console.commands.table import TABLE
 from host.debugger.console.debugger import Debugger
 from host.debugger.console.interpreter import split
-from host.debugger.engine.registers import TRAP_CSRS
-from host.debugger.engine.stops import CATCHABLE
+from host.debugger.engine.registers import main_registers
+from host.debugger.engine.stops import catchable
 from vm.base.errors import Tick32Error
 from vm.events import KEY_NAMES
-from vm.isa import REGISTER_NAMES
-
-_REGISTERS = (*REGISTER_NAMES, "pc", *TRAP_CSRS)
 
 
 def complete(debugger: Debugger, line: str) -> tuple[str, list[str]]:
@@ -33,12 +30,13 @@ def _names(debugger: Debugger, before: str) -> Iterable[str]:
         kind = TABLE.find(word, rest)[0].completes
     except Tick32Error:
         return []
-    symbols = debugger.rom.symbol_table
+    symbols, known = debugger.rom.symbol_table, ("pc", *main_registers(debugger.rom))
     if kind == "expression" or "if" in rest.split():
-        registers = (f"${name}" for name in (*_REGISTERS, "cycle"))
+        registers = (f"${name}" for name in (*known, "cycle"))
         return [*(symbol.name for symbol in symbols), *registers, "screen"]
     if kind == "location":
         files = (f"{file.rpartition('/')[2]}:" for file in debugger.sources.files)
         return [*(symbol.name for symbol in symbols if symbol.kind == "code"), *files]
-    fixed: dict[str, Iterable[str]] = {"event": CATCHABLE, "key": KEY_NAMES, "register": _REGISTERS}
+    events = catchable(debugger.rom)
+    fixed: dict[str, Iterable[str]] = {"event": events, "key": KEY_NAMES, "register": known}
     return fixed.get(kind, [])

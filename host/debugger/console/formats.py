@@ -6,12 +6,13 @@ from typing import NamedTuple
 from host.base.quantities import quoted
 from vm.base.cp437 import CHARACTERS
 from vm.base.errors import OptionError
+from vm.base.floats import float_text, register_text, size_held
 from vm.base.units import CLOCK_HZ
 from vm.isa import WORD, sign_extend
 from vm.memory_map import MAX_RAM_SIZE, SCREEN_SIZE, UART_SIZE
 from vm.rom import Rom
 
-NUMBER_LETTERS = "xduotcaz"
+NUMBER_LETTERS = "xduotcazf"
 _UNITS = {"b": 1, "h": 2, "w": 4, "g": 8}
 _ESCAPES = {0: r"\0", 8: r"\b", 9: r"\t", 10: r"\n", 13: r"\r", 92: r"\\"}
 _SMALL = 0xFFFF
@@ -40,7 +41,7 @@ def split_format(text: str) -> tuple[Format, str]:
             letter = character
         else:
             raise OptionError(
-                f"{quoted(character)} is not a format (x d u o t c a z s i) or a unit (b h w g)"
+                f"{quoted(character)} is not a format (x d u o t c a z f s i) or a unit (b h w g)"
             )
     return Format(int(match[1]) if match[1] else None, letter, size), text[match.end() :]
 
@@ -77,7 +78,18 @@ def number(value: int, letter: str, size: int, rom: Rom, *, padded: bool = False
             return f"{value & 0xFF} '{escaped(bytes([value & 0xFF]), quote=chr(39))}'"
         case "a":
             return rom.name_address(unsigned)
+        case "f":
+            if size < 4:
+                raise OptionError(f"a float has 4 bytes (unit w) or 8 (unit g), not {size}")
+            return float_text(unsigned, size)
     return str(sign_extend(value, 8 * size))
+
+
+def float_register(bits: int, rom: Rom) -> str:
+    """With its precision, on a machine that has two."""
+    if not rom.hardware.has_doubles:
+        return register_text(bits, False)
+    return f"{register_text(bits, True)} ({'single' if size_held(bits, True) == 4 else 'double'})"
 
 
 def escaped(data: bytes, quote: str = '"') -> str:

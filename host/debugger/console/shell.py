@@ -28,7 +28,7 @@ class Shell:
         self._output, self._console = Printer(), Console()
         on_output = self._output.from_program
         session = Session(machine, on_output=on_output, script_end=script_end, folder=folder)
-        driver = Driver(session, self._read_for_program)
+        self._driver = driver = Driver(session, self._read_for_program)
         self.debugger, self._window = Debugger(driver, self._output), driver.window
         self._failed = False
         self._again = ""  # what Enter runs
@@ -66,6 +66,9 @@ class Shell:
             "`help` lists the commands.",
             *position(debugger, None),
         )
+        if debugger.rom.machine.has_serial_input:
+            self._driver.take_typing()
+            debugger.say("While the program runs, what you type goes to its UART. Ctrl-C stops it.")
 
     def _execute(self, line: str, interactive: bool = False) -> None:
         self._again = ""

@@ -8,12 +8,13 @@ from host.debugger.console import formats, views
 from host.debugger.console.commands.data import show_displays
 from host.debugger.console.debugger import Debugger
 from host.debugger.engine import frames
-from host.debugger.engine.registers import TRAP_CSRS, read_all
+from host.debugger.engine.registers import TRAP_CSRS, explain_csr, read_all
 from host.debugger.engine.session import Move
 from host.debugger.engine.stops import Hit
+from vm.base.floats import float_text, register_text
 from vm.causes import describe_cause
 from vm.explain.own_calls import note_on_served_call
-from vm.isa import ALIGNMENT
+from vm.isa import FLOAT_REGISTERS, USER_MODE_CSRS
 
 _CONTEXT = 2  # lines on each side
 _WIDTH = 80
@@ -49,7 +50,8 @@ def move_and_report(
         return
     reasons = [_hit(debugger, hit, backwards) for hit in halt.hits]
     if trap := frames.trap_just_taken(debugger.session):
-        cause = debugger.paint("event", f"Entered the handler: {describe_cause(trap.cause)}")
+        what = describe_cause(trap.cause, debugger.rom.machine.sources)
+        cause = debugger.paint("event", f"Entered the handler: {what}")
         when = "before" if trap.is_interrupt else "in"
         reasons.append(f"{cause}, {when} {views.place(debugger, trap.pc)}")
     if halt.reason in _REASONS:
@@ -69,6 +71,8 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
     if machine.board.state.exited:
         return [f"The program has exited, at cycle {cycle}."]
     notes = [f"cycle {cycle}" + (f" ({cycle - since:+})" if since and since != cycle else "")]
+    if debugger.rom.hardware.has_user_mode:
+        notes.append(f"{machine.mode} mode")
     if machine.board.state.asleep:
         notes.append("asleep")
     if frames.innermost_trap(debugger.session):
@@ -79,7 +83,7 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
     if line := debugger.rom.line_at(pc):
         rows = views.source_rows(debugger, line.file, line.line - _CONTEXT, line.line + _CONTEXT)
     exact = by_instruction or not rows or (line is not None and line.address != pc)
-    if exact and machine.board.memory.contains(pc, ALIGNMENT):
+    if exact and machine.board.memory.contains(pc, debugger.rom.hardware.alignment):
         rows.append(views.instruction_row(debugger, pc))
     if call := frames.own_caller(debugger.session):
         rows.insert(0, f"called from {views.place(debugger, call.pc)}")
@@ -93,7 +97,7 @@ def _hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:
         text += f": {detail}"
     if hit.old is not None and hit.new is not None:
         old, new = (_watched(debugger, hit, value) for value in (hit.old, hit.new))
-        if old != new:
+        if hit.old != hit.new:
             text += f" {'is about to go' if backwards else 'went'} from {old} to {new}"
         else:
             verb = "read" if point.kind == "rwatch" else "accessed"
@@ -107,8 +111,12 @@ def _hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:
 
 def _watched(debugger: Debugger, hit: Hit, value: int) -> str:
     point = hit.point
-    if point.register:
+    if point.register in FLOAT_REGISTERS:
+        text = formats.float_register(value, debugger.rom)
+    elif point.register:
         text = _register(debugger, point.register, value)
+    elif point.is_float:
+        text = float_text(value, point.length)
     elif cell := formats.cell(value, point.address, point.length, debugger.rom):
         text = cell
     elif point.length > 8:
@@ -122,7 +130,7 @@ def _changes(debugger: Debugger, before: dict[str, int]) -> list[str]:
     now = read_all(debugger.machine)
     # Joined by a character that textwrap does not break at, so each change stays in one piece.
     changes = [
-        f"{name}\0{_register(debugger, name, old)}\0->\0{_register(debugger, name, now[name])}"
+        _change(debugger, name, old, now[name]).replace(" ", "\0")
         for name, old in before.items()
         if now[name] != old
     ]
@@ -136,5 +144,17 @@ def _changes(debugger: Debugger, before: dict[str, int]) -> list[str]:
     return [debugger.paint("value", row.replace("\0", " ")) for row in rows]
 
 
+def _change(debugger: Debugger, name: str, *values: int) -> str:
+    old, new = (_register(debugger, name, value) for value in values)
+    if old == new and name in FLOAT_REGISTERS:  # it may have changed only its precision
+        old, new = (formats.float_register(value, debugger.rom) for value in values)
+    return f"{'mode' if name == 'priv' else name} {old} -> {new}"
+
+
 def _register(debugger: Debugger, name: str, value: int) -> str:
-    return f"{value:#x}" if name in TRAP_CSRS else formats.brief(value, debugger.rom)
+    if name in FLOAT_REGISTERS:
+        return register_text(value, debugger.rom.hardware.has_doubles)
+    if name in ("fflags", "frm", "priv"):
+        return (explain_csr(debugger.machine, name, value) or "none").replace(" ", "+")
+    is_bits = name in (*TRAP_CSRS, *USER_MODE_CSRS, "fcsr")
+    return f"{value:#x}" if is_bits else formats.brief(value, debugger.rom)

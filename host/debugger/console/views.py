@@ -1,8 +1,8 @@
 """Code, frames and breakpoints as lines of text."""
 
-from assembler.listing.disassembler import disassemble, paired_address
+from assembler.listing.disassembler import disassemble, in_hex, paired_address
 from host.debugger.console.debugger import Debugger
-from host.debugger.engine.locations import routine_at
+from host.debugger.engine.locations import instruction_start, routine_at
 from host.debugger.engine.stops import Stoppoint
 
 _TITLES = {
@@ -46,16 +46,23 @@ def source_rows(debugger: Debugger, file: str, first: int, last: int) -> list[st
 
 def instruction_row(debugger: Debugger, address: int, *, raw: bool = False) -> str:
     machine, rom = debugger.machine, debugger.rom
-    word = machine.read_word(address)
-    text = disassemble(word, address, rom.label_at)
-    memory = machine.board.memory
-    if memory.contains(before := memory.before(address), address - before):
-        target = paired_address(machine.read_word(before), word, address)
+    word, extensions = _instruction_word(debugger, address), rom.hardware.extensions
+    text = disassemble(word, address, rom.label_at, extensions=extensions)
+    before = instruction_start(machine, address - 1)
+    if machine.board.memory.contains(before, address - before):
+        target = paired_address(_instruction_word(debugger, before), word, address, extensions)
         if target is not None and (label := rom.label_at(target)):
             text = f"{text:24} # {label}"
-    margin = f" {rom.name_address(address)}:" + (f" {word:08x}" if raw else "")
+    margin = f" {rom.name_address(address)}:" + (f" {in_hex(word, extensions):8}" if raw else "")
     is_marked = address in _breakpoints(debugger)
     return _row(debugger, f"{margin:30}", text, address == machine.pc, is_marked)
+
+
+def _instruction_word(debugger: Debugger, address: int) -> int:
+    """Only its own bytes are read, since a compressed one may be the last in RAM."""
+    machine = debugger.machine
+    size = machine.board.memory.instruction_at(address).size
+    return int.from_bytes(machine.read_bytes(address, size), "little")
 
 
 def _breakpoints(debugger: Debugger) -> list[int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from host.debugger.engine.registers import write_register
-from vm.causes import KEYBOARD, SOFTWARE
+from vm.causes import EXTERNAL, KEYBOARD, SOFTWARE
 from vm.isa import WORD
 from vm.machine import Machine
 
@@ -40,7 +40,7 @@ class Change:
 def _request_interrupt(machine: Machine, source: int | str) -> None:
     """Only as the device itself could, so a gate that is shut still holds the request back."""
     at = machine.rom.machine.at
-    if source == KEYBOARD.name:
+    if source in (KEYBOARD.name, EXTERNAL.name):
         machine.press("space")
     elif source == SOFTWARE.name:
         machine.write_word(at.MSIP, 1)

@@ -1,9 +1,12 @@
 """What a name means in an expression: a symbol, a register, a device or a screen cell."""
 
+import math
+
 from host.base.quantities import quoted
+from host.debugger.engine import expression_floats as floats
 from host.debugger.engine import expression_terms as terms
 from host.debugger.engine.expression_terms import INT, UNSIGNED, Term, Type, number, stored
-from host.debugger.engine.registers import read_register
+from host.debugger.engine.registers import read_register, register_names, why_absent
 from vm import isa, memory_map
 from vm.base import units
 from vm.base.errors import OptionError
@@ -13,7 +16,7 @@ from vm.machine import Machine
 from vm.rom import Rom
 
 _CONSTANTS = vars(units) | vars(memory_map)
-REGISTER_NAMES = ("pc", "mtime", "mtimecmp", *isa.REGISTERS, *isa.CSRS)
+_FLOAT_CONSTANTS = {"inf": math.inf, "nan": math.nan}
 CELL_PARTS = {".char": (0, 1), ".attr": (1, 1), ".cell": (0, 2)}  # offset and size
 
 _HOLD_ADDRESSES = ("ra", "sp", "gp", "tp")
@@ -30,18 +33,32 @@ def look_up(name: str, rom: Rom) -> Term:
     hardware = _hardware(rom)
     if name in hardware:
         return number(hardware[name])
-    if name.removeprefix("$") in REGISTER_NAMES:
+    registers = ["mtime", "mtimecmp", *register_names(rom)]
+    if name.removeprefix("$") in registers:
         return _register(name.removeprefix("$"))
+    if name in _FLOAT_CONSTANTS:
+        return floats.literal(_FLOAT_CONSTANTS[name])
+    if name in rom.machine.at._fields:
+        raise OptionError(f"the {rom.machine.name} machine has no {name}")
     if name == "screen":
+        require_screen(rom)
         raise OptionError("a cell of the screen is `screen[row][col]`")
     if name.startswith("$"):
-        advice = did_you_mean(name, [f"${known}" for known in REGISTER_NAMES])
+        advice = did_you_mean(name, [f"${known}" for known in registers])
+        advice = why_absent(name[1:]) or advice
         if has_symbol(name[1:], rom) or name[1:] in hardware:
             advice = f"write `{name[1:]}`, without the `$`"
         advice = advice or "registers look like `$a0`, `$pc` and `$mcause`"
         raise OptionError(f"there is no register {quoted(name)}; {advice}")
-    advice = did_you_mean(name, [*REGISTER_NAMES, *hardware, *rom.symbols])
+    advice = did_you_mean(name, [*registers, *hardware, *rom.symbols])
     raise OptionError(f"{rom.name} has no symbol {quoted(name)}{'; ' if advice else ''}{advice}")
+
+
+def require_screen(rom: Rom) -> None:
+    if not rom.machine.has_screen:
+        raise OptionError(
+            f"the {rom.machine.name} machine has no screen: programs print by its UART"
+        )
 
 
 def screen_cell(row: Term, column: Term, part: str) -> Term:
@@ -62,7 +79,11 @@ def screen_cell(row: Term, column: Term, part: str) -> Term:
 def _hardware(rom: Rom) -> dict[str, int]:
     """The machine's addresses and sizes, which a program need not have defined."""
     known = _CONSTANTS | rom.machine.at._asdict() | {"DEFAULT_RAM_SIZE": rom.machine.ram_size}
-    return {name: value for name, value in known.items() if name.isupper() and name != "NEVER"}
+    return {
+        name: value
+        for name, value in known.items()
+        if name.isupper() and name != "NEVER" and value != memory_map.ABSENT
+    }
 
 
 def _symbol(symbol: ElfSymbol, rom: Rom) -> Term:
@@ -91,6 +112,8 @@ def _register(name: str) -> Term:
         return Term(lambda machine: machine.cycles, terms.WIDE)
     if name == "mtimecmp":
         return stored(lambda machine: machine.board.at.MTIMECMP, terms.UNSIGNED_WIDE)
+    if name in isa.FLOAT_REGISTERS:
+        return floats.register(name)
     if (index := isa.REGISTERS.get(name)) is not None:
         name = isa.REGISTER_NAMES[index]
         if name not in _HOLD_ADDRESSES:

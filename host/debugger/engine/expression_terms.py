@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vm.base.errors import OptionError
+from vm.base.floats import bits_of, float_of, float_text
 from vm.isa import sign_extend
 from vm.machine import Machine
 
@@ -16,6 +17,7 @@ class Type(NamedTuple):
     signed: bool
     target: "Type | None" = None  # what a pointer points to
     cast: bool = False  # the user named it, so it is taken strictly as C does
+    is_float: bool = False
 
     def wrap(self, value: int) -> int:
         return sign_extend(value, 8 * self.size) if self.signed else value % (1 << 8 * self.size)
@@ -33,12 +35,28 @@ class Assignable(NamedTuple):
     length: int = 4
 
 
+class Real(NamedTuple):
+    """A floating-point value. Only a float register's present bits tell its precision."""
+
+    value: float
+    size: int  # 4 or 8; or 0 for a plain number, which takes the precision of what it meets
+
+    @property
+    def bits(self) -> int:
+        return bits_of(self.value, self.size or 8)
+
+    @property
+    def text(self) -> str:
+        return float_text(self.bits, self.size or 8)
+
+
 class Term(NamedTuple):
     value: Getter  # negative only if its type is signed
     type: Type
     constant: int | None = None
     address: Getter | None = None  # where it is stored, if in memory
     register: str | None = None
+    real: Callable[[Machine], Real] | None = None  # if it is floating point; `value` then refuses
 
     def place(self, machine: Machine) -> Assignable | None:
         if self.address:
@@ -54,12 +72,24 @@ def number(value: int) -> Term:
     raise OptionError(f"{value} does not fit in 64 bits")
 
 
+def floating(real: Callable[[Machine], Real]) -> Term:
+    def refuse(machine: Machine) -> int:
+        raise OptionError(
+            f"{real(machine).text} is floating point, not a whole number; `(int)` makes it one"
+        )
+
+    return Term(refuse, Type(8, True, is_float=True), real=real)
+
+
 def stored(address: Getter, kind: Type) -> Term:
     size, signed = kind.size, kind.signed
 
     def get(machine: Machine) -> int:
         return int.from_bytes(machine.board.peek(address(machine), size), "little", signed=signed)
 
+    if kind.is_float:
+        term = floating(lambda machine: Real(float_of(get(machine), size), size))
+        return term._replace(type=kind, address=address)
     return Term(get, kind, address=address)
 
 
@@ -109,7 +139,7 @@ def binary(symbol: str, left: Term, right: Term) -> Term:
         return Term(lambda m: int(bool(a(m) and b(m))), INT)
     if symbol == "||":
         return Term(lambda m: int(bool(a(m) or b(m))), INT)
-    if symbol in _COMPARISONS:
+    if symbol in COMPARISONS:
         return _compare(symbol, left, right)
     if symbol == "+" and right.type.target and not left.type.target:
         left, right = right, left
@@ -144,7 +174,7 @@ def _move_pointer(symbol: str, pointer: Term, other: Term) -> Term:
 def _compare(symbol: str, left: Term, right: Term) -> Term:
     left = _signed_if_asked(left, right, symbol in ("<", ">="))
     right = _signed_if_asked(right, left, symbol in (">", "<="))
-    kind, test = _common(left.type, right.type), _COMPARISONS[symbol]
+    kind, test = _common(left.type, right.type), COMPARISONS[symbol]
     a, b = convert(left, kind).value, convert(right, kind).value
     return Term(lambda m: int(test(a(m), b(m))), INT)
 
@@ -177,7 +207,7 @@ def _shift_count(count: int) -> int:
     return count
 
 
-_COMPARISONS = {
+COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,

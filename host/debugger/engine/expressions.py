@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable
 
 from host.base.quantities import quoted
+from host.debugger.engine import expression_floats as floats
 from host.debugger.engine import expression_names as names
 from host.debugger.engine import expression_terms as terms
 from host.debugger.engine.expression_terms import Assignable, Term, Type
-from host.debugger.engine.registers import write_register
+from host.debugger.engine.registers import read_register, write_register
 from vm import isa
 from vm.base.cp437 import CODES
 from vm.base.errors import OptionError
+from vm.base.floats import bits_of
 from vm.machine import Machine
 from vm.rom import Rom
 
@@ -18,10 +20,14 @@ _MAX_NESTING = 64
 _MAX_TOKENS = 300  # a chain of operators nests too, when it is worked out
 
 _TOKEN = re.compile(
-    r"""'(?:\\.|[^'\\])*'|[\w.$]+|<<=?|>>=?|&&|\|\||[-+*/%&|^<>=!]=|\S""", re.DOTALL
+    r"""'(?:\\.|[^'\\])*'|(?:[0-9.]+[eE][-+])?[\w.$]+|<<=?|>>=?|&&|\|\||[-+*/%&|^<>=!]=|\S""",
+    re.DOTALL,
 )
 _NAME = re.compile(r"[^\W\d]|[.$]")
 _NUMBER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9][0-9]*)(u?)l{0,2}")
+_FLOAT = re.compile(
+    r"((?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=e))(?:e[-+]?[0-9]+)?)(f?)", re.IGNORECASE
+)
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {symbol: level for level, row in enumerate(_LEVELS) for symbol in row.split()}
 _ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=")
@@ -36,7 +42,7 @@ _TYPES = {
     if sign or name
 }
 _TYPES |= {f"{u}int{8 * size}_t": (size, not u) for size in (1, 2, 4, 8) for u in ("", "u")}
-_TYPES["void"] = _TYPES["char"]
+_TYPES |= {"void": _TYPES["char"], "float": (4, True), "double": (8, True)}
 
 
 def parse(text: str, rom: Rom) -> Term:
@@ -44,6 +50,18 @@ def parse(text: str, rom: Rom) -> Term:
     term = parser.expression()
     parser.finish()
     return term
+
+
+def condition(text: str, rom: Rom) -> terms.Getter:
+    return floats.truth(parse(text, rom)).value
+
+
+def float_register_bits(text: str, name: str, machine: Machine) -> int:
+    """What `set` would put in that float register."""
+    read_register(machine, name)  # which refuses a name that is not here
+    return floats.bits_for_register(
+        floats.real_of(parse(text, machine.rom))(machine), name, machine
+    )
 
 
 def assignment(text: str, rom: Rom, machine: Machine) -> Callable[[Machine], None]:
@@ -59,7 +77,17 @@ def assignment(text: str, rom: Rom, machine: Machine) -> Callable[[Machine], Non
             f"{quoted(text.partition(symbol)[0].strip())} is a value, not a place that can be set: "
             "use a register, a data label or `*ADDRESS`"
         )
-    value = (source if symbol == "=" else terms.binary(symbol[:-1], target, source)).value(machine)
+    source = source if symbol == "=" else floats.binary(symbol[:-1], target, source)
+    if target.real:
+        real = floats.real_of(source)(machine)
+        if place.register:
+            return _writer(place, floats.bits_for_register(real, place.register, machine), machine)
+        return _writer(place, bits_of(real.value, place.length), machine)
+    if source.real and not place.register:
+        raise OptionError(
+            "say which kind to store, as in `set {float}&x = 1.5` or `set {double}&x = 1.5`"
+        )
+    value = source.value(machine)
     bits = 8 * place.length
     if not -(1 << bits - 1) <= value < 1 << bits:
         raise OptionError(f"{value} does not fit in {bits} bits")
@@ -71,10 +99,8 @@ def _writer(place: Assignable, value: int, machine: Machine) -> Callable[[Machin
     if name is None:
         machine.read_bytes(place.address, place.length)  # so that a bad address is refused now
         return lambda m: m.write_bytes(place.address, value.to_bytes(place.length, "little"))
-    if name == "pc" and value % isa.ALIGNMENT:
-        raise OptionError(
-            f"no instruction can be at 0x{value:08x}: not a multiple of {isa.ALIGNMENT}"
-        )
+    if name == "pc" and value % (alignment := machine.rom.hardware.alignment):
+        raise OptionError(f"no instruction can be at 0x{value:08x}: not a multiple of {alignment}")
     if name in ("zero", "mip", *isa.READ_ONLY_CSRS):
         raise OptionError(f"`${name}` is read-only")
     return lambda m: _jump(m, value) if name == "pc" else write_register(m, name, value)
@@ -118,7 +144,7 @@ class _CParser:
         if not self.take("?"):
             return condition
         yes = self._up_to(":")
-        return terms.choice(condition, yes, self.expression())
+        return floats.choice(condition, yes, self.expression())
 
     def _peek(self, ahead: int = 0) -> str:
         position = self._position + ahead
@@ -142,7 +168,7 @@ class _CParser:
     def _binary(self, lowest: int) -> Term:
         left = self._operand()
         while (level := _PRECEDENCE.get(self._peek(), -1)) >= lowest:
-            left = terms.binary(self._advance(), left, self._binary(level + 1))
+            left = floats.binary(self._advance(), left, self._binary(level + 1))
         return left
 
     def _operand(self) -> Term:
@@ -155,7 +181,7 @@ class _CParser:
 
     def _prefixed(self) -> Term:
         if symbol := self.take("-", "+", "~", "!"):
-            return terms.unary(symbol, self._operand())
+            return floats.unary(symbol, self._operand())
         if self.take("*"):
             return terms.dereference(self._operand())
         if self.take("&"):
@@ -163,7 +189,7 @@ class _CParser:
         if self._peek(1) in _TYPES and not names.has_symbol(self._peek(1), self._rom):
             if self.take("("):
                 kind = self._type(")")
-                return terms.convert(self._operand(), kind)
+                return floats.convert(self._operand(), kind)
             if self.take("{"):  # GDB's `{int}address`
                 pointer = Type(4, False, self._type("}"))
                 return terms.dereference(terms.convert(self._operand(), pointer))
@@ -178,7 +204,7 @@ class _CParser:
             words.append(self._advance())
         if (name := " ".join(words)) not in _TYPES:
             raise OptionError(f"{quoted(name)} is not a type such as `int` or `unsigned char`")
-        kind = Type(*_TYPES[name], cast=True)
+        kind = Type(*_TYPES[name], cast=True, is_float=name in ("float", "double"))
         while self.take("*"):
             kind = Type(4, False, kind, cast=True)
         self._expect(closer)
@@ -194,6 +220,8 @@ class _CParser:
             return self._screen()
         if token[0] == "'":
             return terms.number(_character(token))
+        if match := _FLOAT.fullmatch(token):
+            return floats.literal(float(match[1]), 4 if match[2] else 0)
         if token[0].isdigit():
             return _number(token)
         if _NAME.match(token):
@@ -206,6 +234,7 @@ class _CParser:
         if not self.take("["):  # then it is the program's own `screen`, if it has one
             return _subscript(names.look_up("screen", self._rom), row)
         column = self._up_to("]")
+        names.require_screen(self._rom)
         return names.screen_cell(row, column, self.take(*names.CELL_PARTS) or ".char")
 
 
@@ -218,7 +247,7 @@ def _subscript(term: Term, index: Term) -> Term:
 def _number(token: str) -> Term:
     match = _NUMBER.fullmatch(token.lower().replace("_", ""))
     if not match:
-        raise OptionError(f"{quoted(token)} is not a whole number such as 42, 0x2a or 0b101")
+        raise OptionError(f"{quoted(token)} is not a number such as 42, 0x2a, 0b101 or 1.5")
     digits = match[1]
     if len(digits) > 66:
         raise OptionError(f"{quoted(token)} does not fit in 64 bits")

@@ -30,6 +30,8 @@ def backtrace(session: Session, limit: int | None = None) -> list[Level]:
 
 def innermost_trap(session: Session) -> StackFrame | None:
     """No CSR says whether a handler is running; the record of calls does."""
+    if session.rom.hardware.has_user_mode and session.machine.mode == "user":
+        return None
     return next((frame for frame in session.calls.frames() if frame.is_trap), None)
 
 

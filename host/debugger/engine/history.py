@@ -20,7 +20,7 @@ from vm.observer import Observation
 _CHECKPOINT_SECONDS = 0.02  # of running, which is then about the most that a replay takes
 _NEAR = 2000  # busy cycles; stepping back makes a checkpoint this close
 _STEP_COSTS = sorted(
-    {entry.cycles for entry in isa.BASE}
+    {entry.cycles for entry in isa.INSTRUCTIONS}
     | {isa.TAKEN_BRANCH_CYCLES, isa.DIVIDE_BY_ZERO_CYCLES, isa.TRAP_CYCLES}
 )
 

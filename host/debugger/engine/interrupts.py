@@ -8,7 +8,7 @@ from host.follow.call_stack import StackFrame
 from vm import causes, isa
 from vm.base.units import CLOCK_HZ, CYCLES_PER_MS, NEVER
 from vm.board import Board
-from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER, Source, describe_cause
+from vm.causes import EXTERNAL, KEYBOARD, SOFTWARE, TIMER, Source, describe_cause
 from vm.explain.gates import Gate, Gates, due, gates_of, handler_of, how_to_open
 
 # Unlike the wording, these never change.
@@ -16,9 +16,10 @@ Code = Literal[
     "unused", "blocked", "wakes-first", "masked", "faults", "after-mret", "again", "queued", "fires"
 ]
 
-_ROW = "{:10}{:8}{:9}{:5}{:9}{}"
+_COLUMNS = {"source": 10, "device": 8, "plic": 6, "pending": 9, "mie": 5, "mstatus": 9, "mtvec": 0}
 _ACKNOWLEDGE = {
     KEYBOARD: "reads every waiting key from KEY_DATA",
+    EXTERNAL: "claims it at the PLIC, and reads every waiting byte from the UART",
     SOFTWARE: "writes 0 to MSIP",
     TIMER: "moves MTIMECMP past the clock",
 }
@@ -41,20 +42,30 @@ class InterruptReport(NamedTuple):
     has_exited: bool
 
     def __str__(self) -> str:
-        table = [_ROW.format("source", "device", "pending", "mie", "mstatus", "mtvec")]
-        verdicts = []
+        has_plic = any(prospect.source is EXTERNAL for prospect in self.prospects)
+        columns = [name for name in _COLUMNS if has_plic or name != "plic"]
+        rows, verdicts = [{name: name for name in columns}], []
         for source, gates, handler, _, verdict, shut in self.prospects:
-            device, _, mie, mstatus, _ = ("on" if is_open else "off" for is_open in gates)
-            pending = "yes" if gates.pending else "no"
-            table.append(_ROW.format(source.name, device, pending, mie, mstatus, handler))
+            row = {gate: "on" if is_open else "off" for gate, is_open in gates._asdict().items()}
+            row |= {"source": source.name, "pending": "yes" if gates.pending else "no"}
+            rows.append(row | {"mtvec": handler} | ({} if source is EXTERNAL else {"plic": "-"}))
             verdicts += [f"{source.name}: {verdict}.", *(f"  - {line}" for line in shut.values())]
+        table = ["".join(row[name].ljust(_COLUMNS[name]) for name in columns) for row in rows]
         return "\n".join([*table, "", *self.situation, *([] if self.has_exited else verdicts)])
 
 
 def interrupts_of(session: Session) -> InterruptReport:
     board, trap = session.machine.board, innermost_trap(session)
-    prospects = [_prospect(board, source, trap) for source in SOURCES.values()]
+    prospects = [_prospect(board, source, trap) for source in _sources(board)]
     return InterruptReport(prospects, _situation(board, trap), bool(board.state.exited))
+
+
+def _sources(board: Board) -> list[Source]:
+    return list(board.rom.machine.sources.values())
+
+
+def _name(board: Board, cause: int) -> str:
+    return describe_cause(cause, board.rom.machine.sources)
 
 
 def _prospect(board: Board, source: Source, trap: StackFrame | None) -> Prospect:
@@ -62,7 +73,8 @@ def _prospect(board: Board, source: Source, trap: StackFrame | None) -> Prospect
     gates = gates_of(state, source)
     handler = board.rom.name_address(handler_of(state, source)) if gates.mtvec else "none"
     closed = gates.closed
-    if trap and not gates.mstatus and state.mstatus & causes.MPIE:
+    returns_to_user = board.rom.hardware.has_user_mode and not state.mstatus & causes.MPP
+    if trap and not gates.mstatus and (state.mstatus & causes.MPIE or returns_to_user):
         closed.remove("mstatus")  # `mret` opens it
     code, verdict = _verdict(board, source, closed, trap)
     is_fine = code in ("unused", "wakes-first")
@@ -77,9 +89,11 @@ def _situation(board: Board, trap: StackFrame | None) -> list[str]:
     lines = []
     if trap:
         lines.append(
-            f"Inside a handler since cycle {trap.cycle} ({describe_cause(trap.cause)} at "
+            f"Inside a handler since cycle {trap.cycle} ({_name(board, trap.cause)} at "
             f"{board.rom.name_address(trap.pc)})."
         )
+    if board.rom.hardware.has_user_mode and state.is_user:
+        lines.append("In user mode, interrupts are on whatever mstatus.MIE says.")
     if state.asleep:
         lines.append(f"Asleep in `wfi`{_waking(board)}.")
     elif state.nap_until > state.clock:
@@ -93,12 +107,13 @@ def _situation(board: Board, trap: StackFrame | None) -> list[str]:
 
 def _waking(board: Board) -> str:
     state = board.state
-    wakers = [source for source in SOURCES.values() if gates_of(state, source).can_wake]
+    wakers = [source for source in _sources(board) if gates_of(state, source).can_wake]
     first = min(wakers, key=lambda source: due(board, source), default=None)
     if first and (cycle := due(board, first)) != NEVER:
         when = "now" if cycle <= state.clock else f"at {_moment(board, cycle)}"
-        return f": the {describe_cause(first.cause)} wakes it {when}"
-    return " until a key is pressed" if KEYBOARD in wakers else ", and nothing can wake it"
+        return f": the {_name(board, first.cause)} wakes it {when}"
+    takes_keys = KEYBOARD in wakers or EXTERNAL in wakers
+    return " until a key is pressed" if takes_keys else ", and nothing can wake it"
 
 
 def _verdict(
@@ -124,9 +139,9 @@ def _verdict(
             unless = f"unless the handler {_ACKNOWLEDGE[source]}"
             return "again", f"still pending, so it fires again after `mret` {unless}"
         return "after-mret", "pending, and waits for this handler's `mret`"
-    ready = [s for s in SOURCES.values() if state.mie & s.bit and gates_of(state, s).pending]
+    ready = [s for s in _sources(board) if state.mie & s.bit and gates_of(state, s).pending]
     if gates.pending and ready[0] is not source:
-        first = describe_cause(ready[0].cause)
+        first = _name(board, ready[0].cause)
         return "queued", f"pending, and fires after the {first}, which has priority"
     return "fires", f"fires {when}{', inside this handler' if trap else ''}"
 
@@ -153,10 +168,11 @@ def _when(board: Board, source: Source) -> str:
     state, cycle = board.state, due(board, source)
     if cycle <= state.clock:
         return "when the stall ends" if state.stall_until > state.clock else "now"
+    takes_keys = source in (KEYBOARD, EXTERNAL)
     if cycle != NEVER:
-        what = "with the next scripted key, " if source is KEYBOARD else ""
+        what = "with the next scripted key, " if takes_keys else ""
         return f"{what}at {_moment(board, cycle)}"
-    return "when a key is pressed" if source is KEYBOARD else "when the program writes 1 to MSIP"
+    return "when a key is pressed" if takes_keys else "when the program writes 1 to MSIP"
 
 
 def _moment(board: Board, cycle: int) -> str:

@@ -13,6 +13,7 @@ from vm.machine import Machine
 from vm.rom import Rom
 
 _C_SUFFIXES = (".c", ".h")
+_LONGEST_WALK = 4096  # bytes; even from a wrong start, the reading soon falls into step
 _NAME = r"[A-Za-z_.][\w.$]*"
 _LINE = re.compile(r"(?:(.+?)\s*:\s*)?([-+]?)([0-9]{1,9})")
 _LABEL = re.compile(rf"(?:(.+?)\s*:\s*)?({_NAME}):?")
@@ -65,6 +66,23 @@ def instructions(machine: Machine, address: int, end: int) -> Iterator[tuple[int
     while address < end:
         yield address, (op := machine.board.memory.instruction_at(address))
         address += op.size
+
+
+def instruction_start(machine: Machine, address: int) -> int:
+    """Where the instruction that holds `address` begins.
+
+    Compressed code can only be read forwards, so this starts from the nearest line or label.
+    """
+    rom, alignment = machine.rom, machine.rom.hardware.alignment
+    address &= -alignment
+    section = rom.section_at(address)
+    if "C" not in rom.hardware.extensions or address == machine.pc or section is None:
+        return address
+    line, label = rom.line_at(address), rom.label_at(address)
+    known = [section.address, line.address if line else 0]
+    known.append(address - int(label.partition("+")[2] or 0) if label else 0)
+    first = max(*known, address - _LONGEST_WALK) & -alignment
+    return max(start for start, _ in instructions(machine, first, address + 1))
 
 
 def _copies(rom: Rom, file: str, number: int) -> list[int]:

@@ -11,7 +11,6 @@ from host.follow.call_stack import StackFrame
 from vm import isa
 from vm.base.errors import OptionError
 from vm.base.units import NEVER
-from vm.causes import SOURCES
 
 # What a step runs through, unseen. Each includes those before it.
 Skip = Literal["nothing", "interrupts", "calls without source", "calls"]
@@ -57,7 +56,8 @@ def until(session: Session, address: int) -> Move:
 
 def next_interrupt(session: Session, *, backwards: bool = False) -> Move:
     """To the first instruction of its handler."""
-    goals = tuple(Stoppoint("catch", event=source.name) for source in SOURCES.values())
+    sources = session.rom.machine.sources.values()
+    goals = tuple(Stoppoint("catch", event=source.name) for source in sources)
     return session.backward(goals=goals) if backwards else session.forward(goals=goals)
 
 
@@ -66,7 +66,7 @@ def last_write(session: Session, place: int | str, length: int = 4) -> Move:
     if isinstance(place, int):
         goal = Stoppoint("write", place, length)
     else:
-        goal = Stoppoint("watch" if place in isa.CSRS else "write", register=place)
+        goal = Stoppoint("watch" if place in isa.ALL_CSRS else "write", register=place)
     now = session.history.clock
     if (halt := (yield from session.backward(goals=(goal,), stopping=False))).reason == "reset":
         session.history.go_to(now)

@@ -1,11 +1,14 @@
-"""The registers, the CSRs and pc, by name."""
+"""The registers, the CSRs, pc and the mode, by name."""
 
 from host.base.quantities import quoted
 from vm import causes, isa
 from vm.base.errors import OptionError
 from vm.machine import Machine
+from vm.rom import Rom
 
 TRAP_CSRS = ("mstatus", "mie", "mip", "mtvec", "mepc", "mcause", "mtval", "mscratch")
+MODES = {0: "user", 3: "machine"}  # by their numbers in MPP, and in `priv`, which is GDB's name
+
 _SOURCE_BITS = dict(sorted((source.bit, source.name) for source in causes.SOURCES.values()))
 NAMED_BITS = {
     "mstatus": {causes.MIE: "MIE", causes.MPIE: "MPIE"},
@@ -13,25 +16,100 @@ NAMED_BITS = {
     "mip": _SOURCE_BITS,
 }
 
+_UNIT_STATES = ("off", "initial", "clean", "dirty")
+_ROUNDINGS = {number: name for name, number in isa.ROUNDING_MODES.items() if name != "dyn"}
+
+
+def register_names(rom: Rom) -> list[str]:
+    """Every name that this program's machine knows."""
+    hardware = rom.hardware
+    floats = isa.FLOAT_REGISTERS if hardware.has_floats else ()
+    mode = ["priv"] if hardware.has_user_mode else []
+    return ["pc", *isa.REGISTERS, *floats, *isa.csrs_of(hardware.extensions), *mode]
+
+
+def why_absent(name: str) -> str:
+    """For a name that is not among them, but that another program would have."""
+    if name in isa.FLOAT_REGISTERS or name in isa.FLOAT_CSRS:
+        return "this program has no floating-point instructions"
+    if name in isa.USER_MODE_CSRS or name == "priv":
+        return "it comes with user mode, which needs `--machine virt`"
+    return ""
+
+
+def size_of_register(rom: Rom, name: str) -> int:
+    return 8 if name in isa.FLOAT_REGISTERS and rom.hardware.has_doubles else 4
+
 
 def read_register(machine: Machine, name: str) -> int:
+    """Of a float register, its bits."""
     if name == "pc":
         return machine.pc
-    if name not in isa.REGISTERS and name not in isa.CSRS:
-        raise OptionError(f"{quoted(name)} is not a register or a CSR")
-    return (machine.csrs if name in isa.CSRS else machine.regs)[name]
+    if name == "priv" and machine.rom.hardware.has_user_mode:
+        return 0 if machine.mode == "user" else 3
+    try:
+        return (machine.csrs if name in isa.ALL_CSRS else machine.regs)[name]
+    except KeyError:
+        reason = why_absent(name)
+        raise OptionError(
+            f"{quoted(name)} is not a register or a CSR{reason and ' here: '}{reason}"
+        ) from None
 
 
 def write_register(machine: Machine, name: str, value: int) -> None:
+    read_register(machine, name)  # which refuses a name that is not here
+    if name == "priv":
+        raise OptionError("only a trap or `mret` changes the mode")
     if name != "pc":
-        (machine.csrs if name in isa.CSRS else machine.regs)[name] = value
-    elif value % isa.ALIGNMENT:
+        (machine.csrs if name in isa.ALL_CSRS else machine.regs)[name] = value
+    elif value % machine.rom.hardware.alignment:
         raise OptionError(f"no instruction can be at 0x{value:08x}")
     else:
         state = machine.board.state
         state.pc, state.asleep, state.nap_until = value, 0, 0
 
 
-def read_all(machine: Machine) -> dict[str, int]:
+def main_registers(rom: Rom) -> list[str]:
     """Those that are worth comparing before and after a move."""
-    return dict(machine.regs) | {name: machine.csrs[name] for name in TRAP_CSRS}
+    floats = (*isa.FLOAT_REGISTER_NAMES, "fflags", "frm") if rom.hardware.has_floats else ()
+    mode = ["priv"] if rom.hardware.has_user_mode else []
+    return [*isa.REGISTER_NAMES, *floats, *TRAP_CSRS, *mode]
+
+
+def read_all(machine: Machine) -> dict[str, int]:
+    return {name: read_register(machine, name) for name in main_registers(machine.rom)}
+
+
+def named_bits(rom: Rom) -> dict[str, dict[int, str]]:
+    """For each CSR that has them, its single bits by mask."""
+    sources = dict(sorted((source.bit, source.name) for source in rom.machine.sources.values()))
+    status = {causes.MIE: "MIE", causes.MPIE: "MPIE"}
+    flags = {1 << n: name for n, name in reversed(list(enumerate(isa.FLOAT_FLAGS)))}
+    return {"mstatus": status, "mie": sources, "mip": sources, "fflags": flags, "fcsr": flags}
+
+
+def explain_csr(machine: Machine, name: str, value: int | None = None) -> str | None:
+    """Its present value, or another, in words. None if it holds a plain number or an address."""
+    rom = machine.rom
+    value = read_register(machine, name) if value is None else value
+    if name == "priv":
+        return MODES[value]
+    if name == "mcause":
+        return causes.describe_cause(value, rom.machine.sources) if value else ""
+    if name == "frm":
+        return _ROUNDINGS.get(value, "reserved")
+    if (bits := named_bits(rom).get(name)) is None:
+        return None
+    words = [word for bit, word in bits.items() if value & bit]
+    if name == "fcsr":
+        words.append(f"frm={explain_csr(machine, 'frm', value >> len(bits))}")
+    if name == "mstatus" and rom.hardware.has_user_mode:
+        words.append(f"MPP={MODES[_field(value, causes.MPP)]}")
+        words += [word for bit, word in ((causes.MPRV, "MPRV"), (causes.TW, "TW")) if value & bit]
+    if name == "mstatus" and rom.hardware.has_floats:
+        words.append(f"FS={_UNIT_STATES[_field(value, causes.FS)]}")
+    return " ".join(words)
+
+
+def _field(value: int, mask: int) -> int:
+    return (value & mask) // (mask & -mask)

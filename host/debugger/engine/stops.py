@@ -5,20 +5,26 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from host.debugger.engine.registers import read_register
-from vm import isa
+from vm import causes, isa
 from vm import notes as kinds
 from vm.base.errors import OptionError, Tick32Error
-from vm.causes import KEYBOARD, SOFTWARE, TIMER
 from vm.machine import Machine
 from vm.observer import Observation, Watch
+from vm.rom import Rom
 
 Kind = Literal["break", "watch", "rwatch", "awatch", "write", "catch"]
 
 _ACCESSES = {"watch": kinds.STORE, "rwatch": kinds.LOAD, "awatch": kinds.LOAD | kinds.STORE}
 _ACCESSES["write"] = kinds.STORE  # even of the value that was there. It cannot watch a CSR
 _CSR_CHANGES = kinds.CSR_WRITE | kinds.TRAP | kinds.TRAP_RETURN
-CATCHABLE: dict[str, int | None] = {s.name: s.cause for s in (TIMER, KEYBOARD, SOFTWARE)}
-CATCHABLE["trap"] = None  # any interrupt or exception
+_RAISED_UNSEEN = ("fflags", "fcsr")  # arithmetic sets flags, and the core makes no note of that
+
+
+def catchable(rom: Rom) -> dict[str, tuple[int, ...]]:
+    """The events of `catch`, each with its causes. `trap` is any cause at all."""
+    sources = {source.name: (cause,) for cause, source in rom.machine.sources.items()}
+    calls = (causes.USER_CALL, causes.ENVIRONMENT_CALL)
+    return {"timer": (), **sources, "ecall": calls, "trap": ()}
 
 
 @dataclass(eq=False)
@@ -29,7 +35,7 @@ class Stoppoint:
     address: int = 0
     length: int = 4
     register: str | None = None  # a register's or a CSR's name
-    event: str = "trap"  # for `catch`: one of CATCHABLE
+    event: str = "trap"  # for `catch`: one of `catchable`
     copies: tuple[int, ...] = ()  # for `break`: the further addresses of the same source line
     # Asked with the machine before a breakpoint's instruction, or after a watched one.
     condition: Callable[[], object] | None = None
@@ -37,6 +43,7 @@ class Stoppoint:
     enabled: bool = True
     text: str = ""  # for the front end: how the place was typed
     condition_text: str = ""
+    is_float: bool = False  # and how the watched value is shown
     number: int = field(default=0, init=False)
     hit_count: int = field(default=0, init=False)
 
@@ -56,6 +63,7 @@ class Hit(NamedTuple):
 class Stops:
     def __init__(self, machine: Machine, observation: Observation) -> None:
         self._machine, self._observation = machine, observation
+        self._catchable = catchable(machine.rom)
         self._points: dict[int, Stoppoint] = {}
         self._last_number = 0
         self._armed: list[Stoppoint] = []
@@ -72,8 +80,8 @@ class Stops:
         return self._points[number]
 
     def add(self, point: Stoppoint) -> Stoppoint:
-        memory = self._machine.board.memory
-        fits = point.address % isa.ALIGNMENT == 0 and memory.contains(point.address)
+        memory, alignment = self._machine.board.memory, self._machine.rom.hardware.alignment
+        fits = point.address % alignment == 0 and memory.contains(point.address)
         if point.kind == "break" and not fits:
             raise OptionError(f"no instruction can be at 0x{point.address:08x}")
         if point.kind in _ACCESSES:
@@ -104,12 +112,16 @@ class Stops:
             ]
         )
         plan.stop_kinds = kinds.TRAP if any(p.kind == "catch" for p in self._armed) else 0
-        plan.stop_registers = 0
+        plan.stop_registers = plan.stop_floats = 0
         for point in watches:
-            if point.register and point.kind in ("rwatch", "awatch"):
+            if point.register in _RAISED_UNSEEN:
+                plan.stop_kinds |= kinds.INSTRUCTION
+            elif point.register and point.kind in ("rwatch", "awatch"):
                 plan.stop_kinds |= kinds.INSTRUCTION  # the core does not follow reads: ask at each
             elif point.register in isa.REGISTERS:
                 plan.stop_registers |= 1 << isa.REGISTERS[point.register]
+            elif point.register in isa.FLOAT_REGISTERS:
+                plan.stop_floats |= 1 << isa.FLOAT_REGISTERS[point.register]
             elif point.register:
                 plan.stop_kinds |= _CSR_CHANGES
 
@@ -129,16 +141,16 @@ class Stops:
             return (), 0
         hits = []
         for point in self._armed:
-            causes = [note for note in notes if self._concerns(point, note)]
-            if point.kind == "catch" and causes:
-                hits.append(Hit(point, int(causes[0]["pc"])))
+            own = [note for note in notes if self._concerns(point, note)]
+            if point.kind == "catch" and own:
+                hits.append(Hit(point, int(own[0]["pc"])))
             elif point.kind in _ACCESSES:
                 old, new = self._values[point], self._value(point)
                 self._values[point] = new
                 if point.kind == "rwatch":  # stores go unseen, so the noted value is stale
                     old = new
-                if causes and (point.kind != "watch" or old != new):
-                    hits.append(Hit(point, int(causes[0]["pc"]), old, new))
+                if own and (point.kind != "watch" or old != new):
+                    hits.append(Hit(point, int(own[0]["pc"]), old, new))
         return _whose_conditions_hold(hits), int(notes[0]["cycle"])
 
     def _value(self, point: Stoppoint) -> int:
@@ -151,7 +163,8 @@ class Stops:
     def _concerns(self, point: Stoppoint, note: Any) -> bool:
         kind, address = int(note["kind"]), int(note["address"])
         if point.kind == "catch":
-            return kind == kinds.TRAP and CATCHABLE[point.event] in (None, note["value"])
+            wanted = self._catchable[point.event]
+            return kind == kinds.TRAP and (not wanted or note["value"] in wanted)
         if point.kind == "break":
             return False
         if point.register is None:
@@ -166,8 +179,13 @@ class Stops:
         op, written = self._machine.board.memory.instruction_at(int(note["pc"])), note["register"]
         if (number := isa.REGISTERS.get(point.register)) is not None:
             return bool(op.reads >> number & 1 or (point.kind == "awatch" and number == written))
+        if (number := isa.FLOAT_REGISTERS.get(point.register)) is not None:
+            return number in (op.fs1, op.fs2, op.fs3) or (
+                point.kind == "awatch" and number == op.fd
+            )
         is_read = written != kinds.SINK  # a CSR is read only for the sake of a register
-        return op.csr == isa.CSRS[point.register] and (is_read or point.kind == "awatch")
+        is_named = op.csr == isa.ALL_CSRS.get(point.register, -1)
+        return is_named and (is_read or point.kind == "awatch")
 
 
 def _whose_conditions_hold(hits: Iterable[Hit]) -> tuple[Hit, ...]:

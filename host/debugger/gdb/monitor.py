@@ -3,6 +3,7 @@
 from operator import methodcaller
 
 from host.base.quantities import format_time, quoted
+from host.debugger.engine.expression_names import require_screen
 from host.debugger.engine.interrupts import interrupts_of
 from host.debugger.engine.session import Session
 from vm.base.errors import Tick32Error
@@ -22,15 +23,21 @@ _HELP = {
 
 def run_monitor(session: Session, line: str) -> str:
     """What to print in GDB."""
+    try:
+        return _answer(session, line)
+    except Tick32Error as error:
+        return f"error: {error}"
+
+
+def _answer(session: Session, line: str) -> str:
     machine, words = session.machine, line.split()
     listing = "\n".join(f"monitor {usage:12} {meaning}" for usage, meaning in _HELP.items())
     match words:
         case ["press" | "hold" | "release" as action, key]:
-            try:
-                return NEW_FUTURE if session.change(methodcaller(action, key_code(key))) else ""
-            except Tick32Error as error:
-                return f"error: {error}"
+            code = key_code(key, session.rom.machine.has_serial_input)
+            return NEW_FUTURE if session.change(methodcaller(action, code)) else ""
         case ["screen"]:
+            require_screen(session.rom)
             return machine.screen.text.rstrip("\n") or "The screen is blank."
         case ["cycles"]:
             return (

@@ -1,6 +1,7 @@
 """One run under GDB, from waiting for it to connect until the program or GDB is done."""
 
 import errno
+import os
 import select
 import socket
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from host.base.console import Console
 from host.base.shell import shell_line
+from host.base.streams import STDIN
 from host.debugger.driver import Driver
 from host.debugger.engine import moves
 from host.debugger.engine.session import Halt, Move, Pause, Session
@@ -32,7 +34,9 @@ class Server:
         self._driver = Driver(self._session, self._read_input, self._attend)
         self._window = self._driver.window
         self._link: Link | None = None
-        self._may_open_window = not headless
+        self._may_open_window = not headless and machine.rom.machine.has_screen
+        if machine.rom.machine.has_serial_input and os.isatty(STDIN):
+            self._driver.take_typing()
 
     def run(self, program: str, port: int) -> int:
         """Gives the command's exit status."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from host.debugger.engine import moves
-from host.debugger.engine.registers import read_register, write_register
+from host.debugger.engine.registers import read_register, size_of_register, write_register
 from host.debugger.engine.session import Halt, Move, Session
 from host.debugger.engine.stops import Kind, Stoppoint
 from host.debugger.gdb import registers
@@ -32,6 +32,7 @@ _FAULT_SIGNALS = {
     causes.MISALIGNED_LOAD: _SIGBUS,
     causes.MISALIGNED_STORE: _SIGBUS,
     causes.ILLEGAL_INSTRUCTION: _SIGILL,
+    causes.USER_CALL: _SIGSYS,
     causes.ENVIRONMENT_CALL: _SIGSYS,
 }
 _WHY_STOPPED = {
@@ -51,6 +52,7 @@ class Stub:
         """`tell` gets what the protocol has no way to show in GDB."""
         self._session, self._run, self._link, self._tell = session, run, link, tell
         self._machine = session.machine
+        self._target = registers.Target(session.rom)
         self._points: dict[tuple[int, int, int], Stoppoint] = {}
         self._last_stop = b"S%02x" % _SIGTRAP
         self.attached = True
@@ -67,10 +69,7 @@ class Stub:
             b"g": (b"", lambda: b"".join(map(self._register, registers.GENERAL))),
             b"G": (_HEX, self._write_registers),
             b"p": (_NUMBER, lambda number: self._register(int(number, 16))),
-            b"P": (
-                _NUMBER + b"=([0-9a-fA-F]{8})",
-                lambda n, to: self._set_register(int(n, 16), to),
-            ),
+            b"P": (_NUMBER + b"=" + _HEX, lambda n, to: self._set_register(int(n, 16), to)),
             b"m": (_RANGE, self._read_memory),
             b"M": (_RANGE + b":" + _HEX, partial(self._write_memory, _from_hex)),
             b"X": (_RANGE + b":(.*)", partial(self._write_memory, unescape)),
@@ -107,7 +106,7 @@ class Stub:
         return _OK
 
     def _read_description(self, offset: bytes, length: bytes) -> bytes:
-        rest, size = registers.describe_target()[int(offset, 16) :], int(length, 16)
+        rest, size = self._target.description[int(offset, 16) :], int(length, 16)
         return (b"m" if len(rest) > size else b"l") + rest[:size]
 
     def _monitor(self, line: bytes) -> bytes:
@@ -123,8 +122,9 @@ class Stub:
     # Registers and memory
 
     def _register(self, number: int) -> bytes:
-        value = read_register(self._machine, registers.name_of(number))
-        return value.to_bytes(4, "little").hex().encode()
+        name = self._target.name_of(number)
+        size = size_of_register(self._machine.rom, name)
+        return read_register(self._machine, name).to_bytes(size, "little").hex().encode()
 
     def _write_registers(self, digits: bytes) -> bytes:
         if len(digits) != 8 * len(registers.GENERAL):
@@ -134,7 +134,9 @@ class Stub:
         return _OK
 
     def _set_register(self, number: int, digits: bytes) -> bytes:
-        name, value = registers.name_of(number), int.from_bytes(_from_hex(digits), "little")
+        name, value = self._target.name_of(number), int.from_bytes(_from_hex(digits), "little")
+        if len(digits) != 2 * size_of_register(self._machine.rom, name):
+            return _ERROR
         if value != read_register(self._machine, name):
             self._change(lambda machine: write_register(machine, name, value))
         return _OK

@@ -9,12 +9,12 @@ from host.debugger.console.debugger import Debugger, Listing
 from host.debugger.console.stop_report import position
 from host.debugger.engine import frames, locations
 from vm.base.errors import OptionError
+from vm.base.units import KIB
 from vm.causes import describe_cause
-from vm.isa import ALIGNMENT
 
 _PAGE = 10
-_MAX_ROUTINE = 400  # instructions
-_MAX_RANGE = 65536
+_REACH = 800  # bytes of a long routine that are shown on each side
+_MAX_RANGE = 256 * KIB
 _MAX_FRAMES = 50
 
 
@@ -53,14 +53,13 @@ def disassemble(debugger: Debugger, text: str) -> None:
     start, _, end = (part.strip() for part in text.partition(","))
     first = debugger.code_address(start)
     if not end:
-        addresses = _routine(debugger, first)
-    elif end.startswith("+"):
-        addresses = _span(first, first + debugger.value(end[1:]))
+        first, stop = _routine(debugger, first)
     else:
-        addresses = _span(first, debugger.code_address(end))
-    if not 0 < len(addresses) <= _MAX_RANGE:
-        raise OptionError(f"a range holds 1 to {_MAX_RANGE} instructions, not {len(addresses)}")
-    for address, _ in locations.instructions(debugger.machine, addresses.start, addresses.stop):
+        stop = first + debugger.value(end[1:]) if end[0] == "+" else debugger.code_address(end)
+    first = locations.instruction_start(debugger.machine, first)
+    if not 0 < stop - first <= _MAX_RANGE:
+        raise OptionError(f"a range holds 1 to {_MAX_RANGE} bytes, not {max(stop - first, 0)}")
+    for address, _ in locations.instructions(debugger.machine, first, stop):
         line = debugger.rom.line_at(address)
         if options.strip("r") and line and line.address == address:
             debugger.say(*views.source_rows(debugger, line.file, line.line, line.line))
@@ -71,7 +70,8 @@ def backtrace(debugger: Debugger, text: str) -> None:
     limit = arguments.count(debugger, text) if text else _MAX_FRAMES
     for number, level in enumerate(frames.backtrace(debugger.session, limit)):
         if trap := level.trap:
-            cause = f"<{describe_cause(trap.cause)}, at cycle {trap.cycle}>"
+            what = describe_cause(trap.cause, debugger.rom.machine.sources)
+            cause = f"<{what}, at cycle {trap.cycle}>"
             debugger.say(f"    {debugger.paint('event', cause)}")
         debugger.say(f"#{number:<2} {views.place(debugger, level.pc)}")
     if (levels := debugger.session.calls.depth + 1) > limit:
@@ -87,19 +87,13 @@ def info_sources(debugger: Debugger, text: str) -> None:
     debugger.say(*debugger.sources.files or [f"{debugger.rom.name} has no line numbers."])
 
 
-def _routine(debugger: Debugger, address: int) -> range:
+def _routine(debugger: Debugger, address: int) -> tuple[int, int]:
     """From the label before `address` to the next one."""
     rom = debugger.rom
-    address &= -ALIGNMENT
+    address &= -rom.hardware.alignment
     if (section := rom.section_at(address)) is None:
-        return _span(address, address + ALIGNMENT * _PAGE)
+        return address, address + 4 * _PAGE
     labels = [symbol.value for symbol in rom.symbol_table if symbol.kind != "constant"]
-    reach = ALIGNMENT * _MAX_ROUTINE // 2
-    first = max(section.address, address - reach, *(at for at in labels if at <= address))
-    end = min(section.end, address + reach, *(at for at in labels if at > address))
-    return _span(first, end)
-
-
-def _span(first: int, end: int) -> range:
-    """The addresses at which an instruction could start."""
-    return range(first & -ALIGNMENT, end, ALIGNMENT)
+    first = max(section.address, address - _REACH, *(at for at in labels if at <= address))
+    end = min(section.end, address + _REACH, *(at for at in labels if at > address))
+    return first, end

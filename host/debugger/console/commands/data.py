@@ -9,6 +9,8 @@ from host.debugger.console.commands import arguments
 from host.debugger.console.debugger import Debugger
 from host.debugger.console.formats import Format, split_format
 from host.debugger.engine import expressions, locations
+from host.debugger.engine.expression_terms import Real, Term
+from host.debugger.engine.registers import size_of_register
 from vm.base.errors import OptionError, Tick32Error
 from vm.isa import WORD
 
@@ -22,7 +24,7 @@ _GDB_SETTINGS = re.compile(r"(pagination|confirm) +off|(height|width) +(0|unlimi
 def print_value(debugger: Debugger, text: str) -> None:
     format, text = split_format(text)
     if format.is_for_memory:
-        raise OptionError("`print` takes one format of x d u o t c a z; for the others, use `x`")
+        raise OptionError("`print` takes one format of x d u o t c a z f; for the others, use `x`")
     if _ASSIGNS.search(text):
         set_value(debugger, text)
     else:
@@ -90,6 +92,11 @@ def info_display(debugger: Debugger, text: str) -> None:
 
 def _value(debugger: Debugger, text: str, letter: str) -> str:
     expression = expressions.parse(text, debugger.rom)
+    if letter == "f" and text in debugger.rom.symbols and debugger.rom.find_symbol(text).size == 8:
+        expression = expressions.parse(f"{{long long}}&{text}", debugger.rom)  # one of C's doubles
+    if expression.real:
+        shown = _float(debugger, expression, expression.real(debugger.machine), letter)
+        return f"{text} = {debugger.paint('value', shown)}"
     value, place = expression.value(debugger.machine), expression.place(debugger.machine)
     rom, in_memory = debugger.rom, place if place and place.register is None else None
     if letter:
@@ -104,6 +111,19 @@ def _value(debugger: Debugger, text: str, letter: str) -> str:
     return f"{text} = {debugger.paint('value', shown)}"
 
 
+def _float(debugger: Debugger, expression: Term, real: Real, letter: str) -> str:
+    """A format for whole numbers shows its bits, as they are stored."""
+    machine, rom, name = debugger.machine, debugger.rom, expression.register
+    if letter in ("", "f"):
+        return formats.float_register(machine.regs[name], rom) if name else real.text
+    bits, size = real.bits, real.size or 8
+    if name:
+        bits, size = machine.regs[name], size_of_register(rom, name)
+    elif expression.address:
+        bits = int.from_bytes(machine.read_bytes(expression.address(machine), size), "little")
+    return formats.number(bits, letter, size, rom, padded=True)
+
+
 def _completed(typed: Format, last: Format) -> Format:
     """What is not typed stays as it was, as in GDB."""
     repeat = 1 if typed.repeat is None else typed.repeat
@@ -111,6 +131,8 @@ def _completed(typed: Format, last: Format) -> Format:
         raise OptionError(f"`x` shows 1 to {_MAX_ITEMS} items, not {repeat}")
     letter = typed.letter or ("x" if typed.size and last.letter in ("s", "i") else last.letter)
     usual = {"c": 1, "a": 4}.get(letter, 4 if last.letter == "c" else last.size)
+    if letter == "f" and usual != 8:
+        usual = 4
     return Format(repeat, letter, typed.size or usual)
 
 
@@ -120,6 +142,8 @@ def _memory(debugger: Debugger, address: int, format: Format) -> Iterator[tuple[
     left, letter, size = format.repeat or 1, format.letter, format.size or 4
     across = 1 if letter in ("s", "i") else {1: 8, 2: 8, 4: 4, 8: 2}[size]
     across = min(across, max(8 // size, 1)) if letter in ("t", "a") else across
+    if letter == "i":
+        address = locations.instruction_start(machine, address)
     while left > 0:
         margin = debugger.paint("faint", f"{rom.name_address(address)}:")
         if letter == "i":
@@ -132,7 +156,8 @@ def _memory(debugger: Debugger, address: int, format: Format) -> Iterator[tuple[
             data = machine.read_bytes(address, length)
             values = (int.from_bytes(data[i : i + size], "little") for i in range(0, length, size))
             items = [formats.number(value, letter, size, rom, padded=True) for value in values]
-            row = "  ".join([margin, *(item.rjust(2 * size + 2) for item in items)])
+            width = 3 * size + 1 if letter == "f" else 2 * size + 2
+            row = "  ".join([margin, *(item.rjust(width) for item in items)])
         address, left = address + length, left - across
         yield row, address
 

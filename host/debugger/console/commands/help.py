@@ -11,8 +11,9 @@ TERMS = {
     "EXPR": "an expression as in C, of numbers, symbols, constants, $registers, CSRs such as "
     "$mepc, $pc, $cycle, *ADDRESS, &symbol, symbol[INDEX] and screen[ROW][COL]",
     "PLACE": "a variable, symbol[INDEX], *ADDRESS, screen[ROW][COL], a $register or a CSR",
+    "EVENT": "timer, keyboard (on virt, external), software, ecall, or trap for any",
     "/F": "a format: x hex, d signed, u unsigned, o octal, t binary, c character, a address, "
-    "z hex with zeros",
+    "z hex with zeros, f floating point",
     "/NFU": "a count, a format (those of `print`, s string, i instruction) and a unit "
     "(b byte, h half, w word, g two words), such as /8xw",
     "NUMBERS": "such as 1 3 5-7",

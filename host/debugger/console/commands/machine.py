@@ -5,14 +5,30 @@ import sys
 
 from host.debugger.console import formats
 from host.debugger.console.debugger import Debugger
+from host.debugger.engine.expression_names import require_screen
 from host.debugger.engine.interrupts import interrupts_of
-from host.debugger.engine.registers import NAMED_BITS, TRAP_CSRS, read_register
+from host.debugger.engine.registers import TRAP_CSRS, explain_csr, read_register, size_of_register
 from host.scripts.reading import KeyScriptError, parse_keys
-from vm import isa
+from vm import causes, isa
 from vm.base.errors import OptionError
-from vm.causes import describe_cause
 from vm.events import key_name
 from vm.machine import Machine
+
+_FLAGS = {
+    "NV": "invalid operation",
+    "DZ": "division by zero",
+    "OF": "overflow",
+    "UF": "underflow",
+    "NX": "inexact",
+}
+_ROUNDINGS = {
+    "rne": "to the nearest, and a tie to even",
+    "rtz": "towards zero",
+    "rdn": "down",
+    "rup": "up",
+    "rmm": "to the nearest, and a tie away from zero",
+    "reserved": "so an instruction that uses it is illegal",
+}
 
 
 def info_registers(debugger: Debugger, text: str) -> None:
@@ -26,7 +42,29 @@ def info_registers(debugger: Debugger, text: str) -> None:
     half = len(cells) // 2
     pairs = zip(cells[:half], cells[half:], strict=True)
     debugger.say(*(f"{left}  {right}".rstrip() for left, right in pairs))
-    debugger.say(*(_register(debugger, name) for name in ("pc", *TRAP_CSRS)))
+    hardware = debugger.rom.hardware
+    others = ["pc", *["priv"] * hardware.has_user_mode, *TRAP_CSRS, *["fcsr"] * hardware.has_floats]
+    debugger.say(*(_register(debugger, name) for name in others))
+
+
+def info_float(debugger: Debugger, text: str) -> None:
+    machine = debugger.machine
+    if not debugger.rom.hardware.has_floats:
+        raise OptionError(
+            "there are no float registers: this program has no floating-point instructions"
+        )
+    used = [name for name in isa.FLOAT_REGISTER_NAMES if machine.regs[name]]
+    debugger.say(*(_register(debugger, name) for name in used))
+    if len(used) < len(isa.FLOAT_REGISTER_NAMES):
+        debugger.say(f"Every {'other ' * bool(used)}float register is 0.")
+    flags = [f"{flag} ({_FLAGS[flag]})" for flag in (explain_csr(machine, "fflags") or "").split()]
+    rounding = str(explain_csr(machine, "frm"))
+    is_on = machine.csrs["mstatus"] & causes.FS
+    debugger.say(
+        f"Flags:    {', '.join(flags) or 'none'}",
+        f"Rounding: {rounding}, {_ROUNDINGS[rounding]}",
+        f"Unit:     {'on' if is_on else 'off, until `li t0, 0x2000` and `csrs mstatus, t0`'}",
+    )
 
 
 def info_interrupts(debugger: Debugger, text: str) -> None:
@@ -35,6 +73,7 @@ def info_interrupts(debugger: Debugger, text: str) -> None:
 
 def screen(debugger: Debugger, text: str) -> None:
     """With rulers, for `watch screen[ROW][COL]`."""
+    require_screen(debugger.rom)
     picture = debugger.machine.screen
     rows = picture.lines
     if debugger.output.coloured:
@@ -66,10 +105,11 @@ def keys(debugger: Debugger, text: str, *, verb: str) -> None:
     """`press`, `hold`, `release` and `type` read as they do in a key script."""
     if verb == "type" and text[0] not in "\"'“”„‘":
         text = '"{}"'.format(text.replace('"', '\\"'))
+    line = f"0s {verb} {'hash' if text == '#' else text}"
     try:
-        events = parse_keys(f"0s {verb} {'hash' if text == '#' else text}").events
-    except KeyScriptError as error:
-        raise OptionError(str(error).partition("error: ")[2]) from None
+        events = parse_keys(f"machine {debugger.rom.machine.name}\n{line}").events
+    except KeyScriptError as error:  # its advice about a script's first lines is no use here
+        raise OptionError(str(error).partition("error: ")[2].partition("; for virt")[0]) from None
 
     def schedule(machine: Machine) -> None:
         for event in events:
@@ -85,13 +125,13 @@ def keys(debugger: Debugger, text: str, *, verb: str) -> None:
 
 def _register(debugger: Debugger, name: str) -> str:
     value = read_register(debugger.machine, name)
-    if name in NAMED_BITS:
-        meaning = " ".join(word for bit, word in NAMED_BITS[name].items() if value & bit)
-    elif name == "mcause":
-        meaning = describe_cause(value) if value else ""
-    else:
+    meaning = explain_csr(debugger.machine, name)
+    if name in isa.FLOAT_REGISTERS:
+        meaning = formats.float_register(value, debugger.rom)
+    elif meaning is None:
         meaning = _meaning(debugger, value) if value or name not in TRAP_CSRS else ""
-    return f"{debugger.paint('name', f'{name:8}')} 0x{value:08x} {meaning}".rstrip()
+    digits = 2 * size_of_register(debugger.rom, name)
+    return f"{debugger.paint('name', f'{name:8}')} 0x{value:0{digits}x} {meaning}".rstrip()
 
 
 def _meaning(debugger: Debugger, value: int) -> str:

@@ -44,6 +44,10 @@ def finish(debugger: Debugger, text: str, *, backwards: bool = False) -> None:
         if backwards:
             return f"Back at the call of {name}."
         result = formats.brief(debugger.machine.regs["a0"], debugger.rom)
+        if "F" in debugger.rom.extensions:
+            result += (
+                f" and fa0 = {formats.float_register(debugger.machine.regs['fa0'], debugger.rom)}"
+            )
         return f"{name} returned, with a0 = {result}."
 
     move_and_report(debugger, moves.finish(session, backwards=backwards), done, backwards=backwards)

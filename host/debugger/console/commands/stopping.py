@@ -7,35 +7,43 @@ from host.base.quantities import quoted
 from host.debugger.console import views
 from host.debugger.console.commands import arguments
 from host.debugger.console.debugger import Debugger
-from host.debugger.engine import locations
-from host.debugger.engine.expressions import parse
-from host.debugger.engine.stops import CATCHABLE, Kind, Stoppoint
+from host.debugger.engine import expressions, locations
+from host.debugger.engine.stops import Kind, Stoppoint, catchable
 from vm.base.errors import OptionError
+
+_EVENTS = {"trap": "any interrupt or exception", "ecall": "an `ecall` that goes to the handler"}
 
 
 def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None:
     where, condition = _split_condition(text)
     first, *others = locations.code_addresses(debugger.session, where, debugger.listed)
     _add(debugger, Stoppoint("break", first, copies=tuple(others), temporary=temporary), condition)
+    if (start := locations.instruction_start(debugger.machine, first)) != first:
+        debugger.say(
+            f"It may never be reached: it is in the middle of the instruction at "
+            f"{debugger.rom.name_address(start)}."
+        )
 
 
 def watch(debugger: Debugger, text: str, *, kind: Kind = "watch") -> None:
     what, condition = _split_condition(re.sub(r"^-l(ocation)?\s+", "", text))
-    place = parse(what, debugger.rom).place(debugger.machine)
-    if place is None:
+    term = expressions.parse(what, debugger.rom)
+    if (place := term.place(debugger.machine)) is None:
         raise OptionError(
             f"{quoted(what)} is a value, not a place: watch a variable, *ADDRESS, "
             f"screen[ROW][COL] or a $register, and put any test after `if`"
         )
     point = Stoppoint(kind, place.address, place.length, place.register, text=what)
+    point.is_float = term.type.is_float
     _add(debugger, point, condition)
 
 
 def catch(debugger: Debugger, text: str) -> None:
     word, condition = _split_condition(text)
-    events = [event for event in CATCHABLE if event.startswith(word)]
+    known = catchable(debugger.rom)
+    events = [event for event in known if event.startswith(word)]
     if len(events) != 1:
-        raise OptionError(f"`catch` takes one of {', '.join(CATCHABLE)}, not {quoted(word)}")
+        raise OptionError(f"`catch` takes one of {', '.join(known)}, not {quoted(word)}")
     _add(debugger, Stoppoint("catch", event=events[0], text=events[0]), condition)
 
 
@@ -91,7 +99,8 @@ def _add(debugger: Debugger, point: Stoppoint, condition: str) -> None:
 
 
 def _set_condition(debugger: Debugger, point: Stoppoint, text: str) -> None:
-    point.condition = partial(parse(text, debugger.rom).value, debugger.machine) if text else None
+    test = expressions.condition(text, debugger.rom) if text else None
+    point.condition = partial(test, debugger.machine) if test else None
     point.condition_text = text
 
 
@@ -105,7 +114,7 @@ def _what(debugger: Debugger, point: Stoppoint) -> str:
         what = views.place(debugger, point.address)
         what += f" ({len(point.break_addresses)} copies)" if point.copies else ""
     elif point.kind == "catch":
-        what = "any interrupt or exception" if point.event == "trap" else f"{point.event} interrupt"
+        what = _EVENTS.get(point.event, f"{point.event} interrupt")
     else:
         what = point.text
     return what + (f" if {point.condition_text}" if point.condition_text else "")
