@@ -332,8 +332,8 @@ def machine_of(script: KeyScript) -> str | None:
 
 def other_rom_warning(script: KeyScript | None, rom: Rom, name: str = "the key script") -> str:
     """What to say if the script was recorded with another program or machine, else nothing."""
-    if script and script.machine not in (None, rom.machine.name):
-        return f"{name} is for the machine {script.machine}, not {rom.machine.name}"
+    if script and machine_of(script) not in (None, rom.machine.name):
+        return f"{name} is for the machine {machine_of(script)}, not {rom.machine.name}"
     if script is None or script.rom in (None, rom.identity):
         return ""
     return f"{name} is for the ROM {script.rom}, but {rom.name} is {rom.identity}"

@@ -6,6 +6,7 @@ Each `NAME.rom` has a recording in `NAME.keys`, its result in `NAME.json`, and i
 
 import csv
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -92,3 +93,8 @@ def test_a_lab_gives_its_class_the_same_points(tmp_path):
     folders = [str(FOLDER / "lab"), str(FOLDER / "class")]
     assert vmlab.main(["grade", *folders, "-o", str(tmp_path), "-j", "1"]) == 0
     assert points(tmp_path / "grades.csv") == points(FOLDER / "grades.csv")
+
+
+@roms("programs")
+def test_a_rom_that_needs_nothing_new_is_written_as_it_was(rom):
+    assert replace(load_rom(rom), file_bytes=None).file_contents() == rom.read_bytes()

@@ -200,3 +200,23 @@ def test_a_picture_that_the_text_would_miss(pytester, write_tests, cells, colors
     result = pytester.runpytest("--update-golden")
     result.assert_outcomes(passed=1)
     assert ("colors=True" in result.stdout.str()) == is_told
+
+
+def test_a_golden_on_virt_pins_the_console(pytester, write_tests, monkeypatch):
+    folder = write_tests("""
+        import os
+        from tick32 import assemble
+
+        def test_it(boot, golden):
+            source = "".join(f"li t1, {code}\\nsb t1, 0(t0)\\n" for code in os.environ["SAY"].encode())
+            m = boot(assemble(f"main: li t0, 0x10000000\\n{source}ret"), machine="virt")
+            m.run()
+            golden.check(m.screen, "console")
+            golden.check(m, "console")
+    """)
+    monkeypatch.setenv("SAY", "one\r\n\x1b[1mtwo")
+    pytester.runpytest("--update-golden").assert_outcomes(passed=1)
+    assert (folder / "console.txt").read_text() == "one\n\\x1b[1mtwo\n"
+    pytester.runpytest().assert_outcomes(passed=1)
+    monkeypatch.setenv("SAY", "one\nthree")
+    pytester.runpytest().stdout.fnmatch_lines(["*console differs*from line 2*", "E * +three"])

@@ -1,0 +1,39 @@
+"""A lab chooses the machine, and a submission's tick32.toml has no say."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from host.base.project import read_project
+from host.cli import vmlab, vmrun
+from host.course.grading import grade_submission
+from host.course.lab import LabError
+from host.course.workspace import start
+from tests.course.sample import RIGHT, SETTINGS, WRONG, make_lab, write
+
+MISLEADING = 'machine = "virt"\nsources = ["right.s", "double.s"]\nstart = "late"\n'
+
+
+def test_starting_a_lab_for_virt_spares_the_student_an_option(tmp_path):
+    lab = make_lab(tmp_path / "lab", {"lab.toml": f'{SETTINGS}machine = "virt"'})
+    assert Path("tick32.toml") in start(lab, tmp_path / "work")[0]
+    assert read_project(tmp_path / "work").machine == "virt"
+    assert Path("tick32.toml") not in start(make_lab(tmp_path / "old"), tmp_path / "more")[0]
+
+
+def test_a_wrong_machine_is_the_authors_mistake(tmp_path):
+    with pytest.raises(LabError, match=r"lab\.toml: error: there is no machine 'qemu'"):
+        make_lab(tmp_path, {"lab.toml": f'{SETTINGS}machine = "qemu"'})
+
+
+@pytest.mark.parametrize("settings", [MISLEADING, "not even TOML"])
+def test_the_grader_and_its_replays_ignore_the_file(tmp_path, monkeypatch, capfd, settings):
+    lab = make_lab(tmp_path / "lab")
+    work = write(tmp_path / "work", {"double.s": WRONG, "right.s": RIGHT, "tick32.toml": settings})
+    monkeypatch.chdir(work)
+    assert grade_submission(lab, work).score == 1
+    assert vmlab.main(["check", "--lab", str(lab.folder)]) == 1
+    replay = re.search(r"see it: +vmrun (.*)", capfd.readouterr().out)[1]
+    assert vmrun.main([*replay.split(), "--headless"]) == 0
+    assert capfd.readouterr() == ("11", "")
