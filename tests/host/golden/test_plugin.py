@@ -208,7 +208,8 @@ def test_a_golden_on_virt_pins_the_console(pytester, write_tests, monkeypatch):
         from tick32 import assemble
 
         def test_it(boot, golden):
-            source = "".join(f"li t1, {code}\\nsb t1, 0(t0)\\n" for code in os.environ["SAY"].encode())
+            codes = os.environ["SAY"].encode()
+            source = "".join(f"li t1, {code}\\nsb t1, 0(t0)\\n" for code in codes)
             m = boot(assemble(f"main: li t0, 0x10000000\\n{source}ret"), machine="virt")
             m.run()
             golden.check(m.screen, "console")
