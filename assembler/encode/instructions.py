@@ -203,8 +203,11 @@ def _wrong_operands(
     )
 
 
-def _usage(mnemonic: str, form: Form | Sequence) -> str:
+def written_operands(form: Form | Sequence) -> str:
+    """With its sources numbered in the order that they are written."""
     written = re.sub(r"\b(f?rs)2, f?rs1", r"\g<1>1, \g<1>2", ", ".join(form.operands))
-    if written.count("rs") == 1:
-        written = re.sub(r"rs\d", "rs", written)
-    return f"`{f'{mnemonic} {written}'.strip()}`"
+    return re.sub(r"rs\d", "rs", written) if written.count("rs") == 1 else written
+
+
+def _usage(mnemonic: str, form: Form | Sequence) -> str:
+    return f"`{f'{mnemonic} {written_operands(form)}'.strip()}`"

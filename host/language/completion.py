@@ -1,14 +1,16 @@
 """What could be typed at the cursor. The editor picks those that match the word begun there."""
 
-from collections.abc import Container
+import re
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
 from assembler.analysis import SourceSymbol
+from assembler.encode.forms import FLOAT_ROLES, INTEGER_ROLES, MEMORY_ROLES
 from assembler.encode.instructions import MNEMONICS
 from assembler.rars.tokens import split_operands, tokens_of
 from assembler.syntax.lexer import Span, Statement, is_name
-from host.language import meanings, usage
+from host.language import extension_meanings, meanings, usage
 from host.language.comments import comment_on
 from host.language.meanings import first_sentence
 from host.language.reading import Reading
@@ -16,14 +18,24 @@ from host.language.statements import head_of, statements_by_row
 from host.language.values import as_address, in_hex, typed_after_name
 from host.language.words import mnemonic_of, token_before
 from vm import isa
+from vm.machines import machine_named
+from vm.machines.description import Description
 
 _SYMBOLS = frozenset({"label", "constant"})
+_REGISTERS = frozenset({"register", "float register"})
+_TAKE_NO_NAMES = ("section", ".macro", ".float", ".single", ".double")
 # What fits each of the assembler's kinds of operand. Any other kind takes symbols.
 _FITTING = {
-    **{role: frozenset({"register"}) for role in ("rd", "rs1", "rs2", "temp")},
+    **{role: frozenset({"register"}) for role in (*INTEGER_ROLES, "temp")},
+    **{role: frozenset({"float register"}) for role in FLOAT_ROLES},
+    "rounding": frozenset({"rounding"}),
     "csr": frozenset({"csr", "constant"}),
-    **{role: frozenset[str]() for role in ("predecessors", "successors")},
+    **{role: frozenset[str]() for role in ("predecessors", "successors", "(rs1)")},
 }
+# The constants of machine.inc that hold without Tick32's own devices.
+_ON_EVERY_MACHINE = re.compile(
+    r"(?!.*KEY)(CLOCK|CYCLES|IRQ|MCAUSE|MIE|MSIP|MSTATUS|M?TIME|POWER|RAM|UART)"
+)
 _LARGEST_IN_DECIMAL = 0xFFFF
 
 
@@ -41,13 +53,15 @@ def completions(reading: Reading, file: str, before: str) -> list[Completion]:
         return []
     is_rars = reading.is_rars(file)
     if word.start == word.statement.head:
-        return [*_heads(is_rars), *_symbols(reading, file, {"macro"})]
+        return [*_heads(is_rars, reading.description.name), *_symbols(reading, file, {"macro"})]
     kinds = _fitting(word, is_rars)
-    found = [each for each in _registers_and_csrs() if each.kind in kinds]
+    fixed = _fixed_names(reading.description.name)
+    found = [each for kind, names in fixed.items() if kind in kinds for each in names]
+    registers = {each.label for each in found if each.kind == "register"}
     found += _symbols(reading, file, kinds)
-    if is_rars and "register" in kinds and "constant" not in kinds:  # `.eqv COUNT t0`
+    if is_rars and registers and "constant" not in kinds:  # `.eqv COUNT t0`
         named = _symbols(reading, file, {"constant"})
-        found += [each for each in named if each.detail.lower() in isa.REGISTERS]
+        found += [each for each in named if each.detail.lower() in registers]
     return found
 
 
@@ -78,12 +92,12 @@ def _fitting(word: Span, is_rars: bool) -> frozenset[str]:
     name = head_of(statement)
     if name == ".purgem":
         return frozenset({"macro"})
-    if name == ".eqv":
-        return _SYMBOLS | {"register"}
+    if name in (".eqv", ".insn"):
+        return _SYMBOLS | _REGISTERS
     if directive := (meanings.RARS_DIRECTIVES if is_rars else meanings.DIRECTIVES).get(name):
-        takes_none = directive.operands[:1] in ("", '"') or name.endswith(("section", ".macro"))
+        takes_none = directive.operands[:1] in ("", '"') or name.endswith(_TAKE_NO_NAMES)
         return frozenset() if takes_none else _SYMBOLS
-    return _SYMBOLS | {"register", "csr"} if name else _SYMBOLS  # a macro takes anything
+    return _SYMBOLS | _REGISTERS | {"csr"} if name else _SYMBOLS  # a macro takes anything
 
 
 def _fitting_instruction(statement: Statement, mnemonic: str, is_rars: bool) -> frozenset[str]:
@@ -96,17 +110,17 @@ def _fitting_instruction(statement: Statement, mnemonic: str, is_rars: bool) -> 
     if is_rars and mnemonic in ("csrw", "csrs", "csrc"):  # RARS has the register first
         roles |= {"rs1", "csr"}
     tokens = statement.tokens
-    if "offset(rs1)" in roles and tokens[-2] == "(" and tokens[-4:-3] != ["%"]:
+    if roles & {*MEMORY_ROLES} and tokens[-2] == "(" and tokens[-4:-3] != ["%"]:
         roles = {"rs1"}
     return frozenset[str]().union(*(_FITTING.get(role, _SYMBOLS) for role in roles))
 
 
 @cache
-def _heads(is_rars: bool) -> tuple[Completion, ...]:
+def _heads(is_rars: bool, machine: str) -> tuple[Completion, ...]:
     names = {name: name for name in MNEMONICS} | (meanings.RARS_INSTRUCTIONS if is_rars else {})
     found = []
     for name, mnemonic in names.items():
-        info = first_sentence(meanings.INSTRUCTIONS[mnemonic])
+        info = first_sentence(meanings.of_instruction(mnemonic, machine_named(machine)))
         found.append(Completion(name, "instruction", usage.operand_lists(mnemonic)[0], info))
     directives = meanings.RARS_DIRECTIVES if is_rars else meanings.DIRECTIVES
     for name, (operands, text) in directives.items():
@@ -116,16 +130,38 @@ def _heads(is_rars: bool) -> tuple[Completion, ...]:
 
 
 @cache
-def _registers_and_csrs() -> tuple[Completion, ...]:
+def _fixed_names(machine: str) -> dict[str, list[Completion]]:
+    """By what they fit."""
+    csrs = meanings.csrs_worth_knowing(machine_named(machine))
+    return {
+        "register": _registers("x", isa.REGISTERS, isa.REGISTER_NAMES, meanings.REGISTERS),
+        "float register": _registers(
+            "f", isa.FLOAT_REGISTERS, isa.FLOAT_REGISTER_NAMES, meanings.FLOAT_REGISTERS
+        ),
+        "csr": [
+            Completion(name, "csr", f"CSR 0x{isa.ALL_CSRS[name]:03x}", first_sentence(text))
+            for name, text in csrs.items()
+        ],
+        "rounding": [
+            Completion(name, "constant", "rounding mode", first_sentence(text))
+            for name, text in extension_meanings.ROUNDING_MODES.items()
+        ],
+    }
+
+
+def _registers(
+    letter: str,
+    numbers: Mapping[str, int],
+    usual_names: Sequence[str],
+    told: Mapping[str, meanings.RegisterMeaning],
+) -> list[Completion]:
     found = []
-    for name, number in isa.REGISTERS.items():
-        usual = isa.REGISTER_NAMES[number]
-        role, text, _ = meanings.REGISTERS[usual]
-        other = f"x{number}" if name == usual else usual
+    for name, number in numbers.items():
+        usual = usual_names[number]
+        role, text, _ = told[usual]
+        other = f"{letter}{number}" if name == usual else usual
         found.append(Completion(name, "register", f"{other}: {role}", text))
-    for name, text in meanings.CSRS.items():
-        found.append(Completion(name, "csr", f"CSR 0x{isa.CSRS[name]:03x}", first_sentence(text)))
-    return tuple(found)
+    return found
 
 
 def _symbols(reading: Reading, file: str, kinds: Container[str]) -> list[Completion]:
@@ -134,9 +170,15 @@ def _symbols(reading: Reading, file: str, kinds: Container[str]) -> list[Complet
         name, is_here = symbol.name, symbol.definition.file == file
         is_private = name.startswith(".L") and (symbol.is_pasted or not is_here)
         is_offered = symbol.kind in kinds and is_name(name) and not is_private
+        is_offered &= _suits(symbol, reading.description)
         if is_offered and (is_here or name not in found):
             found[name] = symbol
     return [_of_symbol(reading, symbol) for symbol in found.values()]
+
+
+def _suits(symbol: SourceSymbol, machine: Description) -> bool:
+    is_about_tick32 = symbol.definition.file == "lib/machine.inc"
+    return machine.has_screen or not is_about_tick32 or bool(_ON_EVERY_MACHINE.match(symbol.name))
 
 
 def _of_symbol(reading: Reading, symbol: SourceSymbol) -> Completion:

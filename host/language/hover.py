@@ -4,10 +4,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from assembler.analysis import SourceSymbol
-from assembler.diagnostics import StatementError
+from assembler.diagnostics import Report, StatementError
+from assembler.encode.forms import FLOAT_ROLES
+from assembler.encode.instructions import MNEMONICS
 from assembler.syntax import literals
+from assembler.syntax.floats import float_bits
 from assembler.syntax.lexer import Span, is_word
-from host.language import meanings, usage
+from host.language import extension_meanings, meanings, usage
 from host.language.comments import comment_on
 from host.language.encoding import fields_of
 from host.language.lines import Made, as_made, rows_of_line
@@ -18,10 +21,13 @@ from host.language.words import mnemonic_of, place_of, symbol_named, token_at, t
 from vm import isa
 from vm.base import cp437
 from vm.base.errors import OptionError
+from vm.base.floats import float_of, float_text, size_held
 from vm.base.text import printable
 from vm.machine import Machine
 from vm.machines.description import Description
 
+_FLOAT_SIZES = {".float": 4, ".single": 4, ".double": 8}
+_PRECISIONS = {4: "single", 8: "double"}
 _Told = list[str]  # a title, then paragraphs, of which the empty ones are dropped
 
 
@@ -44,13 +50,16 @@ def hover(
     is_head = token.start == statement.head and bool(head_of(statement))
     if symbol := symbol_named(reading, file, token):
         told = _symbol(reading, symbol, machine)
+    elif head_of(statement) in _FLOAT_SIZES and token.start > statement.head:
+        token = _whole_float(token)
+        told = _float(token, _FLOAT_SIZES[head_of(statement)])
     elif token.text[0].isdigit() or token.text[0] == "'":
         token = _with_sign(token)
-        told = _number(token)
+        told = _number(token, reading.description.has_screen)
     elif is_head:
         told = _head(reading, file, token, machine)
     else:
-        told = _operand(token, machine) if token.start > statement.head else []
+        told = _operand(token, reading.description, machine) if token.start > statement.head else []
     if not told:
         return None
     rows = rows_of_line(reading, file, line) if is_head else []
@@ -61,29 +70,32 @@ def hover(
         printable(title.strip()),
         tuple(filter(None, paragraphs)),
         tuple(as_made(reading.rom, row) for row in rows if reading.rom),
-        () if first is None else fields_of(first),
+        fields_of(first, reading.rom.hardware.extensions) if reading.rom and first else (),
     )
 
 
 def _head(reading: Reading, file: str, token: Span, machine: Machine | None) -> _Told:
     name, is_rars = token.text.lower(), reading.is_rars(file)
     if mnemonic := mnemonic_of(token.statement, is_rars):
-        told = _instruction(name, mnemonic)
-        if usage.real_instructions(mnemonic) == ("ecall",):
+        told = _instruction(name, mnemonic, reading.description)
+        if usage.real_instructions(mnemonic) == ("ecall",) and reading.description.services:
             told += _services(reading.description, machine)
         return told
     directive = (meanings.RARS_DIRECTIVES if is_rars else meanings.DIRECTIVES).get(name)
     return [f"{name} {directive.operands}", directive.text] if directive else []
 
 
-def _instruction(name: str, mnemonic: str) -> _Told:
+def _instruction(name: str, mnemonic: str, description: Description) -> _Told:
     usual, *others = (f"{name} {operands}" for operands in usage.operand_lists(mnemonic))
     forms = " or ".join(f"`{form}`" for form in others)
+    cycles = usage.cycles_sentence(mnemonic, has_services=bool(description.services))
+    modes = ", ".join(f"`{mode}`" for mode in isa.ROUNDING_MODES)
     return [
         usual,
-        meanings.INSTRUCTIONS[mnemonic],
-        forms and f"You can also write {forms}.",
-        f"{usage.expansion_sentence(mnemonic)} {usage.cycles_sentence(mnemonic)}".strip(),
+        meanings.of_instruction(mnemonic, description),
+        forms
+        and f"You can also write {forms}." + f" The modes are {modes}." * ("rounding" in forms),
+        f"{usage.expansion_sentence(mnemonic)} {cycles}".strip(),
     ]
 
 
@@ -101,15 +113,20 @@ def _services(description: Description, machine: Machine | None) -> list[str]:
     return told
 
 
-def _operand(token: Span, machine: Machine | None) -> _Told:
+def _operand(token: Span, description: Description, machine: Machine | None) -> _Told:
     name = token.text.lower()
     if token_before(token) == "%":  # a modifier, or a parameter of a RARS macro
         return [f"%{name}(address)", meanings.MODIFIERS[name]] if name in meanings.MODIFIERS else []
     if name in isa.REGISTERS:
         return _register(isa.REGISTERS[name], machine)
     mnemonic = mnemonic_of(token.statement, is_rars=False)
-    if name in isa.CSRS and (not mnemonic or mnemonic.startswith("csr")):
-        return _csr(name, machine)
+    roles = {role for form in MNEMONICS.get(mnemonic or "", {}).values() for role in form.operands}
+    if name in isa.FLOAT_REGISTERS and (not mnemonic or roles & FLOAT_ROLES.keys()):
+        return _float_register(isa.FLOAT_REGISTERS[name], machine)
+    if name in isa.ROUNDING_MODES and "rounding" in roles:
+        return [f"{name}: a rounding mode", extension_meanings.ROUNDING_MODES[name]]
+    if name in isa.STANDARD_CSRS and ("csr" in roles if mnemonic else name in isa.ALL_CSRS):
+        return _csr(isa.STANDARD_CSRS[name], description, machine)
     return []
 
 
@@ -120,13 +137,26 @@ def _register(number: int, machine: Machine | None) -> _Told:
     return [f"{name} (x{number}): {role}", f"{text} {saving}", now]
 
 
-def _csr(name: str, machine: Machine | None) -> _Told:
-    text = meanings.CSRS.get(name, meanings.UNUSED_CSR)
-    return [
-        f"{name} (CSR 0x{isa.CSRS[name]:03x})",
-        text + " It is read-only." * (name in isa.READ_ONLY_CSRS),
-        f"Now it is {word_in_full(machine.csrs[name])}." if machine else "",
+def _float_register(number: int, machine: Machine | None) -> _Told:
+    name = isa.FLOAT_REGISTER_NAMES[number]
+    role, text, saving = meanings.FLOAT_REGISTERS[name]
+    now = ""
+    if machine and machine.rom.hardware.has_floats:
+        bits = machine.regs[name]
+        size = size_held(bits, machine.rom.hardware.has_doubles)
+        now = f"Now it is the {_PRECISIONS[size]} {float_text(bits, size)}. {_bits(bits, size)}"
+    return [f"{name} (f{number}): {role}", f"{text} {saving}", now]
+
+
+def _csr(number: int, description: Description, machine: Machine | None) -> _Told:
+    name = isa.STANDARD_CSR_NAMES[number]
+    told = [
+        f"{name} (CSR 0x{number:03x})",
+        meanings.of_csr(name, description) + " It is read-only." * (name in isa.READ_ONLY_CSRS),
     ]
+    if machine and name in isa.csrs_of(machine.rom.hardware.extensions):
+        told.append(f"Now it is {word_in_full(machine.csrs[name])}.")
+    return told
 
 
 def _symbol(reading: Reading, symbol: SourceSymbol, machine: Machine | None) -> _Told:
@@ -167,7 +197,37 @@ def _with_sign(number: Span) -> Span:
     return number if is_word(before) or before == ")" else number._replace(start=index - 1)
 
 
-def _number(span: Span) -> _Told:
+def _whole_float(token: Span) -> Span:
+    """The lexer cuts `-1e-3` into four tokens."""
+    statement, start, end = token
+
+    def is_joined(index: int) -> bool:
+        """To the token before it."""
+        is_inside = statement.head + 1 < index < len(statement.tokens)
+        touches = is_inside and token_before(Span(statement, index, index + 1))
+        return bool(touches) and {",", ":"}.isdisjoint(statement.tokens[index - 1 : index + 1])
+
+    while is_joined(start):
+        start -= 1
+    while is_joined(end):
+        end += 1
+    return Span(statement, start, end)
+
+
+def _float(span: Span, size: int) -> _Told:
+    try:
+        bits = float_bits(span, size, Report())
+    except StatementError:
+        return []
+    value = f"{float_of(bits, size):.{12 if size == 4 else 20}g}"  # enough to show the rounding
+    return [span.text, f"The nearest {_PRECISIONS[size]} is {value}. {_bits(bits, size)}"]
+
+
+def _bits(bits: int, size: int) -> str:
+    return f"Its bits are `0x{bits % 256**size:0{2 * size}x}`."
+
+
+def _number(span: Span, has_screen: bool) -> _Told:
     digits = span.token(len(span.tokens) - 1)
     if digits.start < digits.statement.head:
         return []  # a label, or the value in RARS's `0:10`
@@ -179,7 +239,7 @@ def _number(span: Span) -> _Told:
     told = [span.text, f"Decimal {value}, hex `{in_hex(value)}`, binary `0b{unsigned(value):b}`."]
     if 2**31 <= value <= isa.WORD:
         told.append(f"As a signed word it is {isa.sign_extend(value, 32)}.")
-    if character := _character(value):
+    if (has_screen or 32 <= value < 127 or value in (9, 10)) and (character := _character(value)):
         told.append(f"As a character it is {character}.")
     return told
 

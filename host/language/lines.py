@@ -24,12 +24,12 @@ from vm.rom import Rom
 
 MOST_ROWS = 12  # of one line, before a row that sums up the rest
 _MOST_COUNTED_BYTES = 64 * 1024  # a line with more code than this is given no cost
-_PADDING = (".align", ".p2align", ".balign")  # in code they make `nop`s, which run
+_MAKE_CODE = (".align", ".p2align", ".balign", ".insn")  # padding in code is `nop`s, which run
 
 
 class Made(NamedTuple):
     address: int
-    bytes: str  # a word as 8 hex digits, or data as spaced hex bytes; empty in a summary
+    bytes: str  # an instruction as 8 or 4 hex digits, or data as spaced bytes; empty in a summary
     text: str  # the instruction, the data as ASCII, or a summary such as "and 9 more bytes"
     cycles: str  # "2"; "1/3" for a branch; "38/2" for a division; empty for data
 
@@ -63,8 +63,9 @@ def rows_of_line(reading: Reading, file: str, line: int) -> list[ListedRow]:
 def as_made(rom: Rom, row: ListedRow) -> Made:
     if row.word is None:
         return Made(row.address, row.hex, row.text, "")
-    text = disassemble(row.word, row.address, rom.label_at, pseudo=False)
-    return Made(row.address, row.hex, text, cycles_of(isa.decode(row.word)))
+    extensions = rom.hardware.extensions
+    text = disassemble(row.word, row.address, rom.label_at, pseudo=False, extensions=extensions)
+    return Made(row.address, row.hex, text, cycles_of(isa.decode(row.word, extensions)))
 
 
 def _extents(reading: Reading, file: str, only: int | None = None) -> dict[int, list[Extent]]:
@@ -81,7 +82,7 @@ def _extents(reading: Reading, file: str, only: int | None = None) -> dict[int, 
         if line not in heads:
             heads[line] = head_of(Statement(line))
         # The line says more than its section does: a string among instructions is still data.
-        is_data = heads[line].startswith(".") and heads[line] not in _PADDING
+        is_data = heads[line].startswith(".") and heads[line] not in _MAKE_CODE
         is_code = heads[line] in MNEMONICS or (is_code and not is_data)
         add_extent(found.setdefault(line.number, []), Extent(start, end, is_code))
     return found
@@ -106,8 +107,8 @@ def _instructions(rom: Rom, extents: list[Extent]) -> Iterator[tuple[int, isa.Op
     if sum(end - start for start, end in code) > _MOST_COUNTED_BYTES:
         return
     for address, end in code:
-        for chunk in instructions_in(stored_bytes(rom, address, end)):
-            op = isa.decode(word_at(chunk, 0))
+        for chunk in instructions_in(stored_bytes(rom, address, end), rom.hardware.extensions):
+            op = isa.decode(word_at(chunk, 0), rom.hardware.extensions)
             if len(chunk) == op.size:
                 yield address, op
             address += len(chunk)

@@ -4,10 +4,13 @@ An instruction's text names the operands of its first form. A completion shows o
 sentence, so that one stands alone.
 """
 
+import re
 from typing import NamedTuple
 
 from assembler.encode.directives import DIRECTIVES as ASSEMBLED_DIRECTIVES
+from host.language import extension_meanings
 from vm import isa
+from vm.machines.description import Description
 
 
 def _each(names: str, meaning: str) -> dict[str, str]:
@@ -175,6 +178,7 @@ INSTRUCTIONS = {
     **_halves("rdcycle", "Puts the {} 32 bits of the count of cycles in `rd`."),
     **_halves("rdtime", "Puts the {} 32 bits of the clock in `rd`."),
     **_halves("rdinstret", "Puts the {} 32 bits of the count of finished instructions in `rd`."),
+    **extension_meanings.INSTRUCTIONS,
 }
 RARS_INSTRUCTIONS = {"b": "j"}  # RARS's own names for some of those above
 
@@ -205,7 +209,7 @@ _REPEATS = "Repeats the lines up to `.endr`"
 _CALL_FRAME = " ".join(name for name in ASSEMBLED_DIRECTIVES if name.startswith(".cfi_"))
 _FOR_TOOLS = ".type .file .loc .ident .attribute .hidden .protected .internal .extern .addrsig"
 _FOR_TOOLS += f" .addrsig_sym {_CALL_FRAME}"
-USELESS_DIRECTIVES = frozenset([*_FOR_TOOLS.split(), ".float", ".double"])  # not worth offering
+USELESS_DIRECTIVES = frozenset(_FOR_TOOLS.split())  # not worth offering
 
 _SHARED_DIRECTIVES = _directives(
     (".text", "", "What follows is code. A file starts in this section."),
@@ -220,7 +224,9 @@ _SHARED_DIRECTIVES = _directives(
     (".half .short .hword .2byte", _VALUES, "Stores each value in 2 bytes, the low one first."),
     (".word .long .int .4byte", _VALUES, "Stores each value in 4 bytes, the lowest first."),
     (".dword .quad .8byte", _VALUES, "Stores each value in 8 bytes, the lowest first."),
-    (".float .double", _VALUES, "Is for floating point, which this CPU does not have."),
+    (".float .single", _VALUES, "Stores each number as a single: 4 bytes, with about 7 digits."),
+    (".double", _VALUES, "Stores each number as a double: 8 bytes, with about 16 digits."),
+    (".insn", "format opcode, field, ...", "Makes an instruction from its fields, or its bits."),
     (".ascii", '"text"', "Stores the text, with no 0 byte to mark its end. `.string` adds one."),
     (".asciz .string", '"text"', _WITH_END),
     (".cp437", '"text"', "Stores the text in the screen's character codes, with no 0 byte."),
@@ -338,6 +344,15 @@ REGISTERS = {
     ),
 }
 
+
+def _float_register(name: str) -> RegisterMeaning:
+    role, text, saving = _register(name[1:])
+    text = text.replace("a value", "a float").replace("argument", "float argument")
+    return RegisterMeaning(f"float {role}", text, saving)
+
+
+FLOAT_REGISTERS = {name: _float_register(name) for name in isa.FLOAT_REGISTER_NAMES}
+
 _INTERRUPT_BITS = "Bit 3 is the software interrupt, bit 7 the timer and bit 11 the keyboard."
 
 # The others are there only because the standard asks for them.
@@ -361,7 +376,44 @@ CSRS = {
     **_halves("time", "Shows the {} 32 bits of the clock, which counts cycles since reset."),
     "mhartid": "Gives the number of this core. There is only one, so it is 0.",
 }
-UNUSED_CSR = "Is always 0 on this CPU."
+_UNUSED_CSR = "Is always 0 on this CPU."
+_IN_USER_MODE = {
+    "mret": " It enters the mode that MPP in `mstatus` names.",
+    "mstatus": " Bits 11 and 12, MPP, are the mode that `mret` enters: 0 is user and 3 machine. "
+    "Floating point is off while bits 13 and 14, FS, are 0.",
+}
+
+
+def of_instruction(mnemonic: str, machine: Description) -> str:
+    text = INSTRUCTIONS[mnemonic]
+    if mnemonic in ("ecall", "scall") and not machine.services:
+        return (
+            "Traps to your handler, with cause 8 from user mode and 11 from machine mode. "
+            "This machine serves nothing itself."
+        )
+    if machine.allows_misaligned:
+        text = re.sub(r" The address must be [^.]*\.", "", text)
+    return text + _IN_USER_MODE.get(mnemonic, "") * ("U" in machine.extensions)
+
+
+def csrs_worth_knowing(machine: Description) -> dict[str, str]:
+    texts = CSRS | extension_meanings.FLOAT_CSRS
+    if "U" in machine.extensions:
+        texts["mstatus"] += _IN_USER_MODE["mstatus"]
+        texts |= extension_meanings.USER_MODE_CSRS
+    if machine.has_serial_input:
+        texts = {name: text.replace("the keyboard", "the PLIC") for name, text in texts.items()}
+    return texts
+
+
+def of_csr(name: str, machine: Description) -> str:
+    """Of any that the assembler knows, by its usual name."""
+    if name in isa.CSRS or name in isa.FLOAT_CSRS:
+        return csrs_worth_knowing(machine).get(name, _UNUSED_CSR)
+    if name not in isa.USER_MODE_CSRS:
+        return "Belongs to a part of RISC-V that no machine here has, so using it faults."
+    text = extension_meanings.USER_MODE_CSRS.get(name, "Is there for start-up code that clears it.")
+    return text + " Only the machine `virt` has it." * ("U" not in machine.extensions)
 
 
 def first_sentence(text: str) -> str:

@@ -14,7 +14,9 @@ from assembler.syntax.source import Files, SourceFile
 from assembler.syntax.storage import Storage
 from host.language.statements import statements_by_row
 from vm.base.diagnostics import Location
-from vm.rom import Rom
+from vm.machines import machine_named
+from vm.machines.description import Description
+from vm.machines.tick32 import TICK32
 
 
 @cache
@@ -37,17 +39,22 @@ class Reading:
         held: Mapping[str, bytes],
         dialect: str | None = None,
         most_bytes: int = limits.IMAGE_BYTES,
+        *,
+        machine: Description | str = TICK32,
+        include: Sequence[str] = (),
     ) -> None:
         """Assemble `sources`. They can include only what is `held`, and the library."""
         storage = Storage(_library() | {Path(name): data for name, data in held.items()})
-        self.files = files = _EditorFiles(library=roms.LIBRARY, storage=storage)
-        self._analysis = found = analyze(sources, files, dialect=dialect, most_bytes=most_bytes)
+        self.files = files = _EditorFiles(include, roms.LIBRARY, storage)
+        self.description = machine_named(machine) if isinstance(machine, str) else machine
+        self._analysis = found = analyze(
+            sources, files, None, dialect, self.description, most_bytes
+        )
         self.diagnostics, self.rom, self.outputs = found.diagnostics, found.rom, found.outputs
         # A ROM names files from the main source's folder.
         self._shown = {name: file.shown for name, file in files.sources.items()}
         self.texts = {file.shown: file.text for file in files.sources.values()}
         self.source_files = {file.shown: file for file in files.sources.values()}
-        self.description = (self.rom or Rom).machine  # the class holds the default
         self._sources, self._dialect = sources, dialect
         self._statements: dict[str, dict[int, list[Line]]] = {}
 

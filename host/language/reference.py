@@ -1,12 +1,14 @@
 """Everything that can be looked up, as tables of a name and a sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
-from host.language import meanings, usage
+from assembler.encode.instructions import MNEMONICS
+from host.language import extension_meanings, meanings, usage
 from host.language.completion import completions
 from host.language.reading import Reading
 from vm import isa
 from vm.machines.description import Description
+from vm.memory_map import ABSENT
 
 _SERVICES = {
     "print integer": "Prints `a0` as a signed number.",
@@ -49,15 +51,20 @@ _DEVICES = {
     "SEED": "32 bits to make random numbers from.",
     "SERVICES": "Bit 0 keeps the services of `ecall` on when there is a handler.",
 }
+_SERIAL_DEVICES = {
+    "UART": "A serial port. A byte stored here is printed, and a load takes one that was typed.",
+    "PLIC": "Gathers the devices' interrupts into one. The UART is its source 10.",
+}
+_NOT_LISTED = (".aq", ".rl", ".aqrl", "64", "sret", ".vma")  # endings of what few would look up
 
 
 def tables(description: Description) -> dict[str, list[tuple[str, str]]]:
+    """A table that would be empty on this machine is left out."""
     register = description.service_register
-    return {
-        "Instructions": [
-            (f"{name} {usage.operand_lists(name)[0]}".strip(), text)
-            for name, text in meanings.INSTRUCTIONS.items()
-        ],
+    library = "machine.inc" if description.has_screen else f"{description.name}.inc"
+    devices = _DEVICES | (_SERIAL_DEVICES if description.has_serial_input else {})
+    found = {
+        "Instructions": _instructions("", description),
         "Services of ecall": [
             (f"{register} = {number}: {service.name}", _SERVICES[service.name])
             for number, service in description.services.items()
@@ -71,17 +78,42 @@ def tables(description: Description) -> dict[str, list[tuple[str, str]]]:
             (f"{name} (x{isa.REGISTERS[name]})", f"{text} {saving}")
             for name, (_, text, saving) in meanings.REGISTERS.items()
         ],
-        "CSRs": list(meanings.CSRS.items()),
-        "Devices, as machine.inc names them": [
+        "CSRs": list(meanings.csrs_worth_knowing(description).items()),
+        f"Devices, as {library} names them": [
             (f"{name} 0x{getattr(description.at, name):08x}", text)
-            for name, text in _DEVICES.items()
+            for name, text in devices.items()
+            if getattr(description.at, name) != ABSENT
         ],
-        "Other constants of machine.inc": list(_constants()),
+        f"Other constants of {library}": list(_constants(library, description, devices)),
+        "Floating point": _instructions("FD", description),
+        "Float registers": [
+            (f"{name} (f{isa.FLOAT_REGISTERS[name]})", f"{text} {saving}")
+            for name, (_, text, saving) in meanings.FLOAT_REGISTERS.items()
+        ],
+        "Rounding modes": list(extension_meanings.ROUNDING_MODES.items()),
+        "Atomic instructions": _instructions("A", description),
+        "Compressed instructions": _instructions("C", description),
     }
+    return {title: rows for title, rows in found.items() if rows}
 
 
-def _constants() -> Iterator[tuple[str, str]]:
-    reading = Reading(["main.s"], {"main.s": b'.include "machine.inc"'})
-    for found in completions(reading, "main.s", "li a0, "):
-        if found.kind == "constant" and found.label not in _DEVICES:
+def _instructions(letters: str, description: Description) -> list[tuple[str, str]]:
+    """Those of these extensions, or with none those of RV32IM."""
+    return [
+        (
+            f"{name} {usage.operand_lists(name)[0]}".strip(),
+            meanings.of_instruction(name, description),
+        )
+        for name in meanings.INSTRUCTIONS
+        if next(iter(MNEMONICS[name].values())).extensions[:1] in ([*letters] or [""])
+        and not name.endswith(_NOT_LISTED)
+    ]
+
+
+def _constants(
+    library: str, description: Description, listed: Container[str]
+) -> Iterator[tuple[str, str]]:
+    held = {"main.s": f'.include "{library}"'.encode()}
+    for found in completions(Reading(["main.s"], held, machine=description), "main.s", "li a0, "):
+        if found.kind == "constant" and found.label not in listed:
             yield found.label, f"`{found.detail}`"

@@ -18,11 +18,11 @@ _INPUTS = {
 }
 
 
-def build(*texts, include=(), defines=None):
+def build(*texts, include=(), defines=None, **options):
     """Our Assembly of one file for each text."""
     files = Files(include)
     sources = [files.add_text(text, f"{'abcd'[index]}.s") for index, text in enumerate(texts)]
-    return assemble_files(sources, files, defines or {})
+    return assemble_files(sources, files, defines or {}, **options)
 
 
 def contents(rom, name):
@@ -59,8 +59,8 @@ def _source_at(rom, address):
 def _gnu_sections(texts, sections, include):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        flags = ["-march=rv32im_zicsr_zifencei", "-mabi=ilp32", "-mno-relax"]
-        flags += [f"-I{path}" for path in include]
+        flags = ["-march=rv32imafd_zicsr_zifencei", "-mabi=ilp32", "-mno-relax"]
+        flags += ["-mpriv-spec=1.12", *(f"-I{path}" for path in include)]
         objects = [f"{index}.o" for index in range(len(texts))]
         for text, output in zip(texts, objects, strict=True):
             (folder / "in.s").write_text(text + "\n", encoding="utf-8")
@@ -77,7 +77,8 @@ def _gnu_sections(texts, sections, include):
             return {section.name: section.data() for section in loaded}
 
 
-def run_tool(folder, tool, *arguments):
+def run_tool(folder, tool, *arguments, status=0):
     command = [require(f"riscv64-unknown-elf-{tool}"), *arguments]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[:2000]
+    assert done.returncode == status, done.stderr[:2000]
+    return done.stdout + done.stderr

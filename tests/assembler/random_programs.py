@@ -2,9 +2,10 @@
 
 import random
 
-from assembler.encode.instructions import MNEMONICS
+from assembler.encode.instructions import BEYOND_BASE, MNEMONICS
 from vm import isa
 
+BASE_MNEMONICS = [name for name in MNEMONICS if name not in BEYOND_BASE]
 _BINARY = ["+", "-", "*", "|", "&", "^", "!", "==", "!=", "<>", "<", ">", "<=", ">=", "&&", "||"]
 _BRANCHES = ["beq a0, a1,", "bltu t0, s1,", "bgt a2, a3,", "bleu s2, t6,", "beqz a5,", "bgtz t1,"]
 _TEXT = [*"az 09#;,:/*'é", "\\n", "\\t", '\\"', "\\\\", "\\101", "\\0 ", "\\x7f "]
@@ -37,6 +38,12 @@ def operand(role, mnemonic, rng, labels=("start", "end", "variable", ".+8", "end
     register = rng.choice(list(isa.REGISTERS))
     if role in ("rd", "rs1", "rs2", "temp"):
         return register
+    if role.startswith("fr"):
+        return rng.choice(list(isa.FLOAT_REGISTERS))
+    if role == "rounding":
+        return rng.choice(list(isa.ROUNDING_MODES))
+    if role == "(rs1)":
+        return f"{rng.choice(['', '0'])}({register})"
     if role == "offset(rs1)":
         return f"{rng.choice([between(-2048, 2047), '', '%lo(variable)'])}({register})"
     if role in ("label", "variable"):
@@ -45,7 +52,7 @@ def operand(role, mnemonic, rng, labels=("start", "end", "variable", ".+8", "end
         return rng.choice([*isa.CSRS, "0x7c0"])
     if role in ("predecessors", "successors"):
         return rng.choice(["iorw", "rw", "w", "io", "r"])
-    if role == "shamt" or mnemonic.startswith("csr"):
+    if role == "shamt" or mnemonic.startswith(("csr", "fs")):
         return between(0, 31)
     if mnemonic in ("lui", "auipc"):
         return between(0, 0xFFFFF)
@@ -108,7 +115,7 @@ class _File:
 
     def instruction(self):
         rng = self.rng
-        mnemonic = rng.choice(list(MNEMONICS))
+        mnemonic = rng.choice(BASE_MNEMONICS)
         form = rng.choice(list(MNEMONICS[mnemonic].values()))
         operands = [operand(role, mnemonic, rng, self.code_labels) for role in form.operands]
         return f"{mnemonic} {', '.join(operands)}"

@@ -1,6 +1,7 @@
 """Our bytes equal those of GNU `as` and `ld --no-relax` at the same addresses."""
 
 import random
+import re
 
 import pytest
 
@@ -8,7 +9,7 @@ from assembler.encode.instructions import MNEMONICS
 from assembler.listing.disassembler import disassemble
 from host.base.programs import assemble
 from tests.assembler.gnu import assert_same_as_gnu, run_tool
-from tests.assembler.random_programs import operand, random_program
+from tests.assembler.random_programs import BASE_MNEMONICS, operand, random_program
 from vm import isa
 
 
@@ -39,6 +40,9 @@ def test_every_form_of_every_instruction(seed):
         f"{mnemonic} {', '.join(operand(role, mnemonic, rng) for role in form.operands)}"
         for mnemonic, forms in MNEMONICS.items()
         for form in forms.values()
+        if not mnemonic.startswith("c.")  # test_compressed.py has those
+        and not (mnemonic.startswith("fcvt.d") and "rounding" in form.operands)  # 2.40 takes none
+        and (mnemonic in BASE_MNEMONICS or seed < 4)
         for _ in range(1 + seed % 2 * 7)  # the long programs have far branches
     ]
     rng.shuffle(lines)
@@ -72,6 +76,24 @@ CASES = {
     '.ifc a,a; nop; .endif; .ifnes "a","b"; ret; .endif; .iflt -1; wfi; .endif\n.end\nbad',
     "sections": '.pushsection .extra, "ax"; f: ret; .popsection; beqz a0, f; .section .rodata\n'
     ".word c, l; .previous; nop; .bss; .space 3; .lcomm l, 4; .comm c, 8, 4",
+    "names like registers": "f1: lw a0, f1; flw f1, f1, t0; fa0: j fa0; .equ rtz, 4\n"
+    "fadd.s f1, fa0, f1, rtz; flw fa0, rtz(a0)",
+    "insn": """1: .insn r 0x33, 0, 0, a0, a1, a2; .insn r OP_FP, 7, 1, fa0, fa1, a2
+        .insn r MADD, 0, 1, fa0, fa1, fa2, fa3; .insn r4 CUSTOM_3, 7, 3, a0, a1, a2, t6
+        .insn i OP_IMM, 4, a0, a1, -5; .insn i LOAD_FP, 2, fa0, %lo(1b)(a1)
+        .insn i JALR, 0, ra, (a0); .insn s STORE, 2, a0, -4(sp)
+        .insn sb BRANCH, 1, a0, a1, 1b; .insn b 0x63, 0, a0, a1, 2f
+        .insn u LUI, a0, 0xfffff; .insn u AUIPC, a0, %pcrel_hi(1b); .insn uj JAL, ra, 1b
+        .insn j JAL, zero, 2f; .insn 0x13; .insn 4, 0xb; .insn 6, 0x1f; .insn 0x123456789abcde3f
+        .option rvc; .insn 1; .insn 2, 0x4515; .insn cr C2, 9, a0, t6; .insn ci C1, 2, t0, -32
+        .insn ciw C0, 0, a5, 0xa5; .insn css C2, 6, t1, 0x2b; .insn cl C0, 3, fa0, 0x16(s1)
+        .insn cs C0, 6, a0, 9(a1); .insn ca C1, 0x23, 2, s0, a5; .insn cb C1, 7, a0, 1b
+        .insn cj C1, 5, 2f; .option norvc; .space 1000; 2: nop""",
+    "opcode names": ".irp n, LOAD,LOAD_FP,CUSTOM_0,MISC_MEM,OP_IMM,AUIPC,OP_IMM_32,STORE,STORE_FP,"
+    "CUSTOM_1,AMO,OP,LUI,OP_32,MADD,MSUB,NMSUB,NMADD,OP_FP,CUSTOM_2,BRANCH,JALR,JAL,SYSTEM,CUSTOM_3\n"
+    ".insn u \\n, a0, 1\n.endr",
+    "floats": "nop; .data; .float 0, -0.0, 1, .5, 5., +1e3, 1E-3, 0f1.5, 3.4028235e38, 1e-45, inf\n"
+    ".single -inf, nan, NaN; .double 0.1, -2.5e-310, 1.7976931348623157e308, Infinity, nan, 0d2",
 }
 
 
@@ -97,16 +119,38 @@ def test_compiler_output(tmp_path, flags):
     assert_same_as_gnu((tmp_path / "c.s").read_text() + ".text; .globl __ashrdi3; __ashrdi3: ret")
 
 
+@pytest.mark.parametrize("flags", ["-O0", "-O2 -g -mcmodel=medany"])
+def test_compiler_output_with_every_extension(tmp_path, flags):
+    (tmp_path / "c.c").write_text("""
+        float f = 1.5f; double d[2] = {0.1}; int lock;
+        int main(int n) { int seen = 0; d[1] = __builtin_fabs(d[0]) * f / n + (unsigned)n;
+            __atomic_compare_exchange_n(&lock, &seen, 1, 0, 5, 5); __atomic_fetch_add(&lock, 2, 5);
+            return f > d[1] ? (int)-f : __builtin_isless(f, 2.5f); }""")
+    target = ["-march=rv32imafdc", "-mabi=ilp32d", *flags.split()]
+    run_tool(tmp_path, "gcc", "-S", *target, tmp_path / "c.c", "-o", tmp_path / "c.s")
+    text = (tmp_path / "c.s").read_text()
+    assert assemble(text).extensions == "ADF"
+    assert_same_as_gnu(re.sub(r"\.attribute arch.*", "", text))  # with C, GNU `as` compresses
+
+
+def test_every_csr_name():
+    assert_same_as_gnu(
+        "\n".join(f"csrr a0, {name}" for name in isa.STANDARD_CSRS.keys() - isa.USER_TRAP_CSRS)
+    )
+
+
 def test_disassembly_assembles_to_the_same_words():
     rng = random.Random(1)
     words = [
         entry.bits | rng.getrandbits(32) & rng.choice([-1, 0xF80, 0xF8000, 0]) & ~entry.mask
-        for entry in isa.BASE
+        for entry in isa.INSTRUCTIONS
         for _ in range(30)
     ]
     base = 0x80000000
     lines = [
-        disassemble(word, base + 4 * index, lambda target: f"start+({target - base})")
+        disassemble(
+            word, base + 4 * index, lambda target: f"start+({target - base})", extensions="ADF"
+        )
         for index, word in enumerate(words)
     ]
     data = assemble("\n".join(["start:", *lines])).segments[0].data

@@ -7,18 +7,20 @@ import pytest
 from assembler.listing.disassembler import disassemble, paired_address
 from assembler.listing.rom_source import disassembly
 from host.base.programs import assemble, load_rom
+from tests.assembler.gnu import run_tool
 from tests.tools import require
 from vm import isa
 from vm.machines.tick32 import TICK32
 
 RAM = TICK32.at.RAM
+OLDER_CSRS = ("sedeleg", "sideleg", *isa.USER_TRAP_CSRS)
 
 
-def random_words(seed, count):
+def random_words(seed, count, entries=isa.BASE):
     """Words near real instructions. Fields are often 0 or 1, as in pseudo-instructions."""
     generator = random.Random(seed)
     for _ in range(count):
-        word = generator.choice(isa.BASE).bits
+        word = generator.choice(entries).bits
         for shift, width in ((7, 5), (15, 5), (20, 5), (25, 7)):
             word |= generator.choice((0, 0, 1, generator.getrandbits(width))) << shift
         yield word
@@ -34,11 +36,14 @@ def text_of(rom):
         *("nop", "ret", "mret", "wfi", "ecall", "li a0, -5", "mv a0, sp", "not t0, t1"),
         *("neg t0, t1", "seqz a0, a1", "jr t0", "csrr a0, mcause", "csrsi mstatus, 8"),
         *("lui a0, 0xb8", "sw ra, -4(sp)", "srai a0, a1, 31", ".word 0xffffffff"),
+        *("fmv.s fa0, ft1", "fabs.d fa0, fa0", "fcvt.w.s a0, fa0, rtz", "frcsr a0", "fsrmi 1"),
+        *("fsd fs0, -8(sp)", "amoswap.w.aq a0, a1, (a2)", "c.lwsp ra, 12(sp)", "c.li a0, -1"),
     ],
 )
 def test_an_instruction_reads_as_it_is_usually_written(text):
-    word = int.from_bytes(assemble(text).segments[0].data[:4], "little")
-    assert disassemble(word, RAM) == text
+    rom = assemble(text)
+    word = int.from_bytes(rom.segments[0].data[:4], "little")
+    assert disassemble(word, RAM, extensions=rom.extensions) == text
 
 
 def test_a_target_is_a_label_if_there_is_one():
@@ -84,7 +89,42 @@ def test_random_words_agree_with_objdump(tmp_path):
     assert len(compared) > 50
 
 
+def test_floats_atomics_and_csr_names_agree_with_objdump(tmp_path):
+    generator = random.Random(3)
+    words = [*random_words(3, 2000, isa.ATOMICS + isa.FLOATS)]
+    words = [
+        word | generator.choice((0, 1, 3, 4, 7)) << 12 * (word & 0x40 > 0) & 0x7000
+        for word in words
+    ]
+    words += [number << 20 | 0x5B573 for number in range(4096)]
+    lines = "\n".join(f".insn {word}" for word in words)
+    (tmp_path / "in.s").write_text(f"{lines}\n")
+    run_tool(tmp_path, "as", "-march=rv32imafd", "-mpriv-spec=1.12", "in.s")
+    listed = run_tool(tmp_path, "objdump", "-d", "-M", "no-aliases", "a.out")
+    rows = re.findall(r"^ *\w+:\t\w+\s+([^#\n]*)", listed, re.MULTILINE)
+    for theirs, word in zip(rows, words, strict=True):
+        ours = disassemble(word, RAM, pseudo=False, extensions="ADFU")
+        ours, theirs = (re.findall(r"[-\w.]+", text) for text in (ours, theirs))
+        if theirs[0] == ".4byte" or "unknown" in theirs:  # 2.40 has no mode for what is exact
+            assert ours[0] == ".word" or ours[0].startswith("fcvt.d"), hex(word)
+        elif theirs[0] == "csrrc" and theirs[2].startswith("0x"):
+            assert ours[2] == f"0x{word >> 20:03x}" or ours[2] in OLDER_CSRS
+        else:
+            assert ours == theirs, hex(word)
+
+
+def test_a_plain_program_is_listed_without_the_extensions():
+    text = text_of(assemble("_start: .word 0x00259553, 0x45154515\ncsrr a0, 3\ncsrw 0x3b0, a0"))
+    assert [row.partition("#")[0].strip() for row in text.splitlines()[-4:]] == [
+        *(".word 0x00259553", ".word 0x45154515", "csrr a0, 0x003", "csrw 0x3b0, a0")
+    ]
+
+
 PROGRAMS = {
+    "every extension": "c.nop\nfld fa0, 8(sp)\nlr.w a0, (a0)\n"
+    + "\n".join(f".half {half}" for half in random.Random(4).choices(range(65536), k=3000)),
+    "compressed": "main: c.li a0, 1\n1: la a1, x\nc.bnez a0, 1b\nc.jr ra\n.data\nx: .double 1",
+    "a label like a CSR": "csrsi frm, 1\nfrm: csrs 2, a0",
     "random words": "\n".join(f".word {word}" for word in random_words(2, 3000)),
     "main and its stub": "main: li a0, 0\nret\n.bss\nbuffer: .space 1000000",
     "late entry": "helper: ret\n_start: call helper",
@@ -115,11 +155,12 @@ def test_snake_comes_back_the_same_and_reads_well():
     assert re.search(r"jalr .* = read_input\n", text)
 
 
-def test_another_linkers_program_keeps_its_addresses(tmp_path):
+@pytest.mark.parametrize("march", ["rv32im", "rv32imac"])
+def test_another_linkers_program_keeps_its_addresses(tmp_path, march):
     (tmp_path / "p.s").write_text(
         ".globl _start\n_start: la a0, x\n1: j 1b\n.section .rodata\n.byte 1\n.data\nx: .word x\n"
     )
-    command = [require("riscv64-unknown-elf-gcc"), "-march=rv32im", "-mabi=ilp32", "-nostdlib"]
+    command = [require("riscv64-unknown-elf-gcc"), f"-march={march}", "-mabi=ilp32", "-nostdlib"]
     subprocess.run([*command, f"-Wl,-n,-Ttext={RAM:#x}", "p.s"], cwd=tmp_path, check=True)
     rom = load_rom(tmp_path / "a.out")
     image = assemble(text_of(rom)).segments[0].data

@@ -47,7 +47,7 @@ def test_independent_errors_come_together_in_order():
         ("li a0, –1", "en dash"),
         ('.string "open', "never ends"),
         ("csrw utvec, a0", "`mtvec`"),
-        ("fadd.s f0, f1, f2", "floating point"),
+        ("fadd.q f0, f1, f2", "128 bits"),
         ("nop ; do nothing", "a comment starts with `#`"),
         (".bss\n.word 1", "only reserve space"),
         (".equ a, b\n.equ b, a\n.word a", "in terms of itself"),

@@ -20,7 +20,9 @@ MEMORY += ["a1(sp)", "[sp, 4]", "[above]", "[LARGE]", "sp+5000", "(LARGE)", "0(L
 NAMES = "lw lbu sw sb add addi sub and xori sltiu slli srl mul rem li la mv lui auipc neg beq bgtu"
 NAMES += " beqz j jal jr jalr call tail ret ecall csrw csrwi csrr csrs csrrs csrrwi"
 NAMES += " mov subi muli beqi push pop inc clr"
-PLACEHOLDER = re.compile(r"\b(rd|rs\d?|imm|shamt|label|offset|variable|temp|csr|value|name|NAME)\b")
+PLACEHOLDER = re.compile(
+    r"\b(f?rd|f?rs\d?|imm|shamt|label|offset|variable|temp|csr|value|name|NAME)\b"
+)
 STEPS = re.compile(r"`[^`]+`(?:, then `[^`]+`)*")
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from assembler.encode.instructions import MNEMONICS
+from tests.assembler.random_programs import BASE_MNEMONICS
 from tick32 import AssemblyError, Machine, assemble, load_rom
 
 MISTAKES = sorted((Path(__file__).parent / "mistakes").glob("*.s"))
@@ -76,8 +77,8 @@ def test_an_error_in_an_included_macro_shows_the_whole_chain(tmp_path):
         ("beq a0 5 main", "`li t0, 5`, then `beq a0, t0, main`"),
         ("csrrw zero, utvec, t0", "`mtvec`"),
         ("uret", "`mret`"),
-        ("fadd.s f0 f1 f2", "needs floating point"),
-        ("mv a0 fa0", "floating-point register"),
+        ("fadd f0 f1 f2", "`fadd.s`"),
+        ("mv a0 fa0", "`fcvt.w.s a0, fa0`"),
         ("ld a0 0(sp)", "RV64"),
     ],
 )
@@ -104,9 +105,10 @@ def test_a_load_builds_its_address_in_its_destination_if_that_is_safe(line, advi
 @pytest.mark.parametrize("dialect", ["gnu", "rars"])
 def test_any_operands_give_a_rom_or_a_report(dialect):
     rng = random.Random(4)
-    names = [*MNEMONICS, "mov", "subi", "push", "b", "beqi", ".equ", "main"]
+    names = [*MNEMONICS, *BASE_MNEMONICS, "mov", "subi", "push", "b", "beqi", ".equ", "main"]
     pieces = (
         "a0 a0 $t1 sp , , , , 5 0 -1 5000 main N mie 4(sp) 5000(a0) ( ) [ ] + : % #4 ; 'a' \"a\""
+        " fa0 fa0 , 1.5 rtz"
     )
     refused = 0
     for _ in range(800):

@@ -18,6 +18,7 @@ _VALUES = r"""
 0 1 2 3 -1 4096 0x80000000 0x7fffffffffffffff -0x8000000000000000 x y main _start . 1f 1b
 a0 sp 0(sp) x(a0) %hi(x) %lo(y)(a0) %pcrel_hi(x) %pcrel_lo(1b) %pcrel_lo(1b+4) x-y .-x .+8 x*2
 "" "a" "ax" "\0" 'a' @nobits .text .bss .debug_x mstatus m \x \@ x=1 x:vararg
+fa0 1.5 rtz (a0) r OP cb
 """
 VALUES = _VALUES.split()
 DEBRIS = [*"\"'\\()%,:;=@$.-<é²٣“\0\ud800\n", "/*", "\\()", "0x", "09", ""]

@@ -2,5 +2,5 @@ main:
     csrw satp, zero
     ret
 
-# error on line 2: no CSR called `satp`
-# help: only machine mode
+# warning on line 2: no CSR called `satp`
+# help: `--machine virt`

@@ -1,5 +1,7 @@
 """RARS sources, against the GNU source that means the same and by running them."""
 
+import struct
+
 import pytest
 
 from assembler import driver
@@ -36,6 +38,10 @@ def run(rom, **options):
         (".eqv N, -4|.eqv R t2|.eqv M N|lw R M(R)|addi R R N", "lw t2,-4(t2); addi t2,t2,-4"),
         (".eqv CLEAR add t2, zero, zero|CLEAR", "add t2,zero,zero"),
         ("csrw t0 mtvec|csrs t0, 0x304|csrc mie t1", "csrw mtvec,t0; csrs mie,t0; csrc mie,t1"),
+        ("fadd.s f0 f1 f2 rtz|amoadd.w t0 t1 (t2)", "fadd.s f0,f1,f2,rtz; amoadd.w t0,t1,(t2)"),
+        ("flw f1 (t2)|fsd f1, (sp)|fld f1 -8", "flw f1,0(t2); fsd f1,0(sp); fld f1,-8(zero)"),
+        ("flw f1 0x10000800 t3", "lui t3,0x10001; flw f1,-2048(t3)"),
+        ("x: fsw f1 x t3|csrw t0 fcsr", "x: fsw f1,x,t3; fscsr t0"),
         ("lw t0 0xFFFF0004", "lui t0,0xFFFF0; lw t0,4(t0)"),
         ("sb t0 0x10000800 t1", "lui t1,0x10001; sb t0,-2048(t1)"),
         ("lw t0 -100|sw t0 8", "lw t0,-100(zero); sw t0,8(zero)"),
@@ -151,10 +157,11 @@ def test_warnings(source, words):
         ("csrw t0 uepc", "`mepc`"),
         ("csrrsi zero 0 1", "`mstatus`"),
         ("uret", "`mret`"),
-        ("fadd.s f0 f1 f2", "floating point"),
-        (".data|.float 1.5", "floating point"),
+        ("flw f0 0xFFFF0000", "`li t0, 0xFFFF0000`"),
+        (".data|.word 1.5", "use `.float`"),
+        (".data|.float 1.5:", "value:count"),
         ("ld t0 0(sp)", "RV64"),
-        ("c.addi t0 1", "compressed"),
+        ("c.addi t0 100", "-32 to 31"),
         (".data 0xFFFF0000", "cannot choose its address"),
         (".data|.word 10-1", "two values"),
         (".data|total .word 4", "`total:`"),
@@ -240,3 +247,11 @@ def test_main_is_first_in_any_section_of_code():
     assert warnings == []
     assemble(f"nop\n{source}", dialect="rars", on_warning=warnings.append)
     assert "not at `main`" in str(*warnings)
+
+
+def test_floats_align_themselves_repeat_and_go_on():
+    rom = rars(
+        ".eqv PI 3.5|.data|.byte 1|f: .float 1 -2e-1, PI:2|0.5|d: .double -1:2 9:0|.text|nop"
+    )
+    assert section(rom, ".data") == struct.pack("<i5f2d", 1, 1, -0.2, 3.5, 3.5, 0.5, -1, -1)
+    assert rom.symbols["d"] - rom.symbols["f"] == 20

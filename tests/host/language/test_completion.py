@@ -3,7 +3,9 @@ import time
 import pytest
 
 from host.language.completion import Completion, completions
+from host.language.reference import tables
 from tests.host.language.sources import read, snake
+from vm.machines.virt import VIRT
 
 PROGRAM = """
 .equ SIZE, 12           # How many. Not more.
@@ -22,8 +24,8 @@ HEAD = {"instruction", "directive", "macro"}
 SYMBOLS = {"label", "constant"}
 
 
-def offered(before, text=PROGRAM, name="main.s"):
-    found = completions(read(text, name), name, before)
+def offered(before, text=PROGRAM, name="main.s", **options):
+    found = completions(read(text, name, **options), name, before)
     assert len({each[:2] for each in found}) == len(found)
     return {each.label: each for each in found}
 
@@ -58,6 +60,33 @@ def test_details():
     assert (heads["addi"].detail, heads["bump"].detail) == ("rd, rs1, imm", "r")
     assert heads["addi"].info == "Adds the number `imm` to `rs1`, and puts the sum in `rd`."
     assert offered("mv ")["sp"].detail == "x2: stack pointer"
+
+
+@pytest.mark.parametrize(
+    ("before", "fitting"),
+    [
+        ("add ", {"a0"}),
+        ("fadd.s fa0, ", {"fa0"}),
+        ("feq.d ", {"a0"}),
+        ("fadd.s fa0, fa0, fa0, ", {"rtz"}),
+        ("flw fa0, 4(", {"a0"}),
+        ("amoadd.w a0, a0, (", {"a0"}),
+        ("csrr a0, ", {"fcsr"}),
+    ],
+)
+def test_the_right_kind_of_register(before, fitting):
+    assert {"a0", "fa0", "rtz", "fcsr", "pmpaddr0"} & offered(before).keys() == fitting
+
+
+def test_virt_has_its_own_csrs_and_devices():
+    assert "pmpaddr0" in offered("csrw ", machine="virt")
+    names = offered("li a0, ", '.include "virt.inc"', machine="virt").keys()
+    assert names & {"UART", "PLIC_CLAIM", "MIE_TIMER", "SCREEN", "MIE_KEYBOARD", "KEY_DATA"} == {
+        *("UART", "PLIC_CLAIM", "MIE_TIMER")
+    }
+    text = str(tables(VIRT))
+    assert "PLIC 0x0c000000" in text
+    assert not any(word in text for word in ("Services", "KEY_", "SCREEN", "keyboard"))
 
 
 def test_a_wrong_program_still_has_its_names():

@@ -8,9 +8,9 @@ from vm.machine import Machine
 from vm.machines.tick32 import TICK32
 
 
-def told(text, name="main.s", steps=None):
+def told(text, name="main.s", steps=None, **options):
     """All of a hover's words. With `steps`, a machine has run that far."""
-    place, machine = pointed(text, name), None
+    place, machine = pointed(text, name, **options), None
     if steps is not None:
         machine = Machine(place[0].rom)
         for _ in range(steps):
@@ -82,6 +82,22 @@ def test_ecall_lists_the_services():
         (".word -‸1", "Decimal -1,"),
         ("li a0, 5-‸1", "Decimal 1,"),
         ("li a0, ‸0xFFFFFFFE", "signed word it is -2"),
+        ("‸fadd.d fa0, fa0, fa1", "Adds the doubles"),
+        ("‸fdiv.s fa0, fa0, fa1", "It takes 15 cycles."),
+        ("‸fgt.s a0, fa0, fa1", "writes as `flt.s`"),
+        ("‸amoadd.w.aq a0, a1, (a2)", "does.\nIt takes 4 cycles."),
+        ("‸c.lw a0, (a1)", "a0` to `a5`.\nIt takes 2 cycles."),
+        ("fneg.s fa0, ‸f9", "fs1 (f9): float saved"),
+        ("f1: lw a0, ‸f1\nfneg.s f1, f1", "A label"),
+        ("f1: lw a0, f1\nfneg.s ‸f1, f1", "ft1 (f1)"),
+        ("fcvt.w.s a0, fa0, ‸rtz", "towards zero"),
+        ("csrr a0, ‸fflags", "division by zero (DZ)"),
+        ("csrw ‸pmpaddr5, a0", "`pmpcfg1` says what it allows. Only the machine `virt` has it."),
+        ("csrr a0, ‸sepc", "faults"),
+        (
+            ".float 2, -1e‸-1",
+            "-1e-1\nThe nearest single is -0.10000000149. Its bits are `0xbdcccccd`",
+        ),
     ],
 )
 def test_says(text, wanted):
@@ -113,6 +129,9 @@ def test_rars(text, wanted):
         "add a0‸, a0, a0",
         "j ‸nowhere",
         "la a0, ‸time",
+        "la a0, ‸f1",
+        "j ‸rtz",
+        ".float ‸1.2.3",
         "li a0, ‸09",
         "‸b .",
         ".macro m time\nli a0, \\‸time\n.endm",
@@ -130,6 +149,20 @@ def test_present_values():
     assert "now `0x00000009`" in told(store, steps=3)
     assert "now" not in told("‸x: nop", steps=0)
     assert "now" not in told("nop\n.data\n‸x:", steps=0)
+
+
+def test_virt_has_no_services_and_no_keyboard():
+    text = told("‸ecall", machine="virt")
+    assert "cause 8 from user mode" in text
+    assert "a7" not in text
+    assert "bit 11 the PLIC" in told("csrr a0, ‸mie", machine="virt")
+    assert "multiple of 4" not in told("‸lw a0, (a0)", machine="virt")
+
+
+def test_a_compressed_instruction_has_two_bytes():
+    found = hover(*pointed("‸c.li a0, 5\nnop"))
+    assert [row[1:] for row in found.made] == [("4515", "c.li a0, 5", "1")]
+    assert found.fields[0] == ("funct3", "010")
 
 
 def test_a_library_routine_has_its_comment():

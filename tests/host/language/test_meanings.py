@@ -17,6 +17,7 @@ from vm.machine import Machine
 from vm.machines.tick32 import TICK32
 
 OPERANDS = {"rd", "rs", "rs1", "rs2", "imm", "shamt", "offset", "label", "csr", "temp"}
+OPERANDS |= {"frd", "frs", "frs1", "frs2", "frs3"}
 
 
 def test_every_instruction_has_a_meaning():
@@ -32,6 +33,7 @@ def test_every_directive_has_a_meaning():
 
 def test_every_register_has_a_meaning():
     assert set(meanings.REGISTERS) == set(isa.REGISTER_NAMES)
+    assert set(meanings.FLOAT_REGISTERS) == set(isa.FLOAT_REGISTER_NAMES)
 
 
 def test_every_csr_without_a_meaning_is_always_zero():
@@ -48,8 +50,26 @@ def test_every_csr_without_a_meaning_is_always_zero():
 
 @pytest.mark.parametrize("mnemonic", MNEMONICS)
 def test_a_meaning_names_the_operands_of_the_usual_form(mnemonic):
-    named = set(re.findall(r"`(\w+)`", meanings.INSTRUCTIONS[mnemonic])) & OPERANDS
-    assert named == set(re.findall(r"\w+", usage.operand_lists(mnemonic)[0]))
+    text = meanings.INSTRUCTIONS[mnemonic]
+    code = r"`([^`]+)`" if mnemonic.startswith("c.") else r"`(\w+)`"  # those quote a whole line
+    named = set(re.findall(r"\w+", " ".join(re.findall(code, text)))) & OPERANDS
+    assert named == set(re.findall(r"\w+", usage.operand_lists(mnemonic)[0])) - {"sp"}
+
+
+@pytest.mark.parametrize("row", isa.COMPRESSED, ids=lambda row: row.mnemonic)
+def test_a_compressed_instruction_is_what_its_meaning_says(row):
+    name, text = row.mnemonic, meanings.INSTRUCTIONS[row.mnemonic]
+    limits = re.search(r"from (-?\d+) to (\d+)", text)
+    for number in limits.groups() if limits else ["0"]:
+        values = {"rd": "a0", "frd": "fa0", "rs1": "a2", "label": ".+8"}
+        values |= dict.fromkeys(("imm", "shamt", "offset"), number)
+        values |= {"rs": "a1", "rs2": "a1", "frs": "fa1", "frs2": "fa1"}
+        lines = f"{name} {usage.operand_lists(name)[0]}\n{text.split('`')[1]}"
+        lines = re.sub(r"\w+", lambda word, values=values: values.get(word[0], word[0]), lines)
+        data = read(lines).rom.segments[0].data
+        short, full = (int.from_bytes(data[a:b], "little") for a, b in ((0, 2), (2, 6)))
+        # `mv` adds the number 0, and `c.mv` the register that holds it.
+        assert isa.expand(short) == (full if name != "c.mv" else 0x00B00533)
 
 
 @pytest.mark.parametrize("mnemonic", usage.PAIRS)

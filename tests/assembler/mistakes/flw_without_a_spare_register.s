@@ -1,0 +1,6 @@
+main:
+    flw fa0, main
+    ret
+
+# error on line 2: needs a spare register
+# fix: flw fa0, main, t0

@@ -1,0 +1,6 @@
+main:
+    .word 1.5
+    ret
+
+# error on line 2: is not a whole number
+# help: use `.float`
