@@ -13,14 +13,15 @@ from vm.base.diagnostics import Diagnostic
 from vm.base.errors import OptionError, RomError
 from vm.base.units import MIB, NEVER
 from vm.console import KEPT_OUTPUT, Input, Output
-from vm.core import bus, printing, traps
+from vm.core import bus, pmp, printing, traps
 from vm.core import state as stops
-from vm.core.devices import console, timer, video
+from vm.core.devices import console, timer, uart, video
+from vm.core.floats.numbers import BOX
 from vm.core.ram import PAGE_SIZE
 from vm.engine import Engine
 from vm.events import Event
 from vm.font import default_font
-from vm.isa import ALIGNMENT, REGISTERS
+from vm.isa import REGISTERS
 from vm.memory import Image, Memory, byte_in, changed_pages
 from vm.memory_map import MAX_RAM_SIZE
 from vm.rom import Rom
@@ -93,7 +94,9 @@ class Snapshot(NamedTuple):
         """What a load would have given."""
         at = self.rom.machine.at
         if not 0 <= address - at.RAM <= self.ram_size - size:
-            return bus.peek(at, stops.State.from_buffer_copy(self.state), address, size)
+            return bus.peek(
+                self.rom.hardware, stops.State.from_buffer_copy(self.state), address, size
+            )
         return sum(byte_in(self.image, address - at.RAM + n) << 8 * n for n in range(size))
 
     def bytes_beyond(self, earlier: "Snapshot") -> int:
@@ -116,9 +119,9 @@ class Board:
     ) -> None:
         """Once it has passed `limits`, every run ends with a fault."""
         self.explainer, self._limits = explainer, limits
-        self.rom, self.at = rom, rom.machine.at
+        self.rom, self.at, self.hardware = rom, rom.machine.at, rom.hardware
         self.asked_ram_size = ram_size
-        self.memory = Memory(self.at, _ram_size_for(rom, ram_size))
+        self.memory = Memory(self.hardware, _ram_size_for(rom, ram_size))
         self._engine = Engine(rom.machine, self.memory)
         for segment in rom.segments:
             self.memory.write(segment.address, segment.data)
@@ -126,11 +129,12 @@ class Board:
         state.pc = rom.entry
         state.x[REGISTERS["sp"]] = self.memory.end
         state.seed = seed
-        state.services = rom.services
-        state.allow_misaligned = allow_misaligned
+        state.services = rom.services and bool(rom.machine.services)
+        state.allow_misaligned = allow_misaligned or rom.machine.allows_misaligned
+        _reset_extensions(state, rom)
         video.reset(state, default_font())
 
-        self.schedule = Schedule(events)
+        self.schedule = Schedule(events, self.hardware.has_serial_input)
         self.input = Input()
         self.output = Output()
         self.services = services.ServiceState(heap_end=(rom.end + 15) // 16 * 16, random=seed)
@@ -151,6 +155,11 @@ class Board:
     def touched(self) -> bool:
         """Whether the program has used the screen or the keyboard."""
         return bool(self.state.touched)
+
+    @property
+    def listens(self) -> bool:
+        """Whether the program has shown that it wants input from the UART."""
+        return bool(self.state.uart_listens)
 
     @property
     def stuck(self) -> bool:
@@ -222,6 +231,12 @@ class Board:
         self.has_ended |= stop.reason in ("exit", "fault") and not self.is_spent
         return stop
 
+    def deliver_input(self) -> None:
+        """The events that are due, and the UART's next byte."""
+        self.schedule.deliver_due(self.state)
+        if self.hardware.has_serial_input:
+            uart.show(self.state, self.schedule.typed[:1] or self.input.next_byte)
+
     def print(self, descriptor: int, data: bytes) -> None:
         self.output.write(data)
         self._unsent.append((descriptor, data))
@@ -241,7 +256,7 @@ class Board:
         size = next(width for width in (4, 2, 1) if address % width == len(data) % width == 0)
         for start in range(0, len(data), size):
             value = int.from_bytes(data[start : start + size], "little")
-            if not bus.store(self.at, self.state, address + start, size, value):
+            if not bus.store(self.hardware, self.state, address + start, size, value):
                 raise OptionError(f"the device at 0x{address + start:08x} does not take {value}")
             self._collect_output()
         self._tell_listeners()
@@ -264,6 +279,8 @@ class Board:
         same_program = saved.rom is self.rom or saved.rom.identity == self.rom.identity
         if not same_program or saved.ram_size != self.memory.size:
             raise OptionError("this snapshot is of a machine with another ROM or size of RAM")
+        if saved.rom.hardware != self.hardware:
+            raise OptionError("this snapshot is of another kind of machine, or of another CPU")
         self.memory.state_bytes[:] = saved.state
         self.memory.restore(saved.image)
         self.schedule = saved.schedule.copy()
@@ -286,7 +303,7 @@ class Board:
         state = self.state
         if state.exited:
             return Stop("exit", state.exit_code)
-        self.schedule.deliver_due(state)
+        self.deliver_input()
         if state.clock >= bound:
             self.last_bound = (bound, state.clock)
             return Stop("time")
@@ -295,6 +312,8 @@ class Board:
 
         state.bound = min(bound, self.schedule.next_cycle)
         self._run_core(is_compiled, busy_bound)
+        if state.uart_took_byte:
+            self._drop_serial_byte()
         self._collect_output()
         if state.stop == stops.SERVICE:
             try:
@@ -307,7 +326,7 @@ class Board:
                 return self._explained("fault", self.explainer.report_fault)
 
         if not state.exited:  # so that a moment looks the same whatever stopped the run at it
-            self.schedule.deliver_due(state)
+            self.deliver_input()
         if state.stop in (stops.BREAKPOINT, stops.RETURNED):
             return Stop("breakpoint")
         if state.stop == stops.FAULTED:
@@ -329,6 +348,12 @@ class Board:
         compiled.has_time_to_spare = self.has_time_to_spare
         self.service_calls += compiled.run(observation, calls, passes_handler)
 
+    def _drop_serial_byte(self) -> None:
+        if self.schedule.typed:
+            self.schedule.typed = self.schedule.typed[1:]
+        else:
+            self.input = self.input.after(1)
+
     def _explained(self, reason: Reason, report: Callable[["Board"], Diagnostics]) -> Stop:
         self.diagnostics = report(self)
         return Stop(reason, message="\n".join(map(str, self.diagnostics)))
@@ -349,11 +374,25 @@ class Board:
     def _peek_byte(self, address: int) -> int:
         if self.memory.contains(address):
             return self.memory.read(address, 1)[0]
-        byte = bus.peek(self.at, self.state, address, 1)
-        word = bus.peek(self.at, self.state, address & ~3, 4)
+        byte = bus.peek(self.hardware, self.state, address, 1)
+        word = bus.peek(self.hardware, self.state, address & ~3, 4)
         if byte == word == bus.REFUSED:
             raise OptionError(f"there is no memory or device at 0x{address:08x}")
         return word >> 8 * (address & 3) & 0xFF if byte == bus.REFUSED else byte
+
+
+def _reset_extensions(state: stops.State, rom: Rom) -> None:
+    hardware = rom.hardware
+    if hardware.has_floats and rom.services:
+        state.float_state = stops.FLOATS_INITIAL
+    if hardware.has_floats and not hardware.has_doubles:
+        state.f[:] = [BOX] * len(state.f)  # so that each holds 0.0, as a register of 32 bits would
+    if hardware.has_user_mode:
+        state.was_user = 1
+        pmp.cut_into_zones(state)
+    if hardware.has_semihosting:
+        tohost = rom.symbols.get("tohost", 0)
+        state.tohost = tohost if rom.machine.at.RAM <= tohost < rom.end and not tohost % 4 else 0
 
 
 def _ram_size_for(rom: Rom, asked: int | None) -> int:
@@ -365,9 +404,9 @@ def _ram_size_for(rom: Rom, asked: int | None) -> int:
         raise OptionError(f"RAM must be from 1 byte to {MAX_RAM_SIZE // MIB} MiB, not {size} bytes")
     if any(segment.address < start for segment in rom.segments) or rom.end > start + MAX_RAM_SIZE:
         raise RomError(f"{rom.name} does not fit in the {MAX_RAM_SIZE // MIB} MiB at 0x{start:08x}")
-    if rom.entry % ALIGNMENT:
+    if rom.entry % (alignment := rom.hardware.alignment):
         raise RomError(
-            f"the entry of {rom.name}, 0x{rom.entry:08x}, is not a multiple of {ALIGNMENT}. If "
+            f"the entry of {rom.name}, 0x{rom.entry:08x}, is not a multiple of {alignment}. If "
             "data comes before the code, put `.data` before the data and `.text` before the code"
         )
     if rom.end - start > size:

@@ -13,6 +13,7 @@ MISALIGNED_STORE = 6
 STORE_FAULT = 7
 USER_CALL = 8
 ENVIRONMENT_CALL = 11
+OUT_OF_SCOPE = 24  # no handler gets this: `mret` was to enter supervisor mode, or to use paging
 INTERRUPT = 0x80000000
 SOFTWARE_INTERRUPT = INTERRUPT | 3
 TIMER_INTERRUPT = INTERRUPT | 7

@@ -41,6 +41,10 @@ class Input(NamedTuple):
     position: int = 0
     closed: bool = False
 
+    @property
+    def next_byte(self) -> bytes:
+        return self.data[self.position : self.position + 1]
+
     def extended(self, more: bytes) -> "Input":
         return Input(self.data[self.position :] + more, 0, self.closed)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from vm.base.errors import OptionError
 from vm.core import loop
-from vm.machines.description import Description
+from vm.machines.description import Description, hardware_of
 from vm.machines.tick32 import TICK32
 from vm.memory import Memory
 
@@ -71,7 +71,8 @@ class Engine:
         memory, state = self._memory, self._memory.state
         state.busy_bound = min(busy_bound, state.clock - state.idle_cycles + _UNCOMPILED_SLICE)
         before = state.instructions
-        loop.run(memory.at, state, memory.ram, observation.observer if observation else None, None)
+        observer = observation.observer if observation else None
+        loop.run(memory.hardware, state, memory.ram, observer, None)
         _uncompiled_steps += max(1, state.instructions - before)
 
     def compiled(self, busy_bound: int) -> "CompiledMachine":
@@ -88,9 +89,8 @@ def prepare(observed: bool = False, memory: Memory | None = None) -> None:
         from vm.wasm.running import compiled_core
 
         _prepared.add(observed)
-        compiled_core(
-            *((memory.at, memory.size) if memory else (TICK32.at, TICK32.ram_size)), observed
-        )
+        usual = (hardware_of(TICK32), TICK32.ram_size)
+        compiled_core(*((memory.hardware, memory.size) if memory else usual), observed)
 
 
 def _has_host() -> bool:

@@ -27,10 +27,10 @@ def capacity_for(ram_size: int) -> int:
 
 
 @lru_cache(maxsize=16)
-def parts_of(ram_size: int) -> dict[str, Part]:
+def parts_of(ram_size: int, slot_bits: int) -> dict[str, Part]:
     """RAM comes last, so all else is at the same place for every size up to the capacity."""
     capacity = capacity_for(ram_size)
-    slots = capacity // 4 + 1  # one more, for running off the end
+    slots = (capacity >> slot_bits) + 1  # one more, for running off the end
     types: dict[str, Any] = {
         "state": State,
         "ram_size": ctypes.c_uint32,

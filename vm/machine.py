@@ -7,13 +7,13 @@ from typing import Literal
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES, NEVER
 from vm.board import Board, ServiceLimits, Snapshot, Stop
-from vm.causes import NUMBER, SOURCES
+from vm.causes import NUMBER
 from vm.console import Input
 from vm.core.devices import video
 from vm.events import LAST_CYCLE, Action, Event, KeyScript, key_code
 from vm.explain import faults
-from vm.isa import ALIGNMENT, REGISTERS, WORD
-from vm.registers import Csrs, Registers, to_word
+from vm.isa import REGISTERS, WORD
+from vm.registers import Csrs, Floats, Registers, to_word
 from vm.rom import Rom
 from vm.screen import Screen
 
@@ -61,8 +61,10 @@ class Machine:
         )
         self._state = self.board.state
         self._script_end = script.end
-        self.regs = Registers(self._state)
-        self.csrs = Csrs(self._state)
+        self.regs = Registers(rom.hardware, self._state)
+        self.csrs = Csrs(rom.hardware, self._state)
+        self.singles = Floats(rom.hardware, self._state, is_double=False)
+        self.doubles = Floats(rom.hardware, self._state, is_double=True)
         for name, value in {**script.settings, **(settings or {})}.items():
             self._apply_setting(name, value)
         given_input = script.input if stdin is None else stdin
@@ -88,6 +90,7 @@ class Machine:
     def feed(self, data: bytes | str) -> None:
         """Give the console more input."""
         self.board.input = self.board.input.extended(_to_bytes(data))
+        self.board.deliver_input()
 
     def close_input(self) -> None:
         """From now on, reading past what was fed gives the end of input."""
@@ -144,9 +147,9 @@ class Machine:
             raise OptionError(f"a call takes at most {_ARGUMENT_REGISTERS} arguments")
         values = [self._address(argument) for argument in arguments]
         entry = self._address(routine)
-        if entry % ALIGNMENT:
+        if entry % (alignment := self.rom.hardware.alignment):
             raise OptionError(
-                f"no routine can start at 0x{entry:08x}: not a multiple of {ALIGNMENT}"
+                f"no routine can start at 0x{entry:08x}: not a multiple of {alignment}"
             )
         bound = self._bound_after(seconds)
 
@@ -202,12 +205,16 @@ class Machine:
     @property
     def interrupts(self) -> dict[str, int]:
         """How many of each have been taken."""
-        taken = self._state.interrupts
-        return {SOURCES[cause].name: taken[cause & NUMBER] for cause in sorted(SOURCES)}
+        taken, sources = self._state.interrupts, self.rom.machine.sources
+        return {sources[cause].name: taken[cause & NUMBER] for cause in sorted(sources)}
 
     @property
     def pc(self) -> int:
         return self._state.pc
+
+    @property
+    def mode(self) -> Literal["machine", "user"]:
+        return "user" if self._state.is_user else "machine"
 
     @property
     def seed(self) -> int:
@@ -253,7 +260,7 @@ class Machine:
     def _schedule(self, action: Action, key: str | int, at: int | None) -> None:
         cycle = self.cycles if at is None else _to_cycles(at, "at")
         self.board.schedule.add(Event(cycle, action, key_code(key)))
-        self.board.schedule.deliver_due(self._state)
+        self.board.deliver_input()
 
     def _bound_after(self, seconds: float) -> int:
         if not isinstance(seconds, Real) or not 0 <= seconds <= LAST_CYCLE / CLOCK_HZ:

@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vm.base.units import MIB
+from vm.core import ops
 from vm.core.ram import DIRTY, HAS_CODE, PAGE_SIZE, Ram
 from vm.core.state import State
-from vm.isa import ALIGNMENT, WORD, Op, decode, may_use_csr
+from vm.isa import WORD, Op, decode, may_use_csr
 from vm.layout import parts_of
-from vm.memory_map import MemoryMap
+from vm.machines.description import Hardware
 
 _MOST_REACHED = 600  # instructions that `reachable` looks through
+_MOST_BACK = 64  # halves that `before` looks at
 _GROUP = 256  # pages
 _ZERO_GROUP = (bytes(PAGE_SIZE),) * _GROUP
 
@@ -58,14 +60,15 @@ class Memory:
     So nothing else keeps one: ask `array` or `view` each time. Only `state` stays where it is.
     """
 
-    def __init__(self, at: MemoryMap, size: int) -> None:
+    def __init__(self, hardware: Hardware, size: int) -> None:
         """`size` is a whole number of pages. The host provides pages only as they are used."""
-        self.at, self.size = at, size
-        self.start, self.end = at.RAM, at.RAM + size
+        self.hardware, self.at, self.size = hardware, hardware.at, size
+        self.start, self.end = self.at.RAM, self.at.RAM + size
+        self.alignment = hardware.alignment
         self.state = State()
         self.state_bytes = memoryview(self.state).cast("B")
         self.breakpoints_of: object = None  # which observation's are in the array
-        self._parts = parts_of(size)
+        self._parts = parts_of(size, hardware.slot_bits)
         self._home: NDArray[np.uint8] | None = None
         self._settle()
         self._image: Image = (_ZERO_GROUP,) * -(-size // PAGE_SIZE // _GROUP)  # of the clean pages
@@ -121,11 +124,15 @@ class Memory:
     def read(self, address: int, length: int) -> bytes:
         return bytes(self._bytes[address - self.start : address - self.start + length])
 
+    def slot_of(self, address: int) -> int:
+        return (address - self.start) // self.alignment
+
     def instruction_at(self, pc: int) -> Op:
         """An illegal one, if there is no RAM there."""
-        return (
-            decode(int.from_bytes(self.read(pc, 4), "little"), "") if self.contains(pc, 4) else Op()
-        )
+        if not self.contains(pc, self.alignment):
+            return Op()
+        op = decode(int.from_bytes(self.read(pc, 4), "little"), self.hardware.extensions)
+        return op if self.contains(pc, op.size) else Op()
 
     def after(self, pc: int) -> int:
         """The address of the instruction that follows the one at `pc`."""
@@ -133,7 +140,17 @@ class Memory:
 
     def before(self, pc: int) -> int:
         """The address of the instruction that ends at `pc`: a call, or the `wfi` of a sleep."""
-        return pc - ALIGNMENT  # so far every instruction has the least size
+        if self.alignment == 4 or not self.contains(pc - 2) or self._looks_long(pc - 2):
+            return pc - 4
+        # A half that looks like the start of a long instruction may be the end of one. But after a
+        # half that does not look so, an instruction must start.
+        count = 0
+        while count < _MOST_BACK and self._looks_long(pc - 4 - 2 * count):
+            count += 1
+        return pc - 4 if count % 2 else pc - 2
+
+    def _looks_long(self, address: int) -> bool:
+        return self.contains(address) and self._bytes[address - self.start] & 3 == 3
 
     def reachable(self, start: int, ends: Callable[[Op], bool] = lambda op: False) -> Iterator[Op]:
         """The instructions on each path from `start`, up to a return or to one that `ends`."""
@@ -155,9 +172,10 @@ class Memory:
 
     def may_use_csrs(self, start: int, length: int) -> list[int]:
         """A quick sieve: the addresses in a range whose instructions are worth decoding."""
-        first = (start - self.start) // 4
-        words = self.array("bytes").view(np.uint32)[first : first + length // 4 + 1]
-        return [self.start + 4 * (first + n) for n in np.flatnonzero(may_use_csr(words)).tolist()]
+        step, first = self.alignment, self.slot_of(start)
+        opcodes = self.array("bytes")[::step][first : first + length // step + 1]
+        found = np.flatnonzero(may_use_csr(opcodes)).tolist()
+        return [self.start + step * (first + n) for n in found]
 
     def write(self, address: int, data: bytes) -> None:
         start, end = address - self.start, address - self.start + len(data)
@@ -194,5 +212,8 @@ class Memory:
         return pages
 
     def _forget_code(self, start: int, end: int) -> None:
-        self.array("decoded")["op"][start // 4 : -(-end // 4)] = 0
+        known, first = self.array("decoded")["op"], start // self.alignment
+        known[first : -(-end // self.alignment)] = ops.UNDECODED
+        if self.alignment == 2 and first and known[first - 1]:  # it may reach into the range
+            known[first - 1] = ops.TAIL
         self.ram.stale[0] = 1

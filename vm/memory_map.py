@@ -34,6 +34,8 @@ ABSENT = 2**40  # the address of a device that a machine lacks: no access reache
 FONT_SIZE = 256 * 8
 SCREEN_SIZE = 8 * KIB
 PLIC_SIZE = 6 * MIB
+PLIC_SOURCES = 96
+UART_SOURCE = 10  # its number in the PLIC
 UART_SIZE = 8
 MAX_RAM_SIZE = 256 * MIB
 

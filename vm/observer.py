@@ -10,7 +10,6 @@ from vm.base.ctrl_c import ctrl_c_waits
 from vm.base.errors import OptionError
 from vm.core.calls import Calls
 from vm.core.observer import Observer, Plan
-from vm.isa import ALIGNMENT
 from vm.memory import Memory
 from vm.notes import MAX_WATCHES
 
@@ -90,7 +89,7 @@ class Observation:
 
     def _slot_of(self, address: int) -> int | None:
         memory = self._memory
-        return (address - memory.start) // ALIGNMENT if memory.contains(address, 0) else None
+        return memory.slot_of(address) if memory.contains(address, 0) else None
 
     def set_watches(self, watches: list[Watch]) -> None:
         """Stop after an access to one of these ranges, in RAM or in a device."""

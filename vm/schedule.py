@@ -7,15 +7,25 @@ from operator import attrgetter
 from vm.base.units import NEVER
 from vm.core.devices import keyboard
 from vm.core.state import State
-from vm.events import HELD_BITS, LAST_CYCLE, Event
+from vm.events import HELD_BITS, KEY_NAMES, LAST_CYCLE, Event
 
 _cycle_of = attrgetter("cycle")
+_TERMINAL_BYTES = {
+    KEY_NAMES[name]: sent
+    for name, sent in {
+        "enter": b"\r", "backspace": b"\x7f",
+        "up": b"\x1b[A", "down": b"\x1b[B", "right": b"\x1b[C", "left": b"\x1b[D",
+    }.items()
+}  # fmt: skip
 
 
 class Schedule:
     """Events by cycle; those of one cycle keep the order in which they were given."""
 
-    def __init__(self, events: Iterable[Event] = ()) -> None:
+    def __init__(self, events: Iterable[Event] = (), is_serial: bool = False) -> None:
+        """If `is_serial`, keys become the bytes that a terminal would send."""
+        self._is_serial = is_serial
+        self.typed = b""  # those of them that the UART has not taken yet
         self._events = sorted(events, key=_cycle_of)
         self._next = 0
         self._shared = False  # a copy has the same list, so it must not be changed in place
@@ -37,7 +47,8 @@ class Schedule:
             self._next += 1
 
     def copy(self) -> "Schedule":
-        other = Schedule()
+        other = Schedule((), self._is_serial)
+        other.typed = self.typed
         other._events, other._next = self._events, self._next
         other.first_dropped = self.first_dropped
         other._shared = self._shared = True
@@ -48,6 +59,8 @@ class Schedule:
             state.stall_until = min(max(state.stall_until, state.clock) + event.value, LAST_CYCLE)
         elif event.action == "release":
             state.keys_held &= ~HELD_BITS.get(event.value, 0)
+        elif self._is_serial:
+            self.typed += _TERMINAL_BYTES.get(event.value) or bytes([event.value & 0xFF])
         else:
             if not keyboard.queue(state, event.value):
                 self.first_dropped = self.first_dropped or event

@@ -13,6 +13,7 @@ from vm.core.state import State
 
 class Devices:
     def __init__(self, board: Board) -> None:
+        self._hardware = board.hardware
         self._at = at = board.at
         self.state = State.from_buffer_copy(board.state)
         # Stores elsewhere can neither start nor end an interrupt.
@@ -26,7 +27,7 @@ class Devices:
     def open(self) -> int:
         """The bits of the sources that could interrupt now."""
         state = self.state
-        return traps.armed(state) & state.mie if state.mstatus & causes.MIE else 0
+        return traps.armed(state) & state.mie if traps.are_on(state) else 0
 
     @property
     def waiting_keys(self) -> list[int]:
@@ -43,7 +44,7 @@ class Devices:
 
     def store(self, address: int, value: int) -> None:
         """To one of `registers`."""
-        bus.store(self._at, self.state, address, 4, value)
+        bus.store(self._hardware, self.state, address, 4, value)
 
     def press(self, key: int) -> bool:
         """False if the key is dropped."""
@@ -53,7 +54,7 @@ class Devices:
         keyboard.drop_oldest(self.state)
 
     def write_csr(self, number: int, value: int) -> None:
-        csr.write(self.state, number, value, 0)
+        csr.write(self._hardware, self.state, number, value, 0)
 
     def enter_trap(self) -> None:
-        traps.turn_interrupts_off(self.state)
+        traps.enter_machine_mode(self.state)

@@ -1,9 +1,10 @@
 """Which device answers at which address. Accesses that come here are aligned and outside RAM."""
 
 from vm.core.basics import apart, core, low_bytes
-from vm.core.devices import console, keyboard, power, video
+from vm.core.devices import console, keyboard, plic, power, uart, video
 from vm.core.state import State
 from vm.isa import WORD
+from vm.machines.description import Hardware
 from vm.memory_map import (
     FONT_SIZE,
     MAX_COLUMNS,
@@ -18,8 +19,9 @@ REFUSED = -1
 
 
 @apart
-def peek(at: MemoryMap, state: State, address: int, size: int) -> int:
+def peek(hw: Hardware, state: State, address: int, size: int) -> int:
     """What a load would give, or REFUSED. It changes nothing."""
+    at = hw.at
     if at.SCREEN <= address < at.SCREEN + SCREEN_SIZE:
         value = video.read(state.cells, address - at.SCREEN)
     elif address == at.KEY_STATUS:
@@ -36,7 +38,13 @@ def peek(at: MemoryMap, state: State, address: int, size: int) -> int:
         value = state.mtimecmp_low
     elif address == at.MTIMECMP + 4 and size == 4:
         value = state.mtimecmp_high
-    elif at.UART <= address < at.UART + UART_SIZE:
+    elif hw.has_serial_input and _is_uart(at, address):
+        value = uart.peek(state, address - at.UART)
+    elif hw.has_serial_input and _is_plic(at, address):
+        if size != 4:
+            return REFUSED
+        value = plic.read(state, address - at.PLIC)
+    elif _is_uart(at, address):
         value = console.read_uart(state, address - at.UART)
     elif at.FONT <= address < at.FONT + FONT_SIZE:
         value = video.read(state.font, address - at.FONT)
@@ -62,21 +70,31 @@ def peek(at: MemoryMap, state: State, address: int, size: int) -> int:
 
 
 @core
-def load(at: MemoryMap, state: State, address: int, size: int) -> int:
-    value = peek(at, state, address, size)
+def load(hw: Hardware, state: State, address: int, size: int) -> int:
+    at = hw.at
+    value = peek(hw, state, address, size)
     if address == at.KEY_DATA:
         keyboard.drop_oldest(state)
+    elif hw.has_serial_input and _is_uart(at, address):
+        uart.after_load(state, address - at.UART)
+    elif hw.has_serial_input and address == at.PLIC + plic.CLAIM and size == 4:
+        plic.claim(state)
     if _is_interactive(at, address):
         state.touched = 1
     return value
 
 
 @core
-def store(at: MemoryMap, state: State, address: int, size: int, value: int) -> bool:
+def store(hw: Hardware, state: State, address: int, size: int, value: int) -> bool:
     """False if the store is refused, and then it has changed nothing."""
+    at = hw.at
     if at.SCREEN <= address < at.SCREEN + SCREEN_SIZE:
         video.write(state.cells, address - at.SCREEN, size, value)
-    elif at.UART <= address < at.UART + UART_SIZE:
+    elif hw.has_serial_input and _is_uart(at, address):
+        uart.write(state, address - at.UART, value & 0xFF)
+    elif hw.has_serial_input and _is_plic(at, address) and size == 4:
+        plic.write(state, address - at.PLIC, value)
+    elif _is_uart(at, address):
         console.write_uart(state, address - at.UART, value & 0xFF)
     elif address == at.TX_DATA:
         console.print_byte(state, value & 0xFF)
@@ -105,7 +123,7 @@ def store(at: MemoryMap, state: State, address: int, size: int, value: int) -> b
         state.services_chosen = 1
     elif address == at.POWER and size > 1:
         power.write(state, value)
-    elif peek(at, state, address, size) == REFUSED:  # whatever else can be read ignores stores
+    elif peek(hw, state, address, size) == REFUSED:  # whatever else can be read ignores stores
         return False
     if _is_interactive(at, address):
         state.touched = 1
@@ -113,9 +131,23 @@ def store(at: MemoryMap, state: State, address: int, size: int, value: int) -> b
 
 
 @core
-def may_interrupt(at: MemoryMap, address: int) -> bool:
+def may_interrupt(hw: Hardware, address: int) -> bool:
     """Whether a store there can start or end an interrupt."""
+    at = hw.at
+    if hw.has_serial_input and (_is_uart(at, address) or _is_plic(at, address)):
+        return True
     return address in (at.MTIMECMP, at.MTIMECMP + 4, at.MSIP, at.KEY_STATUS)
+
+
+@core
+def load_may_interrupt(hw: Hardware, address: int) -> bool:
+    """Whether a load from there can start one."""
+    return hw.has_serial_input and address == hw.at.UART
+
+
+@core
+def _is_uart(at: MemoryMap, address: int) -> bool:
+    return at.UART <= address < at.UART + UART_SIZE
 
 
 @core

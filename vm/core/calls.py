@@ -72,7 +72,7 @@ def push_frame(state: State, calls: Calls, frames: list[Frame], entry: int, caus
 def pop_frame(state: State, calls: Calls, frames: list[Frame], target: int, how: int) -> None:
     top = frames[max(calls.depth - 1, 0)]
     is_trap = top.cause != CALL
-    goes_back = target == top.pc + 4 or (is_trap and target == top.pc)
+    goes_back = 0 < target - top.pc <= 4 or (is_trap and target == top.pc)
     if calls.depth and goes_back and top.sp == state.x[_SP] & WORD and is_trap == (how == MRET):
         calls.depth -= 1
         calls.ended_at = state.clock

@@ -4,7 +4,7 @@ None of them can raise or enable an interrupt, so they run in one tight loop up 
 All others, and every exception, are left to system.py.
 """
 
-from vm.core import ops
+from vm.core import ops, pmp
 from vm.core.basics import apart, core, sign_extend
 from vm.core.calls import NO_BASE, follow_jump
 from vm.core.hot import Hot, land
@@ -15,25 +15,27 @@ from vm.core.observer import (
     note_instruction,
     stops_at_breakpoint,
 )
-from vm.core.ram import Ram, mark_written
+from vm.core.ram import Decoded, Ram, length_of, mark_written, width_of
 from vm.core.state import RUNNING, State
 from vm.isa import BY_MNEMONIC, DIVIDE_BY_ZERO_CYCLES, TAKEN_BRANCH_CYCLES, WORD
-from vm.memory_map import MemoryMap
-from vm.notes import INSTRUCTION, SINK
+from vm.machines.description import Hardware
+from vm.notes import INSTRUCTION, LOAD, SINK, STORE
 
 _TAKEN_EXTRA = TAKEN_BRANCH_CYCLES - BY_MNEMONIC["beq"].cycles
 
 
 @apart
 def run_ordinary(
-    at: MemoryMap, state: State, ram: Ram, observer: Observer | None, hot: Hot | None, horizon: int
+    hw: Hardware, state: State, ram: Ram, observer: Observer | None, hot: Hot | None, horizon: int
 ) -> bool:
     """Run from `state.pc`, which is in RAM. True if it stopped at an instruction for system.py."""
-    RAM = at.RAM
+    RAM = hw.at.RAM
     x = state.x
     decoded = ram.decoded
     ram_size = len(ram.bytes)
-    slot = ((state.pc - RAM) & WORD) >> 2  # pc, counted in words from the start of RAM
+    shift = hw.slot_bits
+    slot = ((state.pc - RAM) & WORD) >> shift  # pc, counted in slots from the start of RAM
+    is_guarded = hw.has_user_mode and pmp.is_guarded(state)
     clock = state.clock
     instructions = state.instructions
     attention = 0
@@ -54,10 +56,13 @@ def run_ordinary(
             attended = (instruction.kind | INSTRUCTION) & attention
             if attended and is_interesting(observer, instruction, (a + imm) & WORD):
                 # It is noted after the loop, whose registers are too precious to share.
-                state.pc = RAM + 4 * slot
+                state.pc = RAM + (slot << shift)
                 state.clock = clock
                 observer.plan.address = (a + imm) & WORD
                 horizon = clock + 1
+        length = 4 if shift == 2 else instruction.sizes & 15
+        if is_guarded and not _is_allowed(hw, state, instruction, hot, slot & WORD):
+            break
         result = 0
         taken = False
         jumps = False
@@ -74,8 +79,10 @@ def run_ordinary(
             offset = (a + imm - RAM) & WORD
             if offset >= ram_size or offset & 3:
                 break
+            if hw.has_semihosting and RAM + offset == state.tohost:
+                break
             ram.words[offset >> 2] = b
-            mark_written(ram, offset)
+            mark_written(hw, ram, offset)
         elif op == ops.ADD:
             result = a + b
         elif op == ops.BNE:
@@ -91,18 +98,18 @@ def run_ordinary(
         elif op == ops.BGEU:
             taken = a & WORD >= b & WORD
         elif op == ops.AUIPC:
-            result = RAM + 4 * slot + imm
+            result = RAM + (slot << shift) + imm
         elif op == ops.LUI:
             result = imm
         elif op == ops.JAL:
-            result = RAM + 4 * slot + 4
+            result = RAM + (slot << shift) + length
             jumps = True
         elif op == ops.JALR:
-            result = RAM + 4 * slot + 4
-            imm = ((a + imm - RAM) & WORD & ~1) - 4 * slot  # a distance, like every other jump's
+            result = RAM + (slot << shift) + length
+            imm = ((a + imm - RAM) & WORD & ~1) - (slot << shift)  # a distance, as in `jal`
             jumps = True
-            state.jumped_from = RAM + 4 * slot
-            state.jumped_to = (RAM + 4 * slot + imm) & WORD
+            state.jumped_from = RAM + (slot << shift)
+            state.jumped_to = (RAM + (slot << shift) + imm) & WORD
         elif op == ops.SLLI:
             result = a << (imm & 31)
         elif op == ops.SRLI:
@@ -121,13 +128,13 @@ def run_ordinary(
             if offset >= ram_size:
                 break
             ram.bytes[offset] = b & 0xFF
-            mark_written(ram, offset)
+            mark_written(hw, ram, offset)
         elif op == ops.SH:
             offset = (a + imm - RAM) & WORD
             if offset >= ram_size or offset & 1:
                 break
             ram.halves[offset >> 1] = b & 0xFFFF
-            mark_written(ram, offset)
+            mark_written(hw, ram, offset)
         elif op == ops.LHU:
             offset = (a + imm - RAM) & WORD
             if offset >= ram_size or offset & 1:
@@ -186,12 +193,12 @@ def run_ordinary(
             break
 
         if taken or jumps:
-            if imm & 3:
+            if imm & (1 << shift) - 1:
                 break
             if taken:
                 clock += _TAKEN_EXTRA
             elif observer is not None and observer.calls.followed:
-                state.pc = RAM + 4 * slot
+                state.pc = RAM + (slot << shift)
                 state.clock = clock
                 base = instruction.rs1 if op == ops.JALR else NO_BASE
                 links = instruction.rd != SINK
@@ -199,8 +206,8 @@ def run_ordinary(
                 follow_jump(state, observer.calls, observer.frames, links, base, target)
                 if state.stop != RUNNING:
                     horizon = 0
-            slot += imm >> 2
-            if slot & WORD >= ram_size >> 2:
+            slot += imm >> shift
+            if slot & WORD >= ram_size >> shift:
                 horizon = 0  # the jump retires; it is the next fetch that fails
             elif hot is not None and hot.tally.is_on:
                 landed = slot & WORD
@@ -210,19 +217,34 @@ def run_ordinary(
                 if land(state, hot, landed, is_called or not decoded[landed].translation):
                     horizon = 0
         else:
-            slot += 1
+            slot += length >> shift
         x[instruction.rd] = result
         clock += instruction.cycles
         instructions += 1
 
-    next_pc = (RAM + 4 * slot) & WORD
+    next_pc = (RAM + (slot << shift)) & WORD
     if observer is not None and observer.plan.address >= 0 and clock > state.clock:
-        noted = decoded[((state.pc - RAM) & WORD) >> 2]
+        noted = decoded[((state.pc - RAM) & WORD) >> shift]
         note_instruction(state, observer, noted, observer.plan.address, next_pc)
     state.pc = next_pc
     state.clock = clock
     state.instructions = instructions
     return clock < horizon
+
+
+@apart
+def _is_allowed(
+    hw: Hardware, state: State, instruction: Decoded, hot: Hot | None, slot: int
+) -> bool:
+    """By memory protection."""
+    if not pmp.may_run(state, hw.at.RAM + (slot << hw.slot_bits), length_of(hw, instruction)):
+        return False
+    if not instruction.kind & (LOAD | STORE):
+        return True
+    address = (state.x[instruction.rs1] + instruction.imm) & WORD
+    if hot is not None:
+        hot.landings[slot].zone = pmp.zone_of(state, state.is_user, address)
+    return pmp.may_access(state, instruction.kind, address, width_of(instruction))
 
 
 @core

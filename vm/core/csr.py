@@ -1,10 +1,11 @@
 """The control and status registers."""
 
 from vm import causes
-from vm.core import ops, traps
+from vm.core import ops, pmp, traps
 from vm.core.basics import apart, core
-from vm.core.state import State
-from vm.isa import CSRS, WORD
+from vm.core.state import FLOATS_DIRTY, FLOATS_OFF, State
+from vm.isa import ALL_CSRS, CSRS, PMP_ENTRIES, USER_MODE_CSRS, WORD
+from vm.machines.description import Hardware
 
 MISSING = -1
 
@@ -23,9 +24,17 @@ _CYCLE = CSRS["cycle"]
 _TIME = CSRS["time"]
 _INSTRET = CSRS["instret"]
 _UPPER_HALF = CSRS["mcycleh"] - CSRS["mcycle"]  # this bit of a counter's number
-_ALL = tuple(CSRS.values())
+_FFLAGS = ALL_CSRS["fflags"]
+_FRM = ALL_CSRS["frm"]
+_FCSR = ALL_CSRS["fcsr"]
+_SATP = ALL_CSRS["satp"]
+_MCOUNTEREN = ALL_CSRS["mcounteren"]
+_PMPCFG = ALL_CSRS["pmpcfg0"]
+_PMPADDR = ALL_CSRS["pmpaddr0"]
+_ALWAYS = tuple(CSRS.values())
+_WITH_USER_MODE = tuple(USER_MODE_CSRS.values())
 
-_RV32IM = 1 << 30 | 1 << (ord("I") - ord("A")) | 1 << (ord("M") - ord("A"))
+_SUPERVISOR = 1 << 11  # in MPP
 
 # mcycle and minstret are the clock and the instruction count, each plus a 64-bit offset that
 # writes move. These say where an offset's two words are in `state.counter_offsets`.
@@ -34,10 +43,10 @@ _INSTRET_OFFSET = 2
 
 
 @core
-def read(state: State, number: int) -> int:
+def read(hw: Hardware, state: State, number: int) -> int:
     """The CSR's value, or MISSING. Reading changes nothing."""
     if number == _MSTATUS:
-        return state.mstatus | causes.MPP
+        return _status(hw, state)
     if number == _MCAUSE:
         return state.mcause
     if number == _MEPC:
@@ -53,7 +62,7 @@ def read(state: State, number: int) -> int:
     if number == _MTVAL:
         return state.mtval
     if number == _MISA:
-        return _RV32IM
+        return hw.misa
     counter = number & ~_UPPER_HALF
     upper = number & _UPPER_HALF != 0
     if counter in (_MCYCLE, _CYCLE):
@@ -62,7 +71,38 @@ def read(state: State, number: int) -> int:
         return _counter_half(state, _INSTRET_OFFSET, state.instructions, upper)
     if counter == _TIME:
         return state.clock >> 32 if upper else state.clock & WORD
-    return 0 if number in _ALL else MISSING
+    if hw.has_floats and _FFLAGS <= number <= _FCSR:
+        if number == _FCSR:
+            return state.frm << 5 | state.fflags
+        return state.frm if number == _FRM else state.fflags
+    if hw.has_user_mode and number in _WITH_USER_MODE:
+        if number >= _PMPADDR:
+            return state.pmpaddr[number - _PMPADDR]
+        if number >= _PMPCFG:
+            return pmp.read_settings(state, number - _PMPCFG)
+        return state.mcounteren if number == _MCOUNTEREN else 0
+    return 0 if number in _ALWAYS else MISSING
+
+
+@core
+def _status(hw: Hardware, state: State) -> int:
+    status = state.mstatus | causes.MPP
+    if hw.has_user_mode:
+        status = state.mstatus | state.mode_bits | (0 if state.was_user else causes.MPP)
+    if hw.has_floats:
+        status |= state.float_state << 13 | (causes.SD if state.float_state == FLOATS_DIRTY else 0)
+    return status
+
+
+@core
+def is_within_reach(hw: Hardware, state: State, number: int) -> bool:
+    """Whether an instruction may use the CSR now, if there is one."""
+    if hw.has_floats and number <= _FCSR:
+        return state.float_state != FLOATS_OFF
+    if not hw.has_user_mode or not state.is_user:
+        return True
+    counter = (number & ~_UPPER_HALF) - _CYCLE
+    return 0 <= counter < 32 and state.mcounteren >> counter & 1 != 0
 
 
 @core
@@ -84,13 +124,13 @@ def changed(op: int, old: int, operand: int) -> int:
 
 
 @apart
-def write(state: State, number: int, value: int, delay: int) -> None:
+def write(hw: Hardware, state: State, number: int, value: int, delay: int) -> None:
     """Write the bits that can be written. A counter reads `value` after `delay` more counts."""
     upper = number & _UPPER_HALF != 0
     if number == _MSTATUS:
-        state.mstatus = value & (causes.MIE | causes.MPIE)
+        _set_status(hw, state, value)
     elif number == _MEPC:
-        state.mepc = value & ~3
+        state.mepc = value & -(1 << hw.slot_bits)
     elif number == _MSCRATCH:
         state.mscratch = value
     elif number == _MIE:
@@ -106,6 +146,32 @@ def write(state: State, number: int, value: int, delay: int) -> None:
         _set_counter_half(state, _CYCLE_OFFSET, state.clock, upper, value, delay)
     elif number & ~_UPPER_HALF == _MINSTRET:
         _set_counter_half(state, _INSTRET_OFFSET, state.instructions, upper, value, delay)
+    elif hw.has_floats and number <= _FCSR:
+        state.float_state = FLOATS_DIRTY
+        if number != _FRM:
+            state.fflags = value & 31
+        if number != _FFLAGS:
+            state.frm = (value if number == _FRM else value >> 5) & 7
+    elif hw.has_user_mode:
+        if number == _MCOUNTEREN:
+            state.mcounteren = value
+        elif number == _SATP:
+            state.wants_paging = value >> 31
+        elif 0 <= number - _PMPCFG < PMP_ENTRIES // 4:
+            pmp.write_settings(state, number - _PMPCFG, value)
+        elif 0 <= number - _PMPADDR < PMP_ENTRIES:
+            pmp.write_address(state, number - _PMPADDR, value)
+
+
+@core
+def _set_status(hw: Hardware, state: State, value: int) -> None:
+    state.mstatus = value & (causes.MIE | causes.MPIE)
+    if hw.has_floats:
+        state.float_state = (value & causes.FS) >> 13
+    if hw.has_user_mode:
+        state.mode_bits = value & (causes.MPRV | causes.TW)
+        state.was_user = value & causes.MPP != causes.MPP
+        state.wants_supervisor = value & causes.MPP == _SUPERVISOR
 
 
 @core

@@ -1,18 +1,19 @@
 """The core's side of translation: it counts where jumps land, and runs the translated code.
 
 Functions of the core take `hot`, which is None unless they are compiled.
-A slot is an address, counted in words from the start of RAM.
 """
 
-from ctypes import Structure, c_int64, c_uint16, c_uint32
+from ctypes import Structure, c_int64, c_uint8, c_uint16, c_uint32
 from typing import Annotated, NamedTuple
 
+from vm.causes import MPRV
 from vm.core.basics import core, record
+from vm.core.pmp import is_guarded, zone_of
 from vm.core.printing import Printing
 from vm.core.ram import Ram
 from vm.core.state import PAUSED, RUNNING, Integers, State
 from vm.isa import WORD
-from vm.memory_map import MemoryMap
+from vm.machines.description import Hardware
 
 FUNCTIONS = 256  # translated ones, at one time
 CASE_BITS = 16  # an entry is a function's number, and below that the case in it to start at
@@ -27,16 +28,19 @@ MOST_FUEL = (1 << FUEL_BITS) - 1
 
 @record
 class Landing(Structure):
-    """One for each word of RAM."""
+    """One for each slot."""
 
     entry: Annotated[int, c_uint32]  # into translated code, or 0
     heat: Annotated[int, c_uint16]  # how often a jump has landed here
-    is_called: Annotated[int, c_uint16]  # or returned to: reached from places that cannot be listed
+    is_called: Annotated[int, c_uint8]  # or returned to: reached from places that cannot be listed
+    zone: Annotated[int, c_uint8]  # in which its load or store was last allowed; see pmp.py
 
 
 @record
 class Tally(Structure):
     is_on: int  # it is off while a tool wants notes that translated code does not write
+    has_guards: int  # the translations heed memory protection
+    code_zone: int  # where they were entered
 
     # From translated code: twice the slot where it stopped, plus 1 if cpu.py must run that one.
     exit: int
@@ -80,12 +84,17 @@ def land(state: State, hot: Hot, slot: int, counts: bool) -> bool:
 
 
 @core
-def run_translated(at: MemoryMap, state: State, ram: Ram, hot: Hot, horizon: int) -> None:
+def run_translated(hw: Hardware, state: State, ram: Ram, hot: Hot, horizon: int) -> None:
     """Run any translated code for `state.pc`. No instruction starts past `horizon`."""
-    slot = ((state.pc - at.RAM) & WORD) >> 2
+    slot = ((state.pc - hw.at.RAM) & WORD) >> hw.slot_bits
     # An interrupt may return to any instruction of a loop. That is no reason to translate again.
     if not land(state, hot, slot, not ram.decoded[slot].translation):
         return
+    if hw.has_user_mode:
+        if state.mode_bits & MPRV:
+            return
+        hot.tally.code_zone = zone_of(state, state.is_user, state.pc)
+        ram.stale[0] |= is_guarded(state) and not hot.tally.has_guards
     if ram.stale[0]:
         state.stop = PAUSED
     tally = hot.tally
@@ -99,7 +108,7 @@ def run_translated(at: MemoryMap, state: State, ram: Ram, hot: Hot, horizon: int
         slot = tally.exit >> 1
         if tally.exit & 1 or not land(state, hot, slot, True):
             break
-    state.pc = at.RAM + 4 * slot
+    state.pc = hw.at.RAM + (slot << hw.slot_bits)
     state.clock = tally.empty_at - (fuel >> FUEL_BITS)
     state.instructions += MOST_FUEL - (fuel & MOST_FUEL)
     tally.instructions += MOST_FUEL - (fuel & MOST_FUEL)

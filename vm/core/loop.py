@@ -10,15 +10,15 @@ from vm.core.ram import Ram
 from vm.core.state import AT_BOUND, PAUSED, RUNNING, STUCK, State
 from vm.core.system import run_system
 from vm.isa import WORD
-from vm.memory_map import MemoryMap
+from vm.machines.description import Hardware
 from vm.notes import IDLE, SINK
 
 
 @core
-def run(at: MemoryMap, state: State, ram: Ram, observer: Observer | None, hot: Hot | None) -> None:
+def run(hw: Hardware, state: State, ram: Ram, observer: Observer | None, hot: Hot | None) -> None:
     """Run until `state.stop` has a reason. Events are the caller's: it bounds the run at each.
 
-    `at` is the machine's map. The compiler makes one core for each, with its addresses built in.
+    The compiler makes one core for each `hw`, with its addresses built in, and only its extensions.
     """
     state.stop = RUNNING
     while state.stop == RUNNING:
@@ -44,13 +44,13 @@ def run(at: MemoryMap, state: State, ram: Ram, observer: Observer | None, hot: H
         else:
             horizon = min(state.bound, slice_end, interrupt_due)
             while state.clock < horizon and state.stop == RUNNING:
-                outside_ram = (state.pc - at.RAM) & WORD >= len(ram.bytes)
+                outside_ram = (state.pc - hw.at.RAM) & WORD >= len(ram.bytes)
                 if hot is not None and hot.tally.is_on and not outside_ram:
-                    run_translated(at, state, ram, hot, horizon)
+                    run_translated(hw, state, ram, hot, horizon)
                     if state.stop != RUNNING or traps.next_interrupt(state) < horizon:
                         break
-                is_special = outside_ram or run_ordinary(at, state, ram, observer, hot, horizon)
-                if is_special and not run_system(at, state, ram, observer, hot):
+                is_special = outside_ram or run_ordinary(hw, state, ram, observer, hot, horizon)
+                if is_special and not run_system(hw, state, ram, observer, hot):
                     break
 
 

@@ -7,12 +7,12 @@ compiled apart, without any `if observer is not None`, so watching costs nothing
 from ctypes import Structure, c_int64
 from typing import Annotated, NamedTuple
 
-from vm.core.basics import core, low_bytes, record
+from vm.core.basics import apart, core, low_bytes, record
 from vm.core.calls import MRET, Calls, Frame, pop_frame, push_frame
-from vm.core.ram import Decoded
+from vm.core.ram import Decoded, width_of
 from vm.core.state import BREAKPOINT, PAUSED, RUNNING, Integers, State
 from vm.isa import REGISTERS, WORD
-from vm.notes import INSTRUCTION, JUMP, MAX_WATCHES, SINK, STORE, TRAP, TRAP_RETURN
+from vm.notes import FIRST_FLOAT, INSTRUCTION, JUMP, MAX_WATCHES, SINK, STORE, TRAP, TRAP_RETURN
 
 LOG_SIZE = 16384
 MOST_FRAMES = 65536
@@ -39,6 +39,7 @@ class Plan(Structure):
     log_kinds: int
     stop_kinds: int
     stop_registers: int  # a bit for each register whose writing stops the run
+    stop_floats: int
     passed_cycle: int  # a breakpoint that was reported at this cycle lets the run go on
     address: int  # that the instruction about to be noted uses; -1 if none is
     has_breakpoints: int  # if not, those in memory are another observation's
@@ -54,7 +55,7 @@ class Plan(Structure):
 class Observer(NamedTuple):
     plan: Plan
     notes: list[Note]
-    breakpoints: Integers  # a flag for each word of RAM
+    breakpoints: Integers  # a flag for each slot
     calls: Calls
     frames: list[Frame]
 
@@ -125,7 +126,9 @@ def is_interesting(observer: Observer, instruction: Decoded, address: int) -> bo
         return True
     if plan.stop_registers >> instruction.rd & 1:
         return True
-    return instruction.kind != 0 and is_watched(plan, instruction.kind, address, instruction.size)
+    return instruction.kind != 0 and is_watched(
+        plan, instruction.kind, address, width_of(instruction)
+    )
 
 
 @core
@@ -135,7 +138,7 @@ def note_instruction(
     """Note an instruction that has done its work, before `state.pc` and the clock move on."""
     plan = observer.plan
     kind = instruction.kind & 0xFF
-    size = instruction.size & 0xFF
+    size = width_of(instruction)
     rd = instruction.rd & 0xFF
     result = state.x[rd] & WORD
     if kind == JUMP:
@@ -144,6 +147,27 @@ def note_instruction(
         value = low_bytes(state.x[instruction.rs2] if kind == STORE else result, size)
         note(state, observer, kind, address, value, size, rd, is_watched(plan, kind, address, size))
     note(state, observer, INSTRUCTION, next_pc, result, 0, rd, plan.stop_registers >> rd & 1 != 0)
+
+
+@apart
+def note_access(
+    state: State, observer: Observer, kind: int, address: int, value: int, size: int, register: int
+) -> None:
+    """Of an atomic or a float instruction."""
+    watched = is_watched(observer.plan, kind, address, size)
+    note(state, observer, kind, address, value, size, register, watched)
+
+
+@apart
+def note_result(state: State, observer: Observer, register: int, next_pc: int) -> None:
+    """Likewise, once it has done its work."""
+    if register < FIRST_FLOAT:
+        result = state.x[register] & WORD
+        stops = observer.plan.stop_registers >> register & 1
+    else:
+        result = state.f[register - FIRST_FLOAT]
+        stops = observer.plan.stop_floats >> register - FIRST_FLOAT & 1
+    note(state, observer, INSTRUCTION, next_pc, result, 0, register, stops != 0)
 
 
 @core
@@ -155,7 +179,7 @@ def note_trap(state: State, observer: Observer, handler: int, cause: int) -> Non
 
 @core
 def note_trap_return(state: State, observer: Observer, target: int) -> None:
-    note(state, observer, TRAP_RETURN, target, state.mstatus, 0, SINK, False)
+    note(state, observer, TRAP_RETURN, target, state.mstatus, state.is_user, SINK, False)
     if observer.calls.followed:
         pop_frame(state, observer.calls, observer.frames, target, MRET)
 

@@ -12,7 +12,7 @@ from vm.core.devices.console import print_byte
 from vm.core.ram import Ram
 from vm.core.state import OUTPUT_SIZE, Integers, State
 from vm.isa import REGISTERS, WORD
-from vm.memory_map import MemoryMap
+from vm.machines.description import Hardware
 
 SERVED = ("integer", "unsigned", "hex", "binary", "character", "string")  # each after "print"
 _INTEGER, _UNSIGNED, _HEX, _BINARY, _CHARACTER, _STRING = range(len(SERVED))
@@ -31,7 +31,7 @@ class Printing(Structure):
 
 
 @apart
-def serve_printing(at: MemoryMap, state: State, ram: Ram, printing: Printing) -> bool:
+def serve_printing(hw: Hardware, state: State, ram: Ram, printing: Printing) -> bool:
     """False if the `ecall` is left to the board."""
     is_news = traps.has_handler(state) and not state.in_handler and not printing.passes_handler
     if is_news or printing.calls_left == 0 or state.output_length + LONGEST >= OUTPUT_SIZE:
@@ -52,7 +52,9 @@ def serve_printing(at: MemoryMap, state: State, ram: Ram, printing: Printing) ->
         _print_digits(state, a0 & WORD, 16, 8)
     elif number == printing.numbers[_BINARY]:
         _print_digits(state, a0 & WORD, 2, 32)
-    elif number != printing.numbers[_STRING] or not _print_string(state, ram, (a0 - at.RAM) & WORD):
+    elif number != printing.numbers[_STRING] or not _print_string(
+        state, ram, (a0 - hw.at.RAM) & WORD
+    ):
         return False
     printing.calls_left -= 1
     return True

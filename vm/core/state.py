@@ -4,10 +4,12 @@ from ctypes import Structure, c_int32, c_int64, c_uint8, c_uint32
 from typing import Annotated
 
 from vm.core.basics import record
-from vm.memory_map import FONT_SIZE, KEY_QUEUE_SIZE, SCREEN_SIZE
+from vm.isa import PMP_ENTRIES
+from vm.memory_map import FONT_SIZE, KEY_QUEUE_SIZE, PLIC_SOURCES, SCREEN_SIZE
 from vm.notes import SINK
 
 OUTPUT_SIZE = 2048
+ZONES = 2 * PMP_ENTRIES + 1  # the most pieces into which the entries can cut memory
 
 # Why the core returned.
 RUNNING = 0
@@ -20,21 +22,37 @@ FAULTED = 6
 BREAKPOINT = 7
 RETURNED = 8  # from a routine that Python called
 
+FLOATS_OFF, FLOATS_INITIAL, FLOATS_CLEAN, FLOATS_DIRTY = range(4)  # the values of mstatus.FS
+
 Integers = list[int]  # what a fixed array of the record behaves like
 Address = Annotated[int, c_uint32]
+
+
+@record
+class Zone(Structure):
+    """A piece of memory. Each of the three counts is its size if that is allowed, or else 0."""
+
+    start: Address
+    loadable: Address
+    storable: Address
+    runnable: Address
 
 
 @record
 class State(Structure):
     # The CPU. The registers are signed and wrap when stored; all else holds unsigned values.
     x: Annotated[Integers, c_int32 * (SINK + 2)]
+    f: Annotated[Integers, c_int64 * 32]  # the bits of the float registers
     pc: int
+    is_user: int  # the mode
     clock: int
     instructions: int
     idle_cycles: int
     asleep: int  # in `wfi`
     nap_until: int  # in the sleep service
     stall_until: int
+    reserved: int  # the address of the last `lr.w`, or 0
+    reserved_value: int
     interrupts: Annotated[Integers, c_int64 * 32]  # how many were taken, by their bits in mip
 
     # One run of the core.
@@ -64,6 +82,7 @@ class State(Structure):
     unsettled_after_clock: int
     unsettled_clock: int
     unsettled_from: int  # the jump that had led there, or 0
+    unsettled_in_user_mode: int
     unsettled_x: Annotated[Integers, c_int32 * SINK]
 
     # Options.
@@ -71,9 +90,18 @@ class State(Structure):
     ebreak_stops: int
     ebreaks: int  # how many it has stopped at
     return_address: int  # where a call from Python ends; 0 outside one
+    tohost: int  # the address of that symbol, on a machine that heeds it
 
     # Control and status registers.
-    mstatus: int
+    mstatus: int  # only MIE and MPIE. Its other fields follow
+    was_user: int  # MPP is 0
+    float_state: int  # FS
+    mode_bits: int  # MPRV and TW
+    wants_supervisor: int  # 1 was written to MPP, or paging was asked for in satp. Both read 0
+    wants_paging: int
+    fflags: int
+    frm: int
+    mcounteren: int
     mie: int
     mtvec: int
     mscratch: int
@@ -81,6 +109,13 @@ class State(Structure):
     mcause: int
     mtval: int
     counter_offsets: Annotated[Integers, c_int32 * 4]  # see csr.py
+
+    # Memory protection; see pmp.py.
+    pmpcfg: Annotated[Integers, c_uint8 * PMP_ENTRIES]
+    pmpaddr: Annotated[Integers, c_uint32 * PMP_ENTRIES]
+    has_locks: int
+    zone_count: int
+    zones: Annotated[list[Zone], Zone * (2 * ZONES)]  # for machine mode, and then for user mode
 
     # Devices; their files say what these mean.
     mtimecmp_low: int
@@ -98,6 +133,18 @@ class State(Structure):
     keys: Annotated[Integers, c_uint8 * KEY_QUEUE_SIZE]
 
     uart: Annotated[Integers, c_uint8 * 16]
+    uart_has_byte: int
+    uart_byte: int
+    uart_took_byte: int
+    uart_has_sent: int
+    uart_polls: int
+    uart_listens: int
+    plic_priorities: Annotated[Integers, c_uint8 * PLIC_SOURCES]
+    plic_enables: Annotated[Integers, c_uint32 * (PLIC_SOURCES // 32)]
+    plic_threshold: int
+    plic_pending: int
+    plic_claimed: int
+    plic_interrupts: int
     output_length: int
     output: Annotated[Integers, c_uint8 * OUTPUT_SIZE]
 

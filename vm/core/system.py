@@ -4,70 +4,88 @@ Any of them may change which interrupts are pending, so they run one at a time.
 """
 
 from vm import causes
-from vm.core import bus, csr, ops, traps
+from vm.core import access, bus, csr, ops, pmp, traps
+from vm.core.access import DONE
+from vm.core.atomics import run_atomic
 from vm.core.basics import apart, core, low_bytes, sign_extend
-from vm.core.decode import decode
+from vm.core.decode import decode, fetch, is_compressed
+from vm.core.floats.unit import run_float
 from vm.core.hot import Hot
 from vm.core.observer import Observer, note, note_instruction, note_trap_return
 from vm.core.printing import serve_printing
-from vm.core.ram import Decoded, Ram, read_bytewise, write_bytewise
+from vm.core.ram import Decoded, Ram, length_of, read_bytewise, width_of
 from vm.core.state import BREAKPOINT, RETURNED, SERVICE, State
 from vm.isa import WORD
-from vm.memory_map import MemoryMap
+from vm.machines.description import Hardware
 from vm.notes import CSR_WRITE, LOAD, SINK, STORE
 
-_DONE = -1  # what the functions below return in place of an exception's cause
+# An `ebreak` between these two, which do nothing, asks the host for a service.
+_BEFORE_SEMIHOSTING = 0x01F01013  # slli zero, zero, 31
+_AFTER_SEMIHOSTING = 0x40705013  # srai zero, zero, 7
 
 
 @apart
 def run_system(
-    at: MemoryMap, state: State, ram: Ram, observer: Observer | None, hot: Hot | None
+    hw: Hardware, state: State, ram: Ram, observer: Observer | None, hot: Hot | None
 ) -> bool:
     """Deal with the instruction at `state.pc`, which cpu.py could not run.
 
     True if it cannot have brought an interrupt nearer, so that the horizon still holds.
     """
-    offset = (state.pc - at.RAM) & WORD
-    if offset >= len(ram.bytes):
+    unfetched = _first_unfetchable(hw, state, ram)
+    if unfetched != DONE:
         if state.return_address and state.pc == state.return_address:
             state.stop = RETURNED
         else:
-            traps.enter(state, observer, causes.FETCH_FAULT, state.pc)
+            traps.enter(state, observer, causes.FETCH_FAULT, unfetched)
         return False
 
-    instruction = ram.decoded[offset >> 2]
+    offset = (state.pc - hw.at.RAM) & WORD
+    instruction = ram.decoded[offset >> hw.slot_bits]
     op = instruction.op
-    if op == ops.UNDECODED:
-        decode(ram, offset)
+    if op == ops.UNDECODED or op == ops.TAIL:
+        decode(hw, ram, offset)
         return True
 
     address = (state.x[instruction.rs1] + instruction.imm) & WORD
-    next_pc = state.pc + 4
-    cause = _DONE
-    trap_value = 0
-    if op == ops.ILLEGAL:
+    next_pc = state.pc + length_of(hw, instruction)
+    cause = DONE
+    trap_value = address
+    if op == ops.ILLEGAL or (hw.has_user_mode and state.is_user and op in (ops.MRET, ops.WFI)):
         cause = causes.ILLEGAL_INSTRUCTION
+    elif hw.has_floats and op >= ops.FLW:
+        cause = run_float(hw, state, ram, observer, instruction, address)
+    elif hw.has_atomics and op >= ops.LR:
+        cause = run_atomic(hw, state, ram, observer, instruction)
     elif instruction.kind == LOAD:
-        cause = _load(at, state, ram, instruction, address)
-        trap_value = address
+        cause = _load(hw, state, ram, instruction, address)
     elif instruction.kind == STORE:
-        cause = _store(at, state, ram, instruction, address)
-        trap_value = address
+        cause = _store(hw, state, ram, instruction, address)
     elif ops.CSRRW <= op <= ops.CSRRCI:
-        cause = _access_csr(state, observer, instruction)
+        cause = _access_csr(hw, state, observer, instruction)
     elif op == ops.MRET:
-        next_pc = traps.leave(state)
+        if hw.has_user_mode and (state.wants_supervisor or (state.wants_paging and state.was_user)):
+            traps.stop_with_fault(state, causes.OUT_OF_SCOPE, 0)
+            return False
+        next_pc = traps.leave(hw, state)
         if observer is not None:
             note_trap_return(state, observer, next_pc)
     elif op == ops.WFI:
         state.asleep = 1
     elif op == ops.ECALL:
-        if not state.services and traps.has_handler(state):
+        trap_value = 0
+        if state.is_user:
+            cause = causes.USER_CALL
+        elif not state.services and traps.has_handler(state):
             cause = causes.ENVIRONMENT_CALL
-        elif hot is None or not serve_printing(at, state, ram, hot.printing):
+        elif hot is None or not serve_printing(hw, state, ram, hot.printing):
             state.stop = SERVICE
             return False
     elif op == ops.EBREAK:
+        trap_value = 0
+        if hw.has_semihosting and not state.is_user and is_semihosting(ram, offset):
+            state.stop = SERVICE
+            return False
         if state.ebreak_stops:
             state.stop = BREAKPOINT
             state.ebreaks += 1
@@ -78,20 +96,20 @@ def run_system(
         trap_value = address & ~1 if op == ops.JALR else (state.pc + instruction.imm) & WORD
 
     if cause == causes.ILLEGAL_INSTRUCTION:
-        trap_value = ram.words[offset >> 2] & WORD
-    if cause != _DONE:
+        trap_value = fetch(hw, ram, offset)
+    if cause != DONE:
         traps.enter(state, observer, cause, trap_value)
         return False
-    if observer is not None:
+    if observer is not None and op < ops.LR:  # the extensions write their own notes
         note_instruction(state, observer, instruction, address, next_pc)
     retire(state, next_pc, instruction.cycles)
-    is_device = instruction.kind and not address & (instruction.size - 1)
-    if hot is not None and is_device and not instruction.device:
-        instruction.device = address
-        ram.stale[0] |= instruction.translation  # it can now be translated better
-    if instruction.kind == STORE:
-        return not bus.may_interrupt(at, address)
-    return instruction.kind == LOAD or op == ops.ECALL
+    if not instruction.kind:
+        return op == ops.ECALL or op >= ops.FLW
+    if hot is not None and op < ops.LR:
+        _leave_hint(hw, ram, instruction, address)
+    if instruction.kind == LOAD:
+        return not bus.load_may_interrupt(hw, address)
+    return not bus.may_interrupt(hw, address)
 
 
 @core
@@ -102,51 +120,80 @@ def retire(state: State, next_pc: int, cycles: int) -> None:
 
 
 @core
-def _load(at: MemoryMap, state: State, ram: Ram, instruction: Decoded, address: int) -> int:
-    size = instruction.size & 0xFF
-    if not address & (size - 1):
-        value = bus.load(at, state, address, size)
-    elif state.allow_misaligned and _is_in_ram(at, ram, address, size):
-        value = read_bytewise(ram, address - at.RAM, size)
-    else:
-        return causes.MISALIGNED_LOAD
+def is_semihosting(ram: Ram, offset: int) -> bool:
+    """Of the `ebreak` at that offset."""
+    if not 4 <= offset <= len(ram.bytes) - 8:
+        return False
+    is_prepared = read_bytewise(ram, offset - 4, 4) == _BEFORE_SEMIHOSTING
+    return is_prepared and read_bytewise(ram, offset + 4, 4) == _AFTER_SEMIHOSTING
+
+
+@core
+def _first_unfetchable(hw: Hardware, state: State, ram: Ram) -> int:
+    """The address of the half of the instruction that cannot be fetched, or DONE."""
+    pc = state.pc
+    if not _may_fetch(hw, state, ram, pc):
+        return pc
+    if hw.slot_bits == 2 or is_compressed(hw, ram.bytes[pc - hw.at.RAM]):
+        return DONE
+    return DONE if _may_fetch(hw, state, ram, pc + 2) else pc + 2
+
+
+@core
+def _may_fetch(hw: Hardware, state: State, ram: Ram, address: int) -> bool:
+    if not access.is_in_ram(hw, ram, address, 1):
+        return False
+    return not hw.has_user_mode or not pmp.is_guarded(state) or pmp.may_fetch(state, address)
+
+
+@core
+def _leave_hint(hw: Hardware, ram: Ram, instruction: Decoded, address: int) -> None:
+    """Tell the translator of the first device that a load or a store has used."""
+    if instruction.device or access.is_in_ram(hw, ram, address, 1):
+        return
+    if instruction.kind == STORE or not bus.load_may_interrupt(hw, address):
+        instruction.device = address
+        ram.stale[0] |= instruction.translation  # it can now be translated better
+
+
+@core
+def _load(hw: Hardware, state: State, ram: Ram, instruction: Decoded, address: int) -> int:
+    size = width_of(instruction)
+    cause = access.objection(hw, state, ram, LOAD, address, size)
+    if cause != DONE:
+        return cause
+    value = access.load(hw, state, ram, address, size)
     if value == bus.REFUSED:
         return causes.LOAD_FAULT
     signed = instruction.op == ops.LB or instruction.op == ops.LH
     state.x[instruction.rd] = sign_extend(value, 8 * size) if signed else value
-    return _DONE
+    return DONE
 
 
 @core
-def _store(at: MemoryMap, state: State, ram: Ram, instruction: Decoded, address: int) -> int:
-    size = instruction.size & 0xFF
+def _store(hw: Hardware, state: State, ram: Ram, instruction: Decoded, address: int) -> int:
+    size = width_of(instruction)
+    cause = access.objection(hw, state, ram, STORE, address, size)
+    if cause != DONE:
+        return cause
     value = low_bytes(state.x[instruction.rs2], size)
-    if not address & (size - 1):
-        return _DONE if bus.store(at, state, address, size, value) else causes.STORE_FAULT
-    if state.allow_misaligned and _is_in_ram(at, ram, address, size):
-        write_bytewise(ram, address - at.RAM, size, value)
-        return _DONE
-    return causes.MISALIGNED_STORE
+    return DONE if access.store(hw, state, ram, address, size, value) else causes.STORE_FAULT
 
 
 @core
-def _is_in_ram(at: MemoryMap, ram: Ram, address: int, size: int) -> bool:
-    return at.RAM <= address <= at.RAM + len(ram.bytes) - size
-
-
-@core
-def _access_csr(state: State, observer: Observer | None, instruction: Decoded) -> int:
+def _access_csr(hw: Hardware, state: State, observer: Observer | None, instruction: Decoded) -> int:
     op = instruction.op
     number = instruction.imm & 0xFFF
-    old = csr.read(state, number)
+    old = csr.read(hw, state, number)
     writes = csr.is_written_by(op, instruction.rs1)
-    if old == csr.MISSING or (writes and csr.is_read_only(number)):
+    is_barred = not csr.is_within_reach(hw, state, number) or (writes and csr.is_read_only(number))
+    if old == csr.MISSING or is_barred:
         return causes.ILLEGAL_INSTRUCTION
     operand = instruction.rs1 & 31 if op >= ops.CSRRWI else state.x[instruction.rs1] & WORD
     state.x[instruction.rd] = old
     if writes:
         new = csr.changed(op, old, operand)
-        csr.write(state, number, new, 1)
+        csr.write(hw, state, number, new, 1)
         if observer is not None:
             note(state, observer, CSR_WRITE, number, new, 0, SINK, False)
-    return _DONE
+    return DONE

@@ -3,10 +3,11 @@
 from vm import causes
 from vm.base.units import NEVER
 from vm.core.basics import apart, core
-from vm.core.devices import keyboard, timer
+from vm.core.devices import keyboard, plic, timer, uart
 from vm.core.observer import Observer, note_trap
 from vm.core.state import FAULTED, State
 from vm.isa import TRAP_CYCLES, WORD
+from vm.machines.description import Hardware
 from vm.notes import SINK
 
 REPEATING = 3  # strikes of one exception, after which the handler is plainly not dealing with it
@@ -23,7 +24,11 @@ def pending(state: State) -> int:
 def _standing(state: State) -> int:
     """The pending sources that do not depend on the clock."""
     bits = causes.SOFTWARE_BIT if state.msip else 0
-    return bits | causes.KEYBOARD_BIT if keyboard.is_interrupting(state) else bits
+    return (
+        bits | causes.KEYBOARD_BIT
+        if keyboard.is_interrupting(state) | state.plic_interrupts
+        else bits
+    )
 
 
 def armed(state: State) -> int:
@@ -31,7 +36,8 @@ def armed(state: State) -> int:
     bits = causes.SOFTWARE_BIT if state.msip else 0
     if timer.deadline(state) != NEVER:
         bits |= causes.TIMER_BIT
-    return bits | causes.KEYBOARD_BIT if state.key_interrupts else bits
+    is_external = uart.may_interrupt(state) and plic.is_open(state)
+    return bits | causes.KEYBOARD_BIT if state.key_interrupts or is_external else bits
 
 
 @core
@@ -50,9 +56,15 @@ def next_wake(state: State) -> int:
 
 
 @core
+def are_on(state: State) -> bool:
+    """User mode cannot turn interrupts off."""
+    return state.mstatus & causes.MIE | state.is_user != 0
+
+
+@core
 def next_interrupt(state: State) -> int:
     """The cycle from which one is taken, if nothing changes."""
-    if not state.mstatus & causes.MIE:
+    if not are_on(state):
         return NEVER
     return 0 if _standing(state) & state.mie else next_wake(state)
 
@@ -75,15 +87,14 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
     handler = handler_for(state, cause)
     # An exception at the handler's first instruction would repeat for ever. The CSRs are left
     # alone then, so that the report can tell which trap led there.
-    endless = has_handler(state) and state.pc == handler and not cause & causes.INTERRUPT
+    is_there = state.pc == handler and not state.is_user
+    endless = has_handler(state) and is_there and not cause & causes.INTERRUPT
     if not endless:
         state.mepc = state.pc
         state.mcause = cause
         state.mtval = value
     if endless or not has_handler(state):
-        state.fault_cause = cause
-        state.fault_value = value
-        state.stop = FAULTED
+        stop_with_fault(state, cause, value)
         return
 
     if cause & causes.INTERRUPT:
@@ -93,7 +104,8 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
     else:
         _remember(state, cause, value)
     state.in_handler = 1
-    turn_interrupts_off(state)
+    state.reserved = 0
+    enter_machine_mode(state)
     state.trapped_at = state.pc
     state.trapped_from = state.jumped_from if state.jumped_to == state.pc else 0
     state.nap_until = 0  # the sleep service takes its nap up again after `mret`
@@ -104,21 +116,36 @@ def enter(state: State, observer: Observer | None, cause: int, value: int) -> No
 
 
 @core
-def turn_interrupts_off(state: State) -> None:
-    """MPIE remembers whether they were on, for `mret`."""
-    state.mstatus = causes.MPIE if state.mstatus & causes.MIE else 0
+def stop_with_fault(state: State, cause: int, value: int) -> None:
+    state.fault_cause = cause
+    state.fault_value = value
+    state.stop = FAULTED
 
 
 @core
-def leave(state: State) -> int:
+def enter_machine_mode(state: State) -> None:
+    """With interrupts off. MPP and MPIE remember how it was, for `mret`."""
+    state.mstatus = causes.MPIE if state.mstatus & causes.MIE else 0
+    state.was_user = state.is_user
+    state.is_user = state.wants_supervisor = 0
+
+
+@core
+def leave(hw: Hardware, state: State) -> int:
     """What `mret` does. Returns where it goes."""
     state.mstatus = causes.MPIE | causes.MIE if state.mstatus & causes.MPIE else causes.MPIE
+    state.reserved = 0
+    if hw.has_user_mode:
+        state.is_user = state.was_user
+        state.was_user = 1
+        if state.is_user:
+            state.mode_bits &= ~causes.MPRV
     # Going back to where the trap struck is no jump of the handler's: the blame stays put.
     resumes = state.trapped_from and state.mepc == state.trapped_at
     state.jumped_from = state.trapped_from if resumes else state.pc
     state.jumped_to = state.mepc
     state.in_handler = 0
-    skips = state.mepc == (state.unsettled_last + 4) & WORD
+    skips = _follows_unsettled(state, state.mepc)
     if skips and state.unsettled_in_handler:
         state.unsettled += state.unsettled != 0  # a second return here shows that mepc was lost
     elif state.mepc != state.unsettled_last and not (skips and _found_no_code(state)):
@@ -132,7 +159,7 @@ def _remember(state: State, cause: int, value: int) -> None:
 
     So the moment is kept for fault reports. It changes nothing that a program can see.
     """
-    runs_on = _found_no_code(state) and state.pc == (state.unsettled_last + 4) & WORD
+    runs_on = _found_no_code(state) and _follows_unsettled(state, state.pc)
     if state.unsettled and (runs_on or state.pc == state.unsettled_last):
         state.unsettled += 1
         state.unsettled_last = state.pc
@@ -141,6 +168,7 @@ def _remember(state: State, cause: int, value: int) -> None:
         state.unsettled_after_clock = state.unsettled_clock
         state.unsettled = 1
         state.unsettled_in_handler = state.in_handler
+        state.unsettled_in_user_mode = state.is_user
         state.unsettled_cause = cause
         state.unsettled_value = value
         state.unsettled_pc = state.unsettled_last = state.pc
@@ -148,6 +176,11 @@ def _remember(state: State, cause: int, value: int) -> None:
         state.unsettled_from = state.jumped_from if state.jumped_to == state.pc else 0
         for register in range(SINK):
             state.unsettled_x[register] = state.x[register]
+
+
+@core
+def _follows_unsettled(state: State, pc: int) -> bool:
+    return 0 < (pc - state.unsettled_last) & WORD <= 4
 
 
 @core

@@ -31,7 +31,8 @@ def diagnose_access(board: Board) -> Diagnosis:
     misaligned = state.fault_cause in (causes.MISALIGNED_LOAD, causes.MISALIGNED_STORE)
     aligned = address & -size
     if misaligned and (
-        board.memory.contains(address, size) or bus.peek(at, state, aligned, size) != bus.REFUSED
+        board.memory.contains(address, size)
+        or bus.peek(board.hardware, state, aligned, size) != bus.REFUSED
     ):
         headline = f"{action}, which is misaligned: not a multiple of {size}"
         advice, fixes = _advise_on_alignment(board, address, base, size)
@@ -43,7 +44,7 @@ def diagnose_access(board: Board) -> Diagnosis:
         if size < 4:
             value &= (1 << 8 * size) - 1
         return Diagnosis("bad-screen-size", f"{name} takes 1 to {most}, not {value}", state.pc)
-    if bus.peek(at, state, address & ~3, 4) != bus.REFUSED:
+    if bus.peek(board.hardware, state, address & ~3, 4) != bus.REFUSED:
         advice = f"use `lw` or `sw` at 0x{address & ~3:08x}"
         headline = f"{action}, a device register that does not take that"
         return Diagnosis("bad-device-access", headline, state.pc, advice)

@@ -35,6 +35,7 @@ class Hardware(NamedTuple):
 
     at: MemoryMap
     extensions: str
+    misa: int
     slot_bits: int  # an instruction starts at a multiple of 2 to this power
     has_atomics: bool
     has_floats: bool
@@ -53,6 +54,7 @@ def hardware_of(machine: Description, extensions: str = "") -> Hardware:
     return Hardware(
         machine.at,
         letters,
+        misa=1 << 30 | sum(1 << ord(letter) - ord("A") for letter in "IM" + letters),
         slot_bits=1 if "C" in letters else 2,
         has_atomics="A" in letters,
         has_floats="F" in letters,

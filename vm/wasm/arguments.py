@@ -8,7 +8,7 @@ from vm.core.hot import Hot
 from vm.core.observer import Observer
 from vm.core.ram import Ram
 from vm.layout import parts_of
-from vm.memory_map import MemoryMap
+from vm.machines.description import Hardware
 from vm.wasm.compile.places import ZERO, Place
 from vm.wasm.encoder import BASE
 
@@ -16,7 +16,7 @@ from vm.wasm.encoder import BASE
 class Arguments(NamedTuple):
     """Ram, Observer and Hot hold a Place for each of their records and arrays."""
 
-    at: MemoryMap
+    hw: Hardware
     state: Place
     ram: Any
     observer: Any
@@ -24,10 +24,11 @@ class Arguments(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def arguments_for(at: MemoryMap, capacity: int, has_base: bool, observed: bool) -> Arguments:
+def arguments_for(hw: Hardware, capacity: int, has_base: bool, observed: bool) -> Arguments:
     origin = BASE if has_base else ZERO
     places: dict[str, Any] = {
-        name: Place(kind, offset, origin) for name, (kind, offset) in parts_of(capacity).items()
+        name: Place(kind, offset, origin)
+        for name, (kind, offset) in parts_of(capacity, hw.slot_bits).items()
     }
     data = places["bytes"]
     places["bytes"] = data._replace(length=places["ram_size"])
@@ -36,4 +37,4 @@ def arguments_for(at: MemoryMap, capacity: int, has_base: bool, observed: bool) 
     ram, observer, hot = (
         kind._make(map(places.get, kind._fields)) for kind in (Ram, Observer, Hot)
     )
-    return Arguments(at, places["state"], ram, observer if observed else None, hot)
+    return Arguments(hw, places["state"], ram, observer if observed else None, hot)

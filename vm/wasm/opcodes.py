@@ -4,7 +4,7 @@ It is a stack machine: `I32_ADD` pops two numbers and pushes their sum. `_S` is 
 unsigned. Instructions that have operands of their own are functions in encoder.py.
 """
 
-I32, I64 = b"\x7f", b"\x7e"  # the types of values
+I32, I64, F32, F64 = b"\x7f", b"\x7e", b"\x7d", b"\x7c"  # the types of values
 NO_VALUE = b"\x40"  # the type of a block that leaves none
 
 UNREACHABLE = b"\x00"
@@ -14,8 +14,10 @@ CALL, CALL_INDIRECT = b"\x10", b"\x11"
 SELECT = b"\x1b"
 LOCAL_GET, LOCAL_SET, LOCAL_TEE, GLOBAL_GET = b"\x20", b"\x21", b"\x22", b"\x23"
 I32_CONST, I64_CONST = b"\x41", b"\x42"
+F32_CONST, F64_CONST = b"\x43", b"\x44"
 
-I32_LOAD, I64_LOAD = b"\x28", b"\x29"
+I32_LOAD, I64_LOAD, F32_LOAD, F64_LOAD = b"\x28", b"\x29", b"\x2a", b"\x2b"
+F64_STORE = b"\x39"
 I32_LOAD8_S, I32_LOAD8_U, I32_LOAD16_S, I32_LOAD16_U = b"\x2c", b"\x2d", b"\x2e", b"\x2f"
 I32_STORE, I64_STORE, I32_STORE8, I32_STORE16 = b"\x36", b"\x37", b"\x3a", b"\x3b"
 
@@ -34,3 +36,18 @@ I64_ADD, I64_SUB, I64_MUL, I64_DIV_S, I64_REM_S = b"\x7c", b"\x7d", b"\x7e", b"\
 I64_AND, I64_OR, I64_XOR, I64_SHL, I64_SHR_S = b"\x83", b"\x84", b"\x85", b"\x86", b"\x87"
 
 I32_WRAP_I64, I64_EXTEND_I32_S, I64_EXTEND_I32_U = b"\xa7", b"\xac", b"\xad"
+
+# For each of F32 and F64, in that order.
+FLOAT_EQ = (b"\x5b", b"\x61")
+FLOAT_LT, FLOAT_GT, FLOAT_LE = (b"\x5d", b"\x63"), (b"\x5e", b"\x64"), (b"\x5f", b"\x65")
+FLOAT_ABS, FLOAT_NEG, FLOAT_SQRT = (b"\x8b", b"\x99"), (b"\x8c", b"\x9a"), (b"\x91", b"\x9f")
+FLOAT_ADD, FLOAT_SUB = (b"\x92", b"\xa0"), (b"\x93", b"\xa1")
+FLOAT_MUL, FLOAT_DIV = (b"\x94", b"\xa2"), (b"\x95", b"\xa3")
+FLOAT_MIN, FLOAT_MAX = (b"\x96", b"\xa4"), (b"\x97", b"\xa5")
+FLOAT_COPYSIGN = (b"\x98", b"\xa6")
+FLOAT_CONVERT_I32_S, FLOAT_CONVERT_I32_U = (b"\xb2", b"\xb7"), (b"\xb3", b"\xb8")
+
+F64_CEIL, F64_FLOOR, F64_TRUNC, F64_NEAREST = b"\x9b", b"\x9c", b"\x9d", b"\x9e"
+I32_TRUNC_F64_S, I32_TRUNC_F64_U = b"\xaa", b"\xab"
+F32_DEMOTE_F64, F64_PROMOTE_F32 = b"\xb6", b"\xbb"
+I32_REINTERPRET_F32, I64_REINTERPRET_F64 = b"\xbc", b"\xbd"

@@ -9,9 +9,8 @@ import numpy as np
 from vm.core import hot, loop, printing
 from vm.isa import REGISTERS
 from vm.layout import capacity_for, parts_of
-from vm.machines.description import Description
+from vm.machines.description import Description, Hardware
 from vm.memory import Memory
-from vm.memory_map import MemoryMap
 from vm.observer import Observation
 from vm.wasm.arguments import arguments_for
 from vm.wasm.compile.compiler import compile_module
@@ -21,14 +20,14 @@ from vm.wasm.translate.translations import Translations
 _NO_SERVICE = 2**32  # no register holds this
 
 
-def compiled_core(at: MemoryMap, ram_size: int, observed: bool) -> Any:
-    return _compile_core(at, capacity_for(ram_size), observed)
+def compiled_core(hw: Hardware, ram_size: int, observed: bool) -> Any:
+    return _compile_core(hw, capacity_for(ram_size), observed)
 
 
 @lru_cache(maxsize=16)
-def _compile_core(at: MemoryMap, capacity: int, observed: bool) -> Any:
+def _compile_core(hw: Hardware, capacity: int, observed: bool) -> Any:
     host = the_host()
-    arguments = arguments_for(at, capacity, host.shares_memory, observed)
+    arguments = arguments_for(hw, capacity, host.shares_memory, observed)
     return host.compile(compile_module(loop.run, arguments, host.shares_memory))
 
 
@@ -39,7 +38,7 @@ class CompiledMachine:
     """
 
     def __init__(self, machine: Description, memory: Memory) -> None:
-        size = parts_of(memory.size)["bytes"].offset + memory.size
+        size = parts_of(memory.size, memory.hardware.slot_bits)["bytes"].offset + memory.size
         self._memory, self._space = memory, the_host().new_space(size, hot.FUNCTIONS)
         memory.move_to(self._space.bytes)
         memory.view("ram_size")[0] = memory.size
@@ -68,7 +67,7 @@ class CompiledMachine:
 
     def load_core(self, observed: bool) -> None:
         if observed not in self._cores:
-            core = compiled_core(self._memory.at, self._memory.size, observed)
+            core = compiled_core(self._memory.hardware, self._memory.size, observed)
             self._cores[observed] = self._space.link_core(core)
 
     def run(self, observation: Observation | None, most_calls: int, passes_handler: bool) -> int:

@@ -12,12 +12,12 @@ from vm.core.state import OUTPUT_SIZE, PAUSED, State, bytes_of
 
 TX_READY = 1
 
-_DATA = 0
-_INTERRUPT_ENABLE = 1
-_INTERRUPT_ID = 2  # the FIFO control register when written
+DATA = 0
+INTERRUPT_ENABLE = 1
+INTERRUPT_ID = 2  # the FIFO control register when written
 _LINE_CONTROL = 3
-_LINE_STATUS = 5
-_MODEM_STATUS = 6
+LINE_STATUS = 5
+MODEM_STATUS = 6
 _DIVISOR = 8  # where its two bytes are in `state.uart`
 
 _DIVISOR_LATCH = 0x80
@@ -46,25 +46,25 @@ def take_output(state: State) -> bytes:
 
 @core
 def read_uart(state: State, register: int) -> int:
-    if register == _LINE_STATUS:
+    if register == LINE_STATUS:
         return _TRANSMITTER_EMPTY
-    if register == _MODEM_STATUS:
+    if register == MODEM_STATUS:
         return _CONNECTED
-    if register == _INTERRUPT_ID:
+    if register == INTERRUPT_ID:
         return _NO_INTERRUPT | (_FIFOS_ON if state.uart[register] & 1 else 0)
-    return state.uart[_place(state, register)] & 0xFF
+    return state.uart[place_of(state, register)] & 0xFF
 
 
 @core
 def write_uart(state: State, register: int, byte: int) -> None:
-    place = _place(state, register)
-    if place == _DATA:
+    place = place_of(state, register)
+    if place == DATA:
         print_byte(state, byte)
     else:
         state.uart[place] = byte
 
 
 @core
-def _place(state: State, register: int) -> int:
-    latched = state.uart[_LINE_CONTROL] & _DIVISOR_LATCH and register <= _INTERRUPT_ENABLE
+def place_of(state: State, register: int) -> int:
+    latched = state.uart[_LINE_CONTROL] & _DIVISOR_LATCH and register <= INTERRUPT_ENABLE
     return _DIVISOR + register if latched else register

@@ -42,6 +42,7 @@ def drop_oldest(state: State) -> None:
         state.key_count -= 1
 
 
+@core
 def queue(state: State, code: int) -> bool:
     """False if the queue is full."""
     if state.key_count == KEY_QUEUE_SIZE:

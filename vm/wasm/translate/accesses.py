@@ -5,6 +5,7 @@ import ctypes
 
 from vm import isa
 from vm.core import bus
+from vm.core.floats.numbers import BOX
 from vm.core.observer import may_be_watched
 from vm.core.ram import DIRTY, PAGE_BITS, PAGE_SIZE
 from vm.isa import WORD, Op
@@ -12,9 +13,19 @@ from vm.memory import Memory
 from vm.memory_map import FONT_SIZE, SCREEN_SIZE
 from vm.wasm import opcodes as wasm
 from vm.wasm.compile.compiler import inline
-from vm.wasm.compile.numbers import UNSIGNED, Integer, as_code, combine, compare, from_i32, truth
+from vm.wasm.compile.numbers import (
+    UNSIGNED,
+    Integer,
+    as_code,
+    combine,
+    compare,
+    from_i32,
+    from_i64,
+    truth,
+)
 from vm.wasm.compile.places import ZERO
 from vm.wasm.encoder import access, get, i32, put, tee
+from vm.wasm.translate.guards import Guards
 from vm.wasm.translate.guest import Guest
 
 _OPCODES = {
@@ -26,9 +37,12 @@ _OPCODES = {
     "sb": wasm.I32_STORE8,
     "sh": wasm.I32_STORE16,
     "sw": wasm.I32_STORE,
+    "flw": wasm.I32_LOAD,
+    "fld": wasm.I64_LOAD,
+    "fsw": wasm.I32_STORE,
+    "fsd": wasm.I64_STORE,
 }
-
-_WIDEST = 4
+_RIGHTS = {isa.LOAD: "loadable", isa.STORE: "storable"}
 
 Instructions = list[tuple[int, Op]]
 
@@ -38,7 +52,8 @@ def is_access(op: Op) -> bool:
 
 
 class Accesses:
-    def __init__(self, guest: Guest, memory: Memory) -> None:
+    def __init__(self, guest: Guest, memory: Memory, guards: Guards | None) -> None:
+        self._guards = guards
         self._guest, self._body, self._memory = guest, guest.body, memory
         self._offsets = [guest.body.new_local(wasm.I32) for _ in range(32)]  # one for each base
         self._loaded = guest.body.new_local(wasm.I32)
@@ -54,20 +69,22 @@ class Accesses:
                 group = self._group(rest_of_block)
                 guest.before_a_way_out()
                 guest.step_if(self._is_outside_ram(group), pc)
+                self._check_rights(group)
                 self._check_stores(group)
             self._use_ram(pc, op, value)
-        if op.format == isa.LOAD:
+        if op.rd:
             guest.write(op.rd, from_i32(get(self._loaded), UNSIGNED))
         guest.retire(op.cycles)
         if device and op.format == isa.STORE:  # the console may be full, or the power off
             guest.step_when(guest.has_stopped, pc + op.size)
-            if bus.may_interrupt(guest.at, device):
+            if bus.may_interrupt(guest.hw, device):
                 guest.step_if_interrupt_is_nearer(pc + op.size)
 
     def _device_of(self, pc: int, op: Op) -> int:
         """The hint may be from an instruction that has since been overwritten."""
         device = self._memory.ram.decoded[self._guest.slot_of(pc)].device
-        return 0 if device % op.width else device
+        is_barred = op.extension or (op.loads and bus.load_may_interrupt(self._guest.hw, device))
+        return 0 if device % op.width or is_barred else device
 
     def _group(self, rest_of_block: Instructions) -> Instructions:
         """The accesses that one check covers: near the first, and aligned if it is."""
@@ -99,11 +116,20 @@ class Accesses:
         turned += i32(shift) + wasm.I32_ROTR if shift else b""
         return turned + i32((self._memory.size - span) >> shift) + wasm.I32_GT_U
 
+    def _check_rights(self, group: Instructions) -> None:
+        if self._guards:
+            rights = sorted({_RIGHTS[op.format] for _, op in group})
+            start = min(self._checked[pc] for pc, _ in group)
+            end = max(self._checked[pc] + op.width for pc, op in group)
+            offset = get(self._offsets[group[0][1].rs1]) + i32(start) + wasm.I32_ADD
+            self._guards.check_data(group[0][0], rights, offset, end - start)
+
     def _check_stores(self, group: Instructions) -> None:
         """Nearly always their pages are dirty already, and hold no code. If they do hold some, the
         stores must not hit it. The first store to a clean page is the core's, which marks it."""
         ram, first_pc, base = self._guest.ram, group[0][0], self._offsets[group[0][1].rs1]
-        distances = sorted({self._checked[pc] for pc, op in group if op.format == isa.STORE})
+        stores = [(self._checked[pc], op.width) for pc, op in group if op.stores]
+        distances = sorted({start + word for start, size in stores for word in range(0, size, 4)})
         if not distances:
             return
         offset = from_i32(get(base), (0, self._memory.size - 1))
@@ -117,9 +143,12 @@ class Accesses:
         self._body.open_unlikely_if()
         is_clean = [page + i32(DIRTY) + wasm.I32_AND + wasm.I32_EQZ for page in flags]
         # `op` and `translation` are neighbours, so one load reads both.
-        words = [ram.decoded.item(at(distance, 2)).field("op") for distance in distances]
+        per_word = 4 // self._memory.alignment
+        firsts = [combine(ast.Mult, at(distance, 2), per_word) for distance in distances]
+        slots = [combine(ast.Add, first, n) for first in firsts for n in range(per_word)]
+        words = [ram.decoded.item(slot).field("op") for slot in slots]
         is_code = [as_code(word._replace(type=ctypes.c_uint16).load()).low for word in words]
-        is_watched = self._is_watched(offset, distances[0], distances[-1] + _WIDEST)
+        is_watched = self._is_watched(offset, distances[0], distances[-1] + 4)
         self._guest.step_if(_any(is_clean + is_code + is_watched), first_pc)
         self._body.close()
 
@@ -136,10 +165,24 @@ class Accesses:
         address = get(self._offsets[op.rs1])
         address += b"" if data.address == ZERO else data.address + wasm.I32_ADD
         opcode = access(_OPCODES[op.name], data.offset + self._checked.pop(pc))
-        is_load = op.format == isa.LOAD
-        self._body.add(
-            address + (opcode + put(self._loaded) if is_load else as_code(value).low + opcode)
-        )
+        if op.extension:
+            self._move_float(op, address, opcode)
+        elif op.loads:
+            self._body.add(address + opcode + put(self._loaded))
+        else:
+            self._body.add(address + as_code(value).low + opcode)
+
+    def _move_float(self, op: Op, address: bytes, opcode: bytes) -> None:
+        home = self._guest.state.field("f").item(op.fd or op.fs2 or 0)
+        if op.stores:
+            bits = as_code(home.load())
+            self._body.add(address + (bits.wide if op.width == 8 else bits.low) + opcode)
+        elif op.width == 8:
+            self._body.add(home.store(from_i64(address + opcode)))
+        else:
+            self._body.add(
+                home.store(combine(ast.BitOr, from_i32(address + opcode, UNSIGNED), BOX))
+            )
 
     def _either_ram_or_device(self, pc: int, op: Op, device: int) -> None:
         """One routine may fill the screen, and at another time an array."""
@@ -148,11 +191,14 @@ class Accesses:
         with self._body.inside(wasm.IF):
             self._use_device(pc, op, device)
             self._body.add(wasm.ELSE)
+            self._check_rights([(pc, op)])
             self._check_stores([(pc, op)])
             self._use_ram(pc, op, self._guest.read(op.rs2))
 
     def _use_device(self, pc: int, op: Op, seen: int) -> None:
         """The bus's own code, compiled for the device that this instruction has used before."""
+        if self._guards:
+            self._guards.check_device(pc)
         guest, flow, at = self._guest, self._guest.new_flow(), self._guest.at
         windows = ((at.SCREEN, SCREEN_SIZE), (at.FONT, FONT_SIZE), (seen, op.width))
         start, size = next(pair for pair in windows if pair[0] <= seen < pair[0] + pair[1])
@@ -164,11 +210,11 @@ class Accesses:
 
         if op.format == isa.STORE:
             value = combine(ast.BitAnd, guest.read(op.rs2), WORD >> 32 - 8 * op.width)
-            is_done = inline(flow, bus.store, (at, guest.state, known, op.width, value))
+            is_done = inline(flow, bus.store, (guest.hw, guest.state, known, op.width, value))
             guest.step_when(compare(ast.Eq, is_done, 0), pc)
             return
         guest.save_clock()
-        value = flow.kept(inline(flow, bus.load, (at, guest.state, known, op.width)))
+        value = flow.kept(inline(flow, bus.load, (guest.hw, guest.state, known, op.width)))
         guest.step_when(compare(ast.Eq, value, bus.REFUSED), pc)
         if op.name in ("lb", "lh"):
             value = inline(flow, isa.sign_extend, (value, 8 * op.width))

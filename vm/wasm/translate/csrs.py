@@ -2,20 +2,23 @@
 
 import ast
 
-from vm import isa
+from vm import causes, isa
 from vm.core import csr
 from vm.isa import CSRS, WORD, Op
+from vm.machines.description import Hardware
 from vm.wasm.compile.compiler import inline
-from vm.wasm.compile.numbers import combine
+from vm.wasm.compile.numbers import combine, compare
 from vm.wasm.translate.guest import Guest
 
-_NUMBERS = {entry.mnemonic: number for number, entry in enumerate(isa.BASE, 1)}
+_NUMBERS = {entry.mnemonic: number for number, entry in enumerate(isa.INSTRUCTIONS, 1)}
 _GATES = (CSRS["mstatus"], CSRS["mie"])
 # Translated code adds up its instructions only when it ends.
 _READABLE = {number for name, number in CSRS.items() if "instret" not in name}
 
 
-def can_translate_csr(op: Op) -> bool:
+def can_translate_csr(hw: Hardware, op: Op) -> bool:
+    if op.csr in isa.FLOAT_CSRS.values():
+        return hw.has_floats
     return op.csr in _READABLE and not (_writes(op) and csr.is_read_only(op.csr))
 
 
@@ -24,17 +27,22 @@ def _writes(op: Op) -> bool:
 
 
 def translate_csr(guest: Guest, pc: int, op: Op) -> None:
+    is_allowed = inline(guest.new_flow(), csr.is_within_reach, (guest.hw, guest.state, op.csr))
+    guest.step_when(compare(ast.Eq, is_allowed, 0), pc)
     is_immediate = op.format == isa.CSR_IMMEDIATE
     operand = op.imm if is_immediate else combine(ast.BitAnd, guest.read(op.rs1), WORD)
     flow = guest.new_flow()
     if op.csr not in _GATES:
         guest.save_clock()
-    old = flow.kept(inline(flow, csr.read, (guest.state, op.csr)))
+    old = flow.kept(inline(flow, csr.read, (guest.hw, guest.state, op.csr)))
     if _writes(op):
         new = inline(flow, csr.changed, (_NUMBERS[op.name], old, operand))
-        inline(flow, csr.write, (guest.state, op.csr, new, 1))
+        inline(flow, csr.write, (guest.hw, guest.state, op.csr, new, 1))
     guest.write(op.rd, old)
     guest.retire(op.cycles)
     if _writes(op) and op.csr in _GATES:
         guest.before_a_way_out()
         guest.step_if_interrupt_is_nearer(pc + op.size)
+        if guest.hw.has_user_mode:
+            mode_bits = guest.state.field("mode_bits").load()
+            guest.step_when(combine(ast.BitAnd, mode_bits, causes.MPRV), pc + op.size)

@@ -31,7 +31,7 @@ CYCLE = 1 << FUEL_BITS
 
 # A branch to STEP carries one number: the fuel that is owed, and below it the slot to go on at.
 STEP = "step"
-SLOT_BITS = 27
+SLOT_BITS = 28
 
 _MOST_UNSAVED = 4  # each way out has to save these, so more would make the code long
 
@@ -39,7 +39,8 @@ _MOST_UNSAVED = 4  # each way out has to save these, so more would make the code
 class Guest:
     def __init__(self, arguments: Arguments) -> None:
         self.body = body = Body(TRANSLATED)
-        self.at, self.state, self.ram, self.observer, self.hot = arguments
+        self.hw, self.state, self.ram, self.observer, self.hot = arguments
+        self.at = self.hw.at
         self._variables: list[int] = []
         locals_ = [body.new_local(wasm.I32) for _ in range(32)]
         homes = [self.state.field("x").item(register) for register in range(32)]
@@ -58,7 +59,7 @@ class Guest:
         self._unsaved: set[int] = set()
 
     def slot_of(self, pc: int) -> int:
-        return (pc - self.at.RAM) // isa.ALIGNMENT
+        return (pc - self.at.RAM) >> self.hw.slot_bits
 
     def read(self, register: int) -> Integer:
         if register in self._constants:

@@ -22,9 +22,11 @@ def is_simple(name: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def meaning(name: str, a: Integer, b: Integer, imm: int, ram: int = 0, slot: int = 0) -> Integer:
+def meaning(name: str, a: Integer, b: Integer, imm: int, pc: int = 0) -> Integer:
     """Its result, or whether the branch is taken. Only `auipc` needs to know where it is."""
-    return _compile(_expressions()[name], Body(TRANSLATED), a=a, b=b, imm=imm, RAM=ram, slot=slot)
+    return _compile(
+        _expressions()[name], Body(TRANSLATED), a=a, b=b, imm=imm, RAM=pc, slot=0, shift=0
+    )
 
 
 def _compile(expression: ast.expr, body: Body, **names: Integer) -> Integer:
@@ -40,7 +42,7 @@ def _expressions() -> dict[str, ast.expr]:
                 for _, constant in cases_of(test) if _stands_alone(expression) else ():
                     number = _compile(constant, Body(TRANSLATED))
                     assert isinstance(number, int)
-                    found[isa.BASE[number - 1].mnemonic] = expression
+                    found[isa.INSTRUCTIONS[number - 1].mnemonic] = expression
     return found
 
 
@@ -48,7 +50,9 @@ def _stands_alone(expression: ast.expr) -> bool:
     """Whether it needs nothing but the operands: no other variable, and no statement."""
     body, unknown = Body(TRANSLATED), from_i32(b"", SIGNED)
     try:
-        _compile(expression, body, **dict.fromkeys(("a", "b", "imm", "RAM", "slot"), unknown))
+        _compile(
+            expression, body, **dict.fromkeys(("a", "b", "imm", "RAM", "slot", "shift"), unknown)
+        )
     except SubsetError:
         return False
     return not body.code

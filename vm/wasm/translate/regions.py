@@ -45,6 +45,10 @@ class Region:
     most_cycles: int = 0  # on a path from the head until it leaves or loops
 
     @property
+    def instructions(self) -> list[tuple[int, Op]]:
+        return [instruction for block in self.blocks for instruction in block.instructions]
+
+    @property
     def loop(self) -> list[Block]:
         """The blocks that can come back to the head."""
         inside, looping = set(self.blocks), set[Block]()
@@ -120,7 +124,7 @@ def _ends_block(op: Op) -> bool:
 
 def _jumps_from(code: dict[int, Op], pc: int) -> Iterator[int]:
     """Where it jumps to, as far as that shows, and where a call comes back to."""
-    op, before = code[pc], code.get(pc - isa.ALIGNMENT, Op())
+    op, before = code[pc], code.get(pc - 4, Op())
     if (target := op.target(pc)) is not None:
         yield target
     elif op.name == "jalr" and before.name == "auipc" and before.rd == op.rs1:

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vm.core import pmp
 from vm.core.hot import CASE_BITS, FUNCTIONS, MOST_WAITING, Tally
 from vm.core.observer import Plan
 from vm.core.ram import HAS_CODE, PAGE_SIZE, REWRITTEN, TRANSLATED
-from vm.isa import ALIGNMENT
 from vm.memory import Memory
 from vm.notes import IDLE, STORE, TRAP, TRAP_RETURN
 from vm.wasm.hosts import MachineSpace, the_host
@@ -59,7 +59,7 @@ _OVERHEAD = 40  # what a function costs, however small
 
 class _Function(NamedTuple):
     slots: NDArray[np.intp]
-    words: bytes  # what it was made from: those words of RAM, their hints and their breakpoints
+    words: bytes  # what it was made from: those slots of RAM, their hints and their breakpoints
     size: int
     heads: list[int]  # slots
 
@@ -79,6 +79,7 @@ class Translations:
         self._garbage = 0
         self._instructions = 0  # run since the last look
         self._is_observed = False  # the functions follow calls, and look out for watchpoints
+        self._mark_tohost()
 
     @property
     def is_worn_out(self) -> bool:
@@ -92,7 +93,11 @@ class Translations:
     def can_serve(self, plan: Plan) -> bool:
         """Whether translated code can run for a tool with this plan. If so, it is made ready."""
         memory, watches = self._memory, range(plan.watch_count)
-        if (plan.log_kinds | plan.stop_kinds) & ~_NOTED_BY_THE_CORE or plan.stop_registers:
+        if (
+            (plan.log_kinds | plan.stop_kinds) & ~_NOTED_BY_THE_CORE
+            or plan.stop_registers
+            or plan.stop_floats
+        ):
             return False
         for n in watches:
             start, end = plan.watch_starts[n], plan.watch_ends[n]
@@ -134,6 +139,9 @@ class Translations:
     def drop_stale(self) -> None:
         """Drop each function whose code has changed, or has been stored to."""
         self._memory.ram.stale[0] = 0
+        if pmp.is_guarded(self._memory.state) and not self._tally.has_guards:
+            self._tally.has_guards = 1
+            self._drop(list(self._functions))
         marks, stale = self._memory.array("decoded")["translation"], []
         for number, function in self._functions.items():
             rewritten = function.slots[marks[function.slots] == REWRITTEN]
@@ -185,7 +193,7 @@ class Translations:
         guide = HeatGuide(
             memory, wanted, self._restless, self._policy.warm, room, self._is_observed
         )
-        regions = find_regions((memory.start + ALIGNMENT * slot for slot in roots), guide)
+        regions = find_regions((memory.start + memory.alignment * slot for slot in roots), guide)
         if guide.room <= 0:  # a root may have been left out, and can now wait again
             landings["heat"][roots] = 0
         if not regions:
@@ -195,9 +203,14 @@ class Translations:
         module = translate(memory, regions, number, host.shares_memory, self._is_observed)
         self._space.link(host.compile(module))
 
-        pcs = [pc for region in regions for block in region.blocks for pc, _ in block.instructions]
-        slots = (np.array(pcs, np.int64) - memory.start).astype(np.intp) // ALIGNMENT
-        heads = [guide.slot_of(region.blocks[0].pc) for region in regions]
+        parts = [
+            part
+            for region in regions
+            for pc, op in region.instructions
+            for part in range(pc, pc + op.size, memory.alignment)
+        ]
+        slots = (np.array(parts, np.int64) - memory.start).astype(np.intp) // memory.alignment
+        heads = [memory.slot_of(region.blocks[0].pc) for region in regions]
         self._functions[number] = _Function(slots, self._words_at(slots), room - guide.room, heads)
         self._mark(slots)
         landings["heat"][slots] = 0
@@ -224,13 +237,20 @@ class Translations:
                 self._garbage += function.size + _OVERHEAD
             for function in self._functions.values():  # they may have words in common
                 self._mark(function.slots)
+            self._mark_tohost()
+
+    def _mark_tohost(self) -> None:
+        """Translated code leaves stores to it to the core, as it does those to code."""
+        if tohost := self._memory.state.tohost:
+            self._mark(np.array([self._memory.slot_of(tohost)]))
 
     def _mark(self, slots: NDArray[np.intp]) -> None:
         """So that a store to one of them is noticed."""
         self._memory.array("decoded")["translation"][slots] = TRANSLATED
-        self._memory.array("pages")[slots // (PAGE_SIZE // ALIGNMENT)] |= HAS_CODE
+        self._memory.array("pages")[slots // (PAGE_SIZE // self._memory.alignment)] |= HAS_CODE
 
     def _words_at(self, slots: NDArray[Any]) -> bytes:
         array = self._memory.array
-        parts = (array("bytes").view(np.uint32), array("decoded")["device"], array("breakpoints"))
+        code = array("bytes").view(f"u{self._memory.alignment}")
+        parts = (code, array("decoded")["device"], array("breakpoints"))
         return b"".join(part[slots].tobytes() for part in parts)

@@ -26,6 +26,8 @@ from vm.wasm.compile.numbers import UNSIGNED, Integer, as_code, combine, from_i3
 from vm.wasm.encoder import get, i32, i64, put, tee
 from vm.wasm.translate.accesses import Accesses, is_access
 from vm.wasm.translate.csrs import can_translate_csr, translate_csr
+from vm.wasm.translate.floats import NOTHING, FloatWriter, can_translate_float, need_of
+from vm.wasm.translate.guards import Guards
 from vm.wasm.translate.guest import CYCLE, FUEL, SLOT, SLOT_BITS, STEP, Guest
 from vm.wasm.translate.meanings import is_simple, meaning
 from vm.wasm.translate.regions import Block, Region
@@ -43,20 +45,22 @@ def can_translate(memory: Memory, pc: int, op: Op) -> bool:
     if (target := op.target(pc)) is not None:
         return _may_jump_to(memory, target) and (op.name == "jal" or is_simple(op.name))
     if op.csr is not None:
-        return can_translate_csr(op)
+        return can_translate_csr(memory.hardware, op)
+    if op.format == isa.FLOAT:
+        return can_translate_float(op)
     is_special = op.name in _DIVISIONS or op.name == "jalr" or op.format == isa.FENCE
     return is_special or is_access(op) or is_simple(op.name)
 
 
 def _may_jump_to(memory: Memory, target: int) -> bool:
-    return memory.contains(target) and target % isa.ALIGNMENT == 0
+    return memory.contains(target) and target % memory.alignment == 0
 
 
 def translate(
     memory: Memory, regions: list[Region], number: int, has_base: bool, observed: bool
 ) -> bytes:
     """A module that puts its function in the table, as that number. Case n is region n."""
-    guest = Guest(arguments_for(memory.at, capacity_for(memory.size), has_base, observed))
+    guest = Guest(arguments_for(memory.hardware, capacity_for(memory.size), has_base, observed))
     _Translator(guest, memory, regions).write_function(number)
     return encoder.module([guest.body], has_base, table_slot=number)
 
@@ -64,7 +68,10 @@ def translate(
 class _Translator:
     def __init__(self, guest: Guest, memory: Memory, regions: list[Region]) -> None:
         self._guest, self._body, self._memory, self._regions = guest, guest.body, memory, regions
-        self._accesses = Accesses(guest, memory)
+        self._guards = Guards(guest) if memory.view("tally").has_guards else None
+        self._accesses = Accesses(guest, memory, self._guards)
+        self._floats = FloatWriter(guest)
+        self._float_need = NOTHING  # of the region being written
         self._cases = {region.blocks[0].pc: case for case, region in enumerate(regions)}
         self._case = self._body.new_local(wasm.I32)
         self._present = 0  # the case being written
@@ -109,6 +116,10 @@ class _Translator:
         guest, body, (head, *others) = self._guest, self._body, region.blocks
         self._ahead = {block.pc: block for block in others}
         guest.begin_block(set(), 0)
+        if self._guards:
+            self._guards.check_code(region)
+        self._float_need = max(need_of(op) for _, op in region.instructions)
+        self._floats.check(self._float_need, head.pc)
         if loop := region.loop:
             for register in _inputs_of(loop):
                 guest.read(register)
@@ -132,6 +143,10 @@ class _Translator:
                 continue
             if op.csr is not None:
                 translate_csr(guest, pc, op)
+                self._floats.check(self._float_need, pc + op.size)
+                continue
+            if op.format == isa.FLOAT:
+                self._floats.translate(pc, op)
                 continue
             a, b = guest.read(op.rs1), guest.read(op.rs2)
             imm = isa.sign_extend(op.imm, 32)
@@ -144,7 +159,7 @@ class _Translator:
             if op.name in _DIVISIONS:
                 self._divide(pc, op, as_code(a).low, as_code(b).low)
             elif op.format == isa.UPPER:
-                guest.write(op.rd, meaning(op.name, a, b, imm, guest.at.RAM, guest.slot_of(pc)))
+                guest.write(op.rd, meaning(op.name, a, b, imm, pc))
             elif op.format != isa.FENCE:
                 guest.write(op.rd, meaning(op.name, a, b, imm))
             guest.retire(op.cycles)
@@ -190,8 +205,9 @@ class _Translator:
             target = combine(ast.BitAnd, combine(ast.Add, base, op.imm), WORD - 1)
             guest.before_a_way_out()
             if not isinstance(target, int):
-                slot = target.low + i32(memory.start) + wasm.I32_SUB + i32(2) + wasm.I32_ROTR
-                guest.step_if(slot + tee(SLOT) + i32(memory.size // 4) + wasm.I32_GE_U, pc)
+                offset, shift = target.low + i32(memory.start) + wasm.I32_SUB, guest.hw.slot_bits
+                slot = offset + i32(shift) + wasm.I32_ROTR + tee(SLOT)
+                guest.step_if(slot + i32(memory.size >> shift) + wasm.I32_GE_U, pc)
             elif not _may_jump_to(memory, target):
                 guest.step(pc)
                 return
