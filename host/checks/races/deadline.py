@@ -21,7 +21,7 @@ def find_torn_deadline(replay: Replay, cycles: list[int]) -> Bug | None:
     """`cycles` are times at which one instruction stores to MTIMECMP."""
     for cycle in cycles:
         replay.go_to(cycle)
-        if not replay.state.mstatus & causes.MIE or not replay.state.mie & causes.TIMER_BIT:
+        if not replay.interrupts_are_on or not replay.state.mie & causes.TIMER_BIT:
             continue
         if bug := _judge(replay):
             return bug
@@ -49,7 +49,7 @@ def _near_the_carry(replay: Replay, margin: int, ahead: int) -> Bug | None:
         start, old = board.snapshot(), board.deadline
         if board.run(carry + ahead, busy_cycles=50_000_000).reason != "breakpoint":
             break
-        if state.mstatus & causes.MIE and board.deadline <= state.clock < old:
+        if replay.interrupts_are_on and board.deadline <= state.clock < old:
             replay.observation.set_watches([])
             board.restore(start)
             board.run(stores[-1])
@@ -63,6 +63,8 @@ def _judge(replay: Replay) -> Bug | None:
     start, old = board.snapshot(), board.deadline
     # The handler may never come back, so first see what is meant, with no interrupt.
     state.mstatus &= ~causes.MIE
+    if replay.is_user:  # where that bit does not count
+        state.mie = 0
     calm = Trace(replay)
     calm.run_to(state.clock + 1)
     half_done, now = board.deadline, max(state.clock, board.deadline)

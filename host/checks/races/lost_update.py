@@ -2,7 +2,9 @@
 
 from host.checks.finding import Bug
 from host.checks.races.trace import Step
-from host.checks.races.trial import Trial, name_of, shown
+from host.checks.races.trial import Trial, name_of
+from host.checks.wording import IN_THE_KERNEL
+from vm import isa
 
 _REACH = 20_000  # steps from the load to the store, if the program is known to store there
 _SHORT_REACH = 100
@@ -12,10 +14,13 @@ _SHORT_REACH = 100
 _AFTER_TEST = 32
 _AFTER_USE = 12
 
-_FIX = (
-    "turn interrupts off from the load to the store (`csrci mstatus, 8`, then `csrsi mstatus, 8`), "
-    "or give each side a variable that only it writes"
+_TURN_OFF = (
+    "turn interrupts off from the load to the store (`csrci mstatus, 8`, then `csrsi mstatus, 8`)"
 )
+_ATOMIC_FOR = {
+    **dict.fromkeys(("add", "addi", "sub"), "amoadd.w"),
+    **{name + form: f"amo{name}.w" for name in ("and", "or", "xor") for form in ("", "i")},
+}
 
 
 class _Decision:
@@ -52,10 +57,13 @@ class _Decision:
 
 
 def find_lost_update(trial: Trial, is_stored: bool) -> Bug | None:
-    trace, load = trial
-    decision = _Decision(load)
+    trace, load, _ = trial
+    decision, sp = _Decision(load), load.sp
     rereads: list[Step] = []
     for step in trace.after(load, _REACH if is_stored else _SHORT_REACH):
+        if sp <= load.address < step.sp and step.op.name == "addi":
+            return None  # it was a local variable, and its routine is over
+        sp = step.sp
         decision.follow(step)
         if step.reads and step.overlaps(load):
             if (step.pc, step.caller) == (load.pc, load.caller):
@@ -67,7 +75,7 @@ def find_lost_update(trial: Trial, is_stored: bool) -> Bug | None:
 
 
 def _judge(trial: Trial, store: Step, rereads: list[Step], decided: bool) -> Bug | None:
-    trace, load = trial
+    trace, load, _ = trial
     change = trace.change(load, load, store)
     overwritten = trace.change(store, load, store)
     if not change or not overwritten:
@@ -82,15 +90,49 @@ def _judge(trial: Trial, store: Step, rereads: list[Step], decided: bool) -> Bug
 
     name, witness = name_of(trace.replay.rom, load.address), trace.replay.witness()
     message = (
-        f"{name} was loaded as {shown(load.value)}, then {change.by} made it {shown(change.new)}, "
-        f"and this store of {shown(store.value)} wipes that out"
+        f"{name} was loaded as {load.show(load.value)}, then {change.by} made it {load.show(change.new)}, "
+        f"and this store of {load.show(store.value)} wipes that out"
     )
+    fix = _fix_for(trial, store)
     if derived:
         steps = trial.what_if(change.new, store.number - load.number + _SHORT_REACH)
         right = next((step.value for step in steps if step.writes and step.overlaps(store)), None)
         if right == store.value == overwritten.new:
             return None  # both sides wanted the same
         if right not in (None, store.value):
-            message += f": it should have stored {shown(right or 0)}"
+            message += f": it should have stored {load.show(right or 0)}"
     others = [(load.pc, "it is loaded here"), (change.pc, f"{change.by} stores it here")]
-    return Bug("lost-update", store.pc, store.cycle, message, _FIX, others, witness)
+    return Bug("lost-update", store.pc, store.cycle, message, fix, others, witness)
+
+
+def _fix_for(trial: Trial, store: Step) -> str:
+    cures = [f"load and store it {IN_THE_KERNEL}" if trial.is_user else _TURN_OFF]
+    if atomic := _atomic_cure(trial, store):
+        cures.insert(0, atomic)
+    return ", or ".join([*cures, "give each side a variable that only it writes"])
+
+
+def _atomic_cure(trial: Trial, store: Step) -> str | None:
+    """Atomic instructions reach only whole words of RAM, through integer registers."""
+    trace, load, _ = trial
+    board = trace.replay.board
+    if not board.rom.hardware.has_atomics or not board.memory.contains(load.address):
+        return None
+    is_word = (load.op.name, store.op.name) == ("lw", "sw") and not load.address % 4
+    if not is_word or store.address != load.address:
+        return None
+    between = trace.steps[load.number + 1 : store.number]
+    uses = [step for step in between if load.number in step.origins]
+    if load.number not in store.origins:
+        is_tested = any(step.branches for step in uses)
+        return None if is_tested else "load it and replace it in one step, with `amoswap.w`"
+    if len(uses) == 1 and (op := uses[0].op).name in _ATOMIC_FOR:
+        doubles, negates = op.rs1 == op.rs2, op.name == "sub" and op.rs2 == load.op.rd
+        if not doubles and not negates:
+            return f"change it in one step, with `{_ATOMIC_FOR[op.name]}`"
+    if any(
+        step.op.width or step.op.is_call or step.op.is_ret or step.op.format == isa.BARE
+        for step in between
+    ):
+        return None  # an `sc.w` may always fail after those
+    return "load it with `lr.w`, store it with `sc.w`, and start over if that fails"

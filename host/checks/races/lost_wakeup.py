@@ -2,7 +2,8 @@
 
 from host.checks.finding import Bug
 from host.checks.races.trace import Step
-from host.checks.races.trial import Trial, name_of, shown
+from host.checks.races.trial import Trial, name_of
+from host.checks.wording import IN_THE_KERNEL
 
 _REACH = 64  # steps from the load to the `wfi`
 
@@ -13,7 +14,7 @@ _FIX = (
 
 
 def find_lost_wakeup(trial: Trial) -> Bug | None:
-    trace, load = trial
+    trace, load, _ = trial
     path: list[Step] = []
     for step in trace.after(load, _REACH):
         path.append(step)
@@ -25,7 +26,7 @@ def find_lost_wakeup(trial: Trial) -> Bug | None:
 
 
 def _judge(trial: Trial, path: list[Step]) -> Bug | None:
-    trace, load = trial
+    trace, load, is_user = trial
     wfi = path[-1]
     tests = [s for s in path if s.branches and load.number in s.origins]
     change = trace.change(load, load, wfi)
@@ -36,9 +37,10 @@ def _judge(trial: Trial, path: list[Step]) -> Bug | None:
     if [step.pc for step in informed] == [step.pc for step in path]:
         return None  # it would have gone to sleep all the same
     message = (
-        f"{name_of(trace.replay.rom, load.address)} was {shown(load.value)} when it was tested, "
-        f"then {change.by} made it {shown(change.new)}, and this `wfi` sleeps with that work "
+        f"{name_of(trace.replay.rom, load.address)} was {load.show(load.value)} when it was tested, "
+        f"then {change.by} made it {load.show(change.new)}, and this `wfi` sleeps with that work "
         "undone until some other interrupt comes"
     )
     others = [(load.pc, "it is loaded here"), (change.pc, f"{change.by} stores it here")]
-    return Bug("lost-wakeup", wfi.pc, wfi.cycle, message, _FIX, others, witness)
+    fix = f"test and sleep {IN_THE_KERNEL}" if is_user else _FIX
+    return Bug("lost-wakeup", wfi.pc, wfi.cycle, message, fix, others, witness)

@@ -6,7 +6,9 @@ from host.checks.scenario import Scenario
 from host.follow.checkpoints import Checkpoints
 from vm.base.units import FRAME_CYCLES, NEVER
 from vm.board import Board
+from vm.causes import TIMER
 from vm.events import Event, KeyScript
+from vm.explain.gates import gates_of
 from vm.isa import WORD
 from vm.observer import Observation
 
@@ -44,6 +46,14 @@ class Replay:
         self.added: list[Event] = []  # since the last `go_to`
         self.stride = max(FRAME_CYCLES, scenario.end // _CHECKPOINTS)
         self.checkpoints = Checkpoints(self.board, None)
+
+    @property
+    def is_user(self) -> bool:
+        return self.rom.hardware.has_user_mode and bool(self.state.is_user)
+
+    @property
+    def interrupts_are_on(self) -> bool:
+        return gates_of(self.state, TIMER).mstatus
 
     def go_to(self, cycle: int) -> None:
         """To the first boundary at or after `cycle`, in the run as given."""

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from host.checks.races.replay import Delivery, Replay
+from host.checks.races.saves import saving_stores
 from host.checks.races.trace import clock_half
 from host.checks.races.trial import interrupt_after
 from host.follow.batches import Column, WhoRuns
-from vm.causes import TIMER_INTERRUPT
+from vm.causes import INTERRUPT, TIMER_INTERRUPT
 from vm.events import KEY_NAMES
 from vm.memory_map import SCREEN_SIZE
 from vm.notes import CSR_WRITE, IDLE, LOAD, STORE, TRAP, TRAP_RETURN
@@ -52,6 +53,9 @@ class _Surveyor:
         self.accesses: list[Column] = []
         self.writes: list[Column] = []
         self.rows = 0
+        self.handlers: set[int] = set()
+        self.saves: set[int] = set()  # their stores that save registers
+        self.frames: set[int] = set()  # the words that those go to
         self.last_stored: dict[int, int] = {}  # by a handler, at each address
         self.written = self.read = np.zeros(0, np.int64)
 
@@ -102,6 +106,7 @@ class _Surveyor:
         survey = self.survey
         causes, _, exposed = self.context.split(notes)
         kinds, addresses = notes["kind"], notes["address"]
+        self._learn_frames(notes)
         self._learn(notes[causes != 0], causes[causes != 0])
         stores = notes[(kinds == STORE) & (exposed != 0)]
         survey.stored.update(np.unique(self._shareable(stores)["address"] & ~3).tolist())
@@ -113,7 +118,8 @@ class _Surveyor:
             cycles = survey.deadline_writes.setdefault(pc, [])
             cycles += deadlines["cycle"][deadlines["pc"] == pc][: 3 - len(cycles)].tolist()
         gates = notes[(kinds == CSR_WRITE) & (causes == 0)]
-        for group in (gates, deadlines, stores[stores["address"] == self.at.KEY_STATUS]):
+        to_user = notes[(kinds == TRAP_RETURN) & (notes["size"] != 0)]
+        for group in (gates, to_user, deadlines, stores[stores["address"] == self.at.KEY_STATUS]):
             for pc, note in _firsts(group):
                 self.openings.setdefault(pc, int(note["cycle"]))
 
@@ -125,6 +131,7 @@ class _Surveyor:
                     list(trial.trace.after(trial.first, 4))
                     for intrusion in trial.trace.intrusions:
                         notes = intrusion.accesses
+                        self._learn_frames(notes)
                         self._learn(notes, np.full(len(notes), intrusion.cause))
 
     def find_sharers(self, notes: Notes) -> None:
@@ -153,6 +160,18 @@ class _Surveyor:
         for address, value in zip(kept["address"].tolist(), kept["value"].tolist(), strict=True):
             self.survey.changes[address] += self.last_stored.get(address) != value
             self.last_stored[address] = value
+
+    def _learn_frames(self, notes: Notes) -> None:
+        """With no exceptions, only the handlers of interrupts use them, and those do not count."""
+        traps = notes[notes["kind"] == TRAP]
+        if not self.handlers and (traps["value"] >= INTERRUPT).all():
+            return
+        for handler in set(traps["address"].tolist()) - self.handlers:
+            self.handlers.add(handler)
+            self.saves |= saving_stores(self.replay.board.memory, handler)
+        stores = notes[notes["kind"] == STORE]
+        saved = stores["address"][np.isin(stores["pc"], list(self.saves))]
+        self.frames.update(np.unique(saved).tolist())
 
     def _learn(self, notes: Notes, causes: Column) -> None:
         for cause in np.unique(causes).tolist():
@@ -189,6 +208,9 @@ def take_survey(replay: Replay, progress: Callable[[float], None]) -> Survey:
     if switches_tasks:  # then any task is as good as a handler to the others
         for word in survey.stored:
             survey.written.setdefault(word, set()).add(TIMER_INTERRUPT)
+    for word in surveyor.frames:
+        survey.written.pop(word, None)
+        survey.read.pop(word, None)
     if survey.written or survey.read:
         surveyor.written = np.array(sorted(survey.written), np.int64)
         pairs = [word for word in survey.read if {word - 4, word + 4} & survey.read.keys()]

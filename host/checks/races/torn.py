@@ -1,11 +1,13 @@
 """Two words that belong together, of which somebody sees one old and one new."""
 
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 
 from host.checks.finding import Bug
-from host.checks.races.trace import Alteration, Step, Trace
-from host.checks.races.trial import Trial, name_of, shown
+from host.checks.races.trace import Alteration, Step, Trace, shown
+from host.checks.races.trial import Trial, name_of
+from host.checks.wording import IN_THE_KERNEL
 from vm.base.units import CLOCK_HZ
 from vm.notes import LOAD
 from vm.rom import Rom
@@ -17,15 +19,11 @@ _TOGETHER = 6  # cycles between a handler's loads of two words that it takes as 
 _CLOCK_FIX = (
     "read the high word, the low word and the high word again, and start over if the two differ"
 )
-_READ_FIX = (
-    "turn interrupts off around both loads (`csrci mstatus, 8`, then `csrsi mstatus, 8`), or load "
-    "the first word again afterwards and start over if it has changed"
-)
-_WRITE_FIX = "turn interrupts off around both stores (`csrci mstatus, 8`, then `csrsi mstatus, 8`)"
+_READ_AGAIN = "load the first word again afterwards and start over if it has changed"
 
 
 def find_torn_clock(trial: Trial) -> Bug | None:
-    trace, first = trial
+    trace, first, _ = trial
     halves = (s for s in trace.after(first, _APART) if s.reads and _is_clock(trace, s))
     second = next(halves, None)
     if not second or second.address == first.address or first.cycle >> 32 == second.cycle >> 32:
@@ -48,7 +46,7 @@ def find_torn_clock(trial: Trial) -> Bug | None:
 
 def find_torn_read(trial: Trial, changes: Counter[int]) -> Bug | None:
     """`changes` counts how often handlers change each word in the run as given."""
-    trace, first = trial
+    trace, first, _ = trial
     rom = trace.replay.rom
     for second in trace.after(first, _APART):
         if second.overlaps(first) or second.op.name == "wfi":
@@ -64,23 +62,25 @@ def find_torn_read(trial: Trial, changes: Counter[int]) -> Bug | None:
             continue
         if not _in_one_go(trace, first, second) or not _is_believed(trace, first, second):
             continue
+        both = partial(_both, first, second)
         message = (
             f"{name_of(rom, first.address)} and {name_of(rom, second.address)} were read as "
-            f"{_both(first.value, second.value)}, one old and one new: between the two loads "
-            f"{fresh.by} took them from {_both(stale.old, fresh.old)} "
-            f"to {_both(stale.new, fresh.new)}"
+            f"{both(first.value, second.value)}, one old and one new: between the two loads "
+            f"{fresh.by} took them from {both(stale.old, fresh.old)} "
+            f"to {both(stale.new, fresh.new)}"
         )
         others = [
             (first.pc, "the first is loaded here"),
             (fresh.pc or stale.pc, f"{fresh.by} changes them here"),
         ]
         witness = trace.replay.witness()
-        return Bug("torn-access", second.pc, second.cycle, message, _READ_FIX, others, witness)
+        fix = f"{_keep_together(trial, 'loads')}, or {_READ_AGAIN}"
+        return Bug("torn-access", second.pc, second.cycle, message, fix, others, witness)
     return None
 
 
 def find_torn_write(trial: Trial) -> Bug | None:
-    trace, first = trial
+    trace, first, _ = trial
     replay = trace.replay
     stores = (s for s in trace.after(first, _APART) if s.writes and not s.op.on_stack)
     second = next(stores, None)
@@ -100,16 +100,18 @@ def find_torn_write(trial: Trial) -> Bug | None:
         stale = intrusion.start.value_at(second.address, second.size)
         if before == first.value or stale == second.value:
             return None
+        both = partial(_both, first, second)
         message = (
             f"{name_of(replay.rom, first.address)} and {name_of(replay.rom, second.address)} were "
-            f"going from {_both(before, stale)} to {_both(first.value, second.value)}, and between "
-            f"the two stores {intrusion.name} read {_both(first.value, stale)}"
+            f"going from {both(before, stale)} to {both(first.value, second.value)}, and between "
+            f"the two stores {intrusion.name} read {both(first.value, stale)}"
         )
         others = (
             (first.pc, "the first is stored here"),
             (int(old[0]["pc"]), f"{intrusion.name} loads the old one here"),
         )
-        return Bug("torn-access", second.pc, second.cycle, message, _WRITE_FIX, others, witness)
+        fix = _keep_together(trial, "stores")
+        return Bug("torn-access", second.pc, second.cycle, message, fix, others, witness)
     return None
 
 
@@ -136,7 +138,9 @@ def _is_idle_reread(trace: Trace, first: Step, second: Step) -> bool:
 
 def _loops_back(path: list[Step]) -> bool:
     return any(
-        later.pc <= step.pc and not (step.op.is_call or step.op.is_ret)
+        later.pc <= step.pc
+        and later.cycle != step.cycle
+        and not (step.op.is_call or step.op.is_ret)
         for step, later in pairwise(path)
     )
 
@@ -215,5 +219,13 @@ def _share_label(rom: Rom, first: Step, second: Step) -> bool:
     return "+" in (rom.label_at(max(first.address, second.address)) or "")
 
 
-def _both(first: int, second: int) -> str:
-    return f"({shown(first)}, {shown(second)})"
+def _keep_together(trial: Trial, accesses: str) -> str:
+    if trial.is_user:
+        return f"do both {accesses} {IN_THE_KERNEL}"
+    return (
+        f"turn interrupts off around both {accesses} (`csrci mstatus, 8`, then `csrsi mstatus, 8`)"
+    )
+
+
+def _both(first: Step, second: Step, first_value: int, second_value: int) -> str:
+    return f"({first.show(first_value)}, {second.show(second_value)})"

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from host.checks.races.replay import Replay
+from host.checks.wording import name_handler
 from vm import causes, isa
+from vm.base.floats import float_text
 from vm.board import Snapshot
-from vm.causes import SOURCES
 from vm.isa import WORD
-from vm.notes import IDLE, INSTRUCTION, LOAD, SINK, STORE, TRAP, TRAP_RETURN
+from vm.notes import FIRST_FLOAT, IDLE, INSTRUCTION, LOAD, SINK, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
 _FIRST_BURST = 48  # busy cycles; most questions are settled within a few instructions
@@ -27,6 +28,7 @@ _MOST_INTRUSIONS = 400  # in one trace; a long sleep could bring millions
 _MOST_PASSES = 2000  # of other tasks through the instruction at which this one waits
 
 _SP, _A0, _A1 = (isa.REGISTERS[name] for name in ("sp", "a0", "a1"))
+_RESULTS = (_A0, _A1, *(FIRST_FLOAT + isa.FLOAT_REGISTERS[name] for name in ("fa0", "fa1")))
 _CLOCK_HALVES: dict[int | None, int] = {
     isa.CSRS[name + suffix]: offset
     for name in ("time", "cycle", "mcycle")
@@ -35,6 +37,7 @@ _CLOCK_HALVES: dict[int | None, int] = {
 
 Origins = frozenset[int]  # the steps whose loads a value was computed from
 _NONE: Origins = frozenset()
+_Access = tuple[int, int, int, int]  # a kind, an address, a value and a size
 
 
 def clock_half(op: isa.Op) -> int | None:
@@ -47,11 +50,20 @@ def _inputs(op: isa.Op) -> tuple[int, ...]:
     """The registers whose values it uses. An address does not count, and a result does."""
     if op.format in (isa.R_TYPE, isa.I_TYPE, isa.SHIFT, isa.BRANCH):
         return op.rs1, op.rs2
-    return (_A0, _A1) if op.is_ret else (_A0,) if op.name == "ecall" else (op.rs2,)
+    if op.format == isa.FLOAT or op.fs2 is not None:
+        floats = tuple(FIRST_FLOAT + n for n in (op.fs1, op.fs2, op.fs3) if n is not None)
+        return floats or (op.rs1,)
+    return _RESULTS if op.is_ret else (_A0,) if op.name == "ecall" else (op.rs2,)
+
+
+def shown(value: int) -> str:
+    return str(value) if value < 0x10000 else f"0x{value:08x}"
 
 
 @dataclass(slots=True)
 class Step:
+    """An instruction. An atomic one that loads and stores is two steps, with the same cycle."""
+
     number: int
     pc: int
     cycle: int
@@ -59,6 +71,8 @@ class Step:
     origins: Origins  # of the values that it uses
     depth: int  # of calls, from 0 at the start of the trace
     caller: int  # the call that it runs under, or 0 if that was before the trace
+    sp: int  # after it
+    kind: int = 0  # LOAD or STORE; a read of a CSR that shows the clock counts as a load
     address: int = 0
     value: int = 0
     size: int = 0
@@ -67,16 +81,20 @@ class Step:
 
     @property
     def reads(self) -> bool:
-        """From memory, or from a CSR that shows the clock."""
-        return self.op.format == isa.LOAD or (self.op.csr is not None and self.size != 0)
+        return self.kind == LOAD
 
     @property
     def writes(self) -> bool:
-        return self.op.format == isa.STORE
+        return self.kind == STORE
 
     @property
     def branches(self) -> bool:
         return self.op.format == isa.BRANCH
+
+    def show(self, value: int) -> str:
+        """A value of the kind that it loads or stores."""
+        is_float = self.op.fd is not None or self.op.fs2 is not None
+        return float_text(value, self.size) if is_float else shown(value)
 
     def overlaps(self, other: "Step") -> bool:
         return (
@@ -100,7 +118,7 @@ class Intrusion(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"the {SOURCES[self.cause].name} handler"
+        return name_handler(self.start.rom, self.cause)
 
     def touching(self, kind: int, address: int, size: int) -> Notes:
         notes = self.accesses
@@ -127,7 +145,7 @@ class Trace:
         self.replay = replay
         self.steps: list[Step] = []
         self.intrusions: list[Intrusion] = []
-        self._registers = [_NONE] * (SINK + 1)
+        self._registers = [_NONE] * (FIRST_FLOAT + 32)
         self._memory: dict[int, Origins] = {}
         self._callers: list[int] = []
         self._depth = 0
@@ -169,14 +187,14 @@ class Trace:
         else:
             stop = replay.board.run(bound)
         self._over = stop.reason not in ("time", "breakpoint")
-        access = (0, 0, 0)
+        accesses: list[_Access] = []
         for batch in batches:
             for kind, cycle, pc, sp, address, value, size, register in batch.tolist():
                 if kind in (LOAD, STORE):
-                    access = (address, value, size)
+                    accesses.append((kind, address, value % 2**64, size))
                 elif kind == INSTRUCTION:
-                    self._add(pc, cycle, register, value, access)
-                    access = (0, 0, 0)
+                    self._add(pc, cycle, sp, register, value, accesses)
+                    accesses.clear()
                 elif kind == IDLE:
                     self._fall_asleep()
                 elif value & causes.INTERRUPT:
@@ -188,21 +206,31 @@ class Trace:
         if self.steps and self.steps[-1].op.name == "wfi":
             self.steps[-1].slept = True
 
-    def _add(self, pc: int, cycle: int, rd: int, result: int, access: tuple[int, int, int]) -> None:
+    def _add(
+        self, pc: int, cycle: int, sp: int, rd: int, result: int, accesses: list[_Access]
+    ) -> None:
         op = self.replay.board.memory.instruction_at(pc)
         if (half := clock_half(op)) is not None:
-            access = (self.replay.board.at.MTIME + half, result, 4)
-        origins = _NONE.union(*(self._registers[register] for register in _inputs(op)))
+            accesses = [(LOAD, self.replay.board.at.MTIME + half, result, 4)]
+        elif not op.width and accesses:  # a service's: no one value is loaded or stored
+            accesses = [(0, *accesses[-1][1:])]
+        used = _NONE.union(*(self._registers[register] for register in _inputs(op)))
         caller = self._callers[-1] if self._callers else 0
-        step = Step(len(self.steps), pc, cycle, op, origins, self._depth, caller, *access)
-        if op.width:
-            step.aimed_by = self._registers[op.rs1]
-        self.steps.append(step)
-        if step.reads:
-            origins = self._memory.get(step.address, _NONE) | {step.number}
-        elif step.writes:
-            self._memory[step.address] = origins
-        elif op.is_call:
+        origins = _NONE if op.name == "sc.w" else used  # of its result
+        for access in accesses or [(0, 0, 0, 0)]:
+            step = Step(len(self.steps), pc, cycle, op, used, self._depth, caller, sp, *access)
+            if op.width:
+                step.aimed_by = self._registers[op.rs1]
+            self.steps.append(step)
+            if step.reads:
+                origins = self._memory.get(step.address, _NONE) | {step.number}
+                if op.name != "amoswap.w" or rd != SINK:  # a swap that keeps nothing just stores
+                    used |= origins
+            elif step.writes:
+                self._memory[step.address] = used
+                if step.size == 8:  # its halves may be loaded one by one
+                    self._memory[step.address + 4] = used
+        if op.is_call:
             self._callers.append(pc)
             self._depth += 1
         elif op.is_ret:

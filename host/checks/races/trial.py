@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from host.checks.races.replay import CARRY, Delivery, Replay
 from host.checks.races.trace import Step, Trace
-from vm import causes
 from vm.memory_map import SCREEN_SIZE
 from vm.rom import Rom
 
@@ -18,6 +17,7 @@ _LEAD_IN = 60  # cycles traced before the access, where a retry loop's first rea
 class Trial(NamedTuple):
     trace: Trace
     first: Step
+    is_user: bool  # whether that step ran in user mode
 
     def what_if(self, value: int, steps: int) -> list[Step]:
         """The steps that would have followed had `first` loaded this value.
@@ -48,7 +48,7 @@ def carry_after(replay: Replay, cycle: int) -> Trial | None:
     state = replay.state
     carry = (state.clock // CARRY + 1) * CARRY
     # The stall is best put first, where it cannot be blamed; but an interrupt spoils the timing.
-    if not (state.mstatus & causes.MIE and state.mie):
+    if not (replay.interrupts_are_on and state.mie):
         replay.stall_until(carry - 1)
         trace.run_to(carry - 1)
     trial = _take_step(trace)
@@ -72,9 +72,13 @@ def _approach(replay: Replay, cycle: int) -> Trace:
 
 
 def _take_step(trace: Trace) -> Trial | None:
-    known = len(trace.steps)
+    known, is_user = len(trace.steps), trace.replay.is_user
     trace.run_to(trace.replay.state.clock + 1)
-    return Trial(trace, trace.steps[known]) if len(trace.steps) > known else None
+    if len(trace.steps) == known:
+        return None
+    # No interrupt can come inside an atomic instruction, so its store is the step to follow.
+    first = trace.steps[known]
+    return Trial(trace, trace.steps[-1] if trace.steps[-1].cycle == first.cycle else first, is_user)
 
 
 def name_of(rom: Rom, address: int) -> str:
@@ -86,7 +90,3 @@ def name_of(rom: Rom, address: int) -> str:
         return f"`SCREEN+{address - at.SCREEN}`"
     label = rom.label_at(address)
     return f"`{label}`" if label else f"the value at 0x{address:08x}"
-
-
-def shown(value: int) -> str:
-    return str(value) if value < 0x10000 else f"0x{value:08x}"

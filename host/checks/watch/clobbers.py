@@ -8,22 +8,26 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from host.checks.watch.ledger import Harm, Ledger
-from host.checks.watch.shadow import (
-    A0,
-    A1,
+from host.checks.watch.registers import (
+    FFLAGS,
+    FLOATS,
+    FRM,
+    NAMES,
+    RESULTS,
+    SAVE_IT_WHOLE,
     SP,
-    LostRegister,
-    Opening,
-    Shadow,
-    Trap,
+    TEMPORARIES,
+    is_cut_to_single,
     registers_in,
-    show,
+    show_in,
 )
+from host.checks.watch.shadow import LostRegister, Opening, Shadow, Trap
+from host.checks.wording import name_handler
 from vm import causes
-from vm.causes import SOURCES
-from vm.isa import REGISTER_NAMES, Op
+from vm.isa import Op
+from vm.notes import FIRST_FLOAT
+from vm.rom import Rom
 
-_TEMPORARIES = sum(1 << n for n, name in enumerate(REGISTER_NAMES) if name[0] == "t")
 _UNFORESEEN = (causes.TIMER_BIT, causes.KEYBOARD_BIT)  # a software interrupt comes when asked for
 
 
@@ -33,15 +37,9 @@ class _Use(NamedTuple):
     window: Opening
 
 
-def name_handler(cause: int) -> str:
-    if cause in SOURCES:
-        return f"the {SOURCES[cause].name} handler"
-    return f"the {'`ecall`' if cause == causes.ENVIRONMENT_CALL else 'exception'} handler"
-
-
 class Clobbers:
-    def __init__(self, cpu: Shadow, ledger: Ledger) -> None:
-        self._cpu, self._ledger = cpu, ledger
+    def __init__(self, rom: Rom, cpu: Shadow, ledger: Ledger) -> None:
+        self._rom, self._cpu, self._ledger = rom, cpu, ledger
         self.suspects = 0  # the registers that some handler has changed
         self._habits: dict[tuple[int, int], LostRegister] = {}  # by register and source's bit
         self._uses: dict[tuple[int, int], _Use] = {}  # likewise
@@ -53,15 +51,18 @@ class Clobbers:
         cpu = self._cpu
         if cpu.x == trap.x:
             return
-        for register in registers_in(_promised(trap, trapped)):
+        promised = _promised(trap, trapped) & (1 << len(cpu.x)) - 1
+        if not (trap.had_floats and cpu.has_floats):
+            promised &= ~FLOATS  # a kernel may put them back only when the task next asks for them
+        for register in registers_in(promised):
             before, after = trap.x[register], cpu.x[register]
-            if before == after:
-                continue
+            if before == after or (not before and is_cut_to_single(before, after)):
+                continue  # one that was never used may be kept as a single
             # A switch of tasks that leaves a register out has no instruction to blame but `mret`.
             writer = cpu.writers[register] if cpu.written[register] >= by.cycle else cpu.pc
             change = LostRegister(register, before, after, writer, cpu.pc, by.cause)
             if register == SP and not by.changed_stacks:
-                self._report(change, f"{_changes(change)} and returns", [], "control")
+                self._report(change, f"{self._changes(change)} and returns", [], "control")
             trap.interrupted.clobbered.setdefault(register, change)
             self.suspects |= 1 << register
             for sources in self.watched:
@@ -74,8 +75,8 @@ class Clobbers:
         cpu = self._cpu
         for register in registers_in(registers & self.watched[cpu.open]):
             if change := cpu.thread.clobbered.pop(register, None):
-                message = f"{_changes(change)}, and the interrupted code goes on to use it"
-                others = [(cpu.pc, f"{REGISTER_NAMES[register]} is used here")]
+                message = f"{self._changes(change)}, and the interrupted code goes on to use it"
+                others = [(cpu.pc, f"{NAMES[register]} is used here")]
                 self._report(change, message, others, "control" if register == SP else "values")
             for bit in _UNFORESEEN:
                 if cpu.open & bit:
@@ -89,12 +90,16 @@ class Clobbers:
         key = (register, bit)
         if key not in self._habits or key not in self._uses:
             return
-        habit, use, name = self._habits[key], self._uses.pop(key), REGISTER_NAMES[register]
-        if habit.after == use.value:
+        habit, use, name = self._habits[key], self._uses.pop(key), NAMES[register]
+        after = habit.after
+        if register == FFLAGS and not habit.before & ~after:  # arithmetic only adds flags
+            after = use.value | after & ~habit.before
+        if after == use.value:
             return
+        left, needed = (show_in(self._rom, register, value) for value in (after, use.value))
         message = (
-            f"{name_handler(habit.cause)} leaves {show(habit.after)} in {name}, and can interrupt "
-            f"code that still needs the {show(use.value)} it has there"
+            f"{name_handler(self._rom, habit.cause)} leaves {left} in {name}, and can interrupt "
+            f"code that still needs the {needed} it has there"
         )
         others = [(use.pc, f"an interrupt just before this changes the {name} that it uses")]
         self._report(habit, message, others, "none", use.window, bit)
@@ -108,13 +113,6 @@ class Clobbers:
         window: Opening | None = None,
         source: int = 0,
     ) -> None:
-        name = REGISTER_NAMES[change.register]
-        fix = (
-            f"save {name} when the handler starts, and load it from the same place before `mret`. "
-            "An interrupt is not a call: even t and a registers must come back as they were"
-        )
-        if change.register == SP:
-            fix = "before `mret`, give back exactly what the handler took from sp, on every path"
         cycle, event = (window.cycle, window.event(source)) if window else (self._cpu.cycle, None)
         missing_save = (change.register, change.left_at)  # however many instructions write it
         self._ledger.add(
@@ -122,18 +120,39 @@ class Clobbers:
             change.writer,
             cycle,
             message,
-            fix,
+            _fix_for(change),
             others,
             harm,
             event,
             missing_save,
         )
 
+    def _changes(self, change: LostRegister) -> str:
+        rom, register = self._rom, change.register
+        return (
+            f"{name_handler(rom, change.cause)} changes {NAMES[register]} from "
+            f"{show_in(rom, register, change.before)} to {show_in(rom, register, change.after)}"
+        )
 
-def _changes(change: LostRegister) -> str:
+
+def _fix_for(change: LostRegister) -> str:
+    name = NAMES[change.register]
+    if change.register == SP:
+        return "before `mret`, give back exactly what the handler took from sp, on every path"
+    if change.register in (FRM, FFLAGS):
+        return (
+            f"{name} is a part of fcsr: read that with `frcsr` when the handler starts, and put it "
+            "back with `fscsr` before `mret`"
+        )
+    if is_cut_to_single(change.before, change.after):
+        return SAVE_IT_WHOLE
+    why = "An interrupt is not a call: even t and a registers must come back as they were"
+    if change.cause == causes.USER_CALL:
+        why = "A system call may answer in a0 and a1, and must leave the rest as they were"
+    elif change.register >= FIRST_FLOAT:
+        why = "The code that it interrupts uses the same float registers"
     return (
-        f"{name_handler(change.cause)} changes {REGISTER_NAMES[change.register]} from "
-        f"{show(change.before)} to {show(change.after)}"
+        f"save {name} when the handler starts, and load it from the same place before `mret`. {why}"
     )
 
 
@@ -141,6 +160,7 @@ def _promised(trap: Trap, trapped: Op) -> int:
     """The registers that must come back. The handler of an exception may answer in some."""
     if trap.is_interrupt:
         return ~0
-    if trap.cause == causes.ENVIRONMENT_CALL:
-        return ~(1 << A0 | 1 << A1)
-    return (_TEMPORARIES | 1 << SP) & ~(1 << trapped.rd)
+    if trap.cause in (causes.ENVIRONMENT_CALL, causes.USER_CALL):
+        return ~RESULTS
+    result = trapped.rd if trapped.fd is None else FIRST_FLOAT + trapped.fd
+    return (TEMPORARIES | 1 << SP) & ~(1 << result)

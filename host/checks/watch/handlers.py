@@ -7,13 +7,15 @@ registers and memory, which shows what trap the handler meant to resume, if any.
 from collections import Counter
 
 from host.checks.scenario import Scenario
-from host.checks.watch.clobbers import Clobbers, name_handler
+from host.checks.watch.clobbers import Clobbers
 from host.checks.watch.ledger import Ledger
-from host.checks.watch.shadow import MEPC, MSTATUS, RA, SP, Opening, Shadow, Thread, Trap
+from host.checks.watch.registers import RA, SP
+from host.checks.watch.shadow import MEPC, MSTATUS, Opening, Shadow, Thread, Trap
+from host.checks.wording import name_handler
 from host.follow.flow import Struck, Tasks, returns_to
 from vm import causes, isa
 from vm.board import Board
-from vm.causes import KEYBOARD, SOFTWARE, SOURCES, TIMER
+from vm.causes import KEYBOARD, SOFTWARE, TIMER
 from vm.explain.control import diagnose_straying
 from vm.explain.report import add_after, rename
 from vm.isa import Op
@@ -58,7 +60,17 @@ class Handlers:
             outer = None
         depth = outer.depth + 1 if outer else 1
         trap = Trap(
-            cause, struck, previous_pc, cpu.cycle, cpu.x[:], cpu.deadline, cpu.thread, outer, depth
+            cause,
+            struck,
+            previous_pc,
+            cpu.cycle,
+            cpu.x[:],
+            cpu.deadline,
+            cpu.thread,
+            outer,
+            depth,
+            cpu.is_user,
+            cpu.has_floats,
         )
         if outer and not trap.is_interrupt:
             outer.exposed, outer.enabled_at = True, trap.pc
@@ -125,10 +137,12 @@ class Handlers:
             return
         to_mepc = self.in_registers.get(op.rs1) is trap
         stale = op.is_ret and target in (trap.x[RA], cpu.thread.returned_to)
+        # A kernel may leave its user for good, and go on where it was on a stack of its own.
+        stale &= not trap.from_user or cpu.x[SP] == trap.x[SP]
         if stale or (to_mepc and not cpu.devices.state.mstatus & causes.MIE):
             what = "`ret`" if op.is_ret else "a jump"
             message = (
-                f"{name_handler(trap.cause)} ends with {what}, which goes to "
+                f"{name_handler(self._rom, trap.cause)} ends with {what}, which goes to "
                 f"{self._rom.name_address(target)} and does not turn interrupts back on"
             )
             fix = "end a handler with `mret`: it goes to mepc, and restores mstatus.MIE"
@@ -138,10 +152,11 @@ class Handlers:
                 "wrong-return", cpu.pc, cpu.cycle, message, fix, others, "control", edits=edits
             )
 
-    def leave(self, target: int, mstatus: int) -> None:
+    def leave(self, target: int, mstatus: int, to_user: int) -> None:
         cpu, trap, resumed = self._cpu, self._cpu.trap, self._in_mepc
         last = cpu.window()
         cpu.devices.write_csr(MSTATUS, mstatus)
+        cpu.devices.state.is_user = to_user
         cpu.update_gates()
         if trap:
             if trap.exposed:
@@ -157,7 +172,7 @@ class Handlers:
             self._clobbers.resume(resumed, self._memory.instruction_at(resumed.pc), trap)
         cpu.thread = resumed.interrupted if resumed and goes_back else Thread()
         ended = resumed or trap
-        cpu.trap = ended.outer if ended else None
+        cpu.trap = ended.outer if ended and not to_user else None
         self.in_registers.clear()
 
     def finish(self, has_run: set[int]) -> None:
@@ -165,12 +180,13 @@ class Handlers:
         for pc, (trap, mret) in self._retried.items():
             if self._repeats[pc] < _ENDLESS or pc in has_run or self._memory.after(pc) in has_run:
                 continue
-            if trap.cause not in (causes.ENVIRONMENT_CALL, causes.BREAKPOINT):
+            if trap.cause not in (causes.ENVIRONMENT_CALL, causes.USER_CALL, causes.BREAKPOINT):
                 self._report_endless(trap)
                 continue
             what = causes.name_culprit(trap.cause)
             message = f"`mret` goes back to the {what} itself, which traps again, for ever"
-            fix = "step over it first: `csrr t0, mepc`, `addi t0, t0, 4`, `csrw mepc, t0`"
+            size = self._memory.instruction_at(pc).size
+            fix = f"step over it first: `csrr t0, mepc`, `addi t0, t0, {size}`, `csrw mepc, t0`"
             others = [(pc, "mepc points here")]
             self._ledger.add("wrong-return", mret, trap.cycle, message, fix, others, "control")
 
@@ -182,9 +198,11 @@ class Handlers:
                 self._repeats[target] += 1
             else:
                 self._repeats.pop(resumed.pc, None)
-        elif trap.mepc_written_at and target == self._memory.after(resumed.pc):
+        elif trap.mepc_written_at and target in (resumed.pc + 4, self._memory.after(resumed.pc)):
+            what = causes.describe_cause(resumed.cause, self._rom.machine.sources)
+            what = f"an {what}" if what[0] in "aeiou" else f"a {what}"
             message = (
-                f"mepc is moved on by 4 after a {SOURCES[resumed.cause].name} interrupt, so the "
+                f"mepc is moved on by {target - resumed.pc} after {what}, so the "
                 f"instruction at {self._rom.name_address(resumed.pc)} never runs"
             )
             fix = "add 4 only after an exception such as `ecall`, when mcause is not negative"
@@ -213,10 +231,10 @@ class Handlers:
         else:
             state = "MSIP is still 1"
         message = (
-            f"{name_handler(trap.cause)} returns with its interrupt still pending: {state}. "
+            f"{name_handler(self._rom, trap.cause)} returns with its interrupt still pending: {state}. "
             "It is entered again at once, and the interrupted code cannot go on"
         )
-        fix = _ACKNOWLEDGE[SOURCES[trap.cause]]
+        fix = _ACKNOWLEDGE[self._rom.machine.sources[trap.cause]]
         self._ledger.add("unacknowledged", cpu.pc, cpu.cycle, message, fix, harm="control")
 
     def _check_length(self, trap: Trap) -> None:
@@ -232,7 +250,7 @@ class Handlers:
             self._ledger.add("overrun", cpu.pc, cpu.cycle, message, fix)
 
     def _report_exposure(self, trap: Trap, last: Opening, overwritten: bool) -> None:
-        cpu, handler = self._cpu, name_handler(trap.cause)
+        cpu, handler = self._cpu, name_handler(self._rom, trap.cause)
         culprit = self._memory.instruction_at(trap.enabled_at)
         why = "before mepc is saved"
         if trap.saved_in_time:
@@ -257,7 +275,7 @@ class Handlers:
 
     def _check_descent(self, trap: Trap, outer: Trap) -> None:
         """The same trap has struck in its own handler several times over."""
-        cpu, handler = self._cpu, name_handler(trap.cause)
+        cpu, handler = self._cpu, name_handler(self._rom, trap.cause)
         if trap.pc != outer.pc:
             return
         if trap.is_interrupt:

@@ -3,13 +3,20 @@
 from itertools import islice
 
 from host.checks.watch.ledger import Ledger
-from host.checks.watch.shadow import SP, Call, LostRegister, Shadow, registers_in, show
+from host.checks.watch.registers import (
+    FLOATS,
+    NAMES,
+    SAVE_IT_WHOLE,
+    SAVED,
+    SP,
+    is_cut_to_single,
+    registers_in,
+    show,
+    show_in,
+)
+from host.checks.watch.shadow import Call, LostRegister, Shadow
 from host.follow.flow import count_ended
 from vm.board import Board
-from vm.isa import REGISTER_NAMES, REGISTERS
-
-_SAVED_REGISTERS = [REGISTERS[f"s{n}"] for n in range(12)]
-SAVED = sum(1 << register for register in _SAVED_REGISTERS)
 
 _MOST_CALLS = 4096
 _SEARCHED = 256  # calls that a `ret` may pass over
@@ -19,7 +26,8 @@ class Routines:
     def __init__(self, board: Board, cpu: Shadow, ledger: Ledger) -> None:
         self._rom, self._memory, self._cpu, self._ledger = board.rom, board.memory, cpu, ledger
         # For each register, the cycle of the innermost call that took its caller's value as input.
-        self._taken_by = [-1] * 32
+        self._taken_by = [-1] * len(NAMES)
+        self._saved = [register for register in registers_in(SAVED) if register < len(cpu.x)]
         self._global = 0  # registers that some routine updates for its caller, by design
 
     def call(self, entry: int) -> None:
@@ -31,9 +39,7 @@ class Routines:
 
     def read(self, registers: int) -> None:
         cpu, thread = self._cpu, self._cpu.thread
-        for register in _SAVED_REGISTERS:
-            if not registers >> register & 1:
-                continue
+        for register in registers_in(registers & SAVED):
             if thread.calls and cpu.written[register] < thread.calls[-1].cycle:
                 self._taken_by[register] = thread.calls[-1].cycle
             if register in thread.lost and not self._global >> register & 1:
@@ -60,9 +66,9 @@ class Routines:
         thread.returned_to = target
         if cpu.x[SP] != call.x[SP]:
             self._report_sp(call)
-        changed = sum(1 << r for r in _SAVED_REGISTERS if cpu.x[r] != call.x[r]) & ~excused
+        changed = sum(1 << r for r in self._saved if cpu.x[r] != call.x[r]) & ~excused
         lost = dict(call.lost) if changed else call.lost
-        for register in registers_in(changed) if changed else ():
+        for register in registers_in(changed):
             lost.pop(register, None)
             if self._taken_by[register] >= call.cycle:
                 self._global |= 1 << register
@@ -73,15 +79,21 @@ class Routines:
         thread.owned, thread.lost = call.owned & ~changed, lost
 
     def _report_loss(self, change: LostRegister) -> None:
-        cpu, name = self._cpu, REGISTER_NAMES[change.register]
+        cpu, name = self._cpu, NAMES[change.register]
+        before, after = (
+            show_in(self._rom, change.register, value) for value in (change.before, change.after)
+        )
         message = (
-            f"the routine returns with {name} changed from {show(change.before)} to "
-            f"{show(change.after)}, and its caller goes on to use it"
+            f"the routine returns with {name} changed from {before} to {after}, and its caller "
+            "goes on to use it"
         )
+        f, a = ("f", "an") if FLOATS >> change.register & 1 else ("", "a")
         fix = (
-            f"s0 to s11 belong to the caller: save {name} on the stack and load it before `ret`, "
-            "or use a t register. A result goes in a0"
+            f"{f}s0 to {f}s11 belong to the caller: save {name} on the stack and load it before "
+            f"`ret`, or use {a} {f}t register. A result goes in {f}a0"
         )
+        if is_cut_to_single(change.before, change.after):
+            fix = SAVE_IT_WHOLE
         others = [(change.writer, f"{name} is last written here"), (cpu.pc, "and used here")]
         at = change.left_at
         self._ledger.add("calling-convention", at, cpu.cycle, message, fix, others, "values")

@@ -7,7 +7,7 @@ back and that stretch is traced, with the one before it. So all code that runs i
 
 from host.checks.scenario import SERVICE_LIMITS, Progress, Scenario
 from host.checks.watch.ledger import Ledger
-from host.checks.watch.shadow import SP
+from host.checks.watch.registers import SP
 from host.checks.watch.tracer import KINDS, Tracer
 from host.follow.checkpoints import Checkpoints
 from vm.board import Board, Stop

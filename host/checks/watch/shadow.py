@@ -3,25 +3,15 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from host.checks.watch.registers import NAMES, SP
 from host.follow.devices import Devices
 from host.follow.flow import Struck
 from vm import causes, isa
 from vm.board import Board
 from vm.events import Event
-from vm.isa import WORD, sign_extend
+from vm.isa import WORD
 
-RA, SP, A0, A1 = (isa.REGISTERS[name] for name in ("ra", "sp", "a0", "a1"))
 MSTATUS, MIP, MEPC = (isa.CSRS[name] for name in ("mstatus", "mip", "mepc"))
-
-
-def registers_in(mask: int) -> list[int]:
-    return [number for number in range(1, 32) if mask >> number & 1]
-
-
-def show(value: int) -> str:
-    """A register's value, in the form that people most likely think of it in."""
-    signed = sign_extend(value, 32)
-    return str(signed) if abs(signed) < 100_000 else f"0x{value:08x}"
 
 
 class LostRegister(NamedTuple):
@@ -87,6 +77,8 @@ class Trap:
     interrupted: Thread
     outer: "Trap | None"
     depth: int
+    from_user: bool
+    had_floats: bool  # the unit was on
     served: int = 0  # the bits of the sources whose devices the handler has dealt with
     changed_stacks: bool = False
     mepc_written_at: int = 0
@@ -114,8 +106,8 @@ class Shadow:
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self.writers = [0] * 32  # the pc that last wrote each register
-        self.written = [0] * 32  # and the cycle
+        self.writers = [0] * len(NAMES)  # the pc that last wrote each register
+        self.written = [0] * len(NAMES)  # and the cycle
         self.thread = Thread()
         self.trap: Trap | None = None
         self.pc = self.cycle = 0
@@ -125,12 +117,25 @@ class Shadow:
     def catch_up(self) -> None:
         self.x = [value & WORD for value in self._board.state.x[:32]]
         self.devices = Devices(self._board)
+        self.fcsr = 0
+        if self._board.rom.hardware.has_floats:
+            self.fcsr = self.devices.state.fcsr
+            self.x += [0, *self.devices.floats, *divmod(self.fcsr, 32)]
         self.update_gates()
 
     def update_gates(self) -> None:
         """Checks ask for these at every instruction, so they are worked out only on a change."""
         self.deadline, self.open = self.devices.deadline, self.devices.open
         self.ever_open |= self.open
+
+    @property
+    def is_user(self) -> bool:
+        return self._board.rom.hardware.has_user_mode and bool(self.devices.state.is_user)
+
+    @property
+    def has_floats(self) -> bool:
+        """Whether the unit is on."""
+        return bool(self.devices.state.mstatus & causes.FS)
 
     def window(self, after: bool = False) -> Opening:
         """The boundary before the present instruction, or after it."""

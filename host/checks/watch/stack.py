@@ -4,7 +4,8 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from host.checks.watch.ledger import Ledger
-from host.checks.watch.shadow import SP, Opening, Shadow
+from host.checks.watch.registers import SP
+from host.checks.watch.shadow import Opening, Shadow
 from vm import isa
 from vm.board import Board
 from vm.isa import Op
@@ -56,11 +57,9 @@ class Stack:
 
     def _completes_address(self) -> bool:
         """Whether this is the second half of `la sp` or `li sp`."""
-        before = self._board.memory.before(self._cpu.pc)
-        return (
-            self._cpu.writers[SP] == before
-            and self._board.memory.instruction_at(before).format == isa.UPPER
-        )
+        writer = self._cpu.writers[SP]
+        first = self._board.memory.instruction_at(writer)
+        return first.format == isa.UPPER and writer + first.size == self._cpu.pc
 
     def _floor_under(self, address: int) -> int:
         """A stack in the program's own data has the room from the label before it."""
@@ -81,7 +80,8 @@ class Stack:
         sp = cpu.x[SP]
         if self.top and sp <= address < self.floor and (op.rs1 == SP or address - sp < 64):
             self._report_overflow(address)
-        if trap and trap.bit and op.rs1 == SP and 0 < trap.x[SP] - address <= _NEAR:
+        is_push = trap and trap.bit and op.rs1 == SP and not trap.changed_stacks
+        if trap and is_push and 0 < trap.x[SP] - address <= _NEAR:
             self._pushes.setdefault(trap.bit, {}).setdefault(trap.x[SP] - address, cpu.pc)
         if cpu.open and self._is_below(op, address):
             self._below[address] = (cpu.pc, cpu.window(after=True), sp - address)

@@ -6,8 +6,19 @@ from host.checks.scenario import Scenario
 from host.checks.watch.clobbers import Clobbers
 from host.checks.watch.handlers import Handlers
 from host.checks.watch.ledger import Ledger
-from host.checks.watch.routines import SAVED, Routines
-from host.checks.watch.shadow import A1, MIP, RA, SP, Shadow, Thread
+from host.checks.watch.registers import (
+    A1,
+    FFLAGS,
+    FRM,
+    PARTS_OF_FCSR,
+    RA,
+    SAVED,
+    SP,
+    read_op,
+    registers_in,
+)
+from host.checks.watch.routines import Routines
+from host.checks.watch.shadow import MIP, Shadow, Thread
 from host.checks.watch.stack import Stack
 from host.follow.flow import Struck
 from vm import causes, isa
@@ -16,30 +27,34 @@ from vm.base.units import CYCLES_PER_MS
 from vm.board import Board
 from vm.isa import Op
 from vm.machines.description import Service
+from vm.notes import SINK
 from vm.observer import Notes
 
 KINDS = (
     kinds.INSTRUCTION | kinds.LOAD | kinds.STORE | kinds.TRAP | kinds.TRAP_RETURN | kinds.CSR_WRITE
 )
 
+_Effect = tuple[int, int, int]  # a note's address, value and size
+
 
 class Tracer:
     def __init__(self, scenario: Scenario, board: Board, ledger: Ledger) -> None:
         self._board, self._machine, self._ledger = board, board.rom.machine, ledger
         self.cpu = cpu = Shadow(board)
-        self._clobbers = Clobbers(cpu, ledger)
+        self._clobbers = Clobbers(board.rom, cpu, ledger)
         self._handlers = Handlers(scenario, board, cpu, ledger, self._clobbers)
         self._routines = Routines(board, cpu, ledger)
         self.stack = Stack(board, cpu, ledger)
         self.ops: dict[int, Op] = {}  # each instruction that has run or trapped, by pc
         self._retired: set[int] = set()
+        self._code_end = 0  # no instruction that has run reaches beyond this
         self.steps = 0
         self.newest_code_at = 0  # a cycle
         self.traps: Counter[int] = Counter()  # by cause
         self.polled = 0  # the sources that the program serves or tests without a handler
         self.had_handler = False
         self._has_slept = False
-        self._effect: tuple[int, int] | None = None  # the last note's address and value
+        self._effect: _Effect | None = None  # of the last note
 
     def lasting_calls(self) -> list[int]:
         """The calls under way that can still be checked if the trace has a gap now."""
@@ -60,12 +75,14 @@ class Tracer:
     def take(self, notes: Notes) -> None:
         cpu, ledger = self.cpu, self._ledger
         self.steps += len(notes)
-        for kind, cycle, pc, sp, address, value, _, register in notes.tolist():
+        for kind, cycle, pc, sp, address, value, size, register in notes.tolist():
             if ledger.derailed:
                 return
             if kind == kinds.INSTRUCTION:
                 cpu.pc, cpu.cycle = pc, cycle
-                self._retire(pc, address, value, register & 31)
+                self._retire(pc, address, value, 0 if register == SINK else register)
+                if size != cpu.fcsr:
+                    self._change_fcsr(size)
             elif kind == kinds.TRAP:
                 previous_pc = cpu.pc
                 if not value & causes.INTERRUPT:
@@ -74,12 +91,12 @@ class Tracer:
                 self.traps[value] += 1
                 self._handlers.enter(value, Struck(pc, sp, address), previous_pc)
             else:
-                self._effect = (address, value)
+                self._effect = (address, value, size)
 
     def attempt(self, pc: int, cycle: int) -> None:
         """An instruction that does not retire has still used its registers."""
         self.cpu.pc, self.cpu.cycle = pc, cycle
-        op = self.ops[pc] = self._board.memory.instruction_at(pc)
+        op = self.ops[pc] = read_op(self._board.rom, self._board.memory, pc)
         self._read(op)
 
     def finish(self) -> None:
@@ -90,7 +107,8 @@ class Tracer:
         cpu, handlers = self.cpu, self._handlers
         if pc not in self._retired:
             self._retired.add(pc)
-            self.ops[pc] = self._board.memory.instruction_at(pc)
+            self.ops[pc] = read_op(self._board.rom, self._board.memory, pc)
+            self._code_end = max(self._code_end, pc + 4)
             self.newest_code_at = cpu.cycle
         op = self.ops[pc]
         form, effect = op.format, self._effect
@@ -109,21 +127,19 @@ class Tracer:
                 self._routines.call(next_pc)
             elif form == isa.JUMP_REGISTER and not rd:
                 self._routines.leave(next_pc, op.rs1 == RA, self._clobbers.suspects)
-        elif form == isa.LOAD or form == isa.STORE:
+        elif op.width:
             if effect:
                 self._access(op, *effect)
-        elif form >= isa.CSR_REGISTER:
+        elif isa.CSR_REGISTER <= form <= isa.BARE:
             self._system(op, effect)
         if rd:
             self._write(op, rd, value)
 
     def _read(self, op: Op) -> None:
         reads = op.reads
-        if op.name == "ecall":
+        if op.name == "ecall" and self._machine.services:
             names = (self._machine.service_register, *self._service().arguments)
             reads = sum(1 << isa.REGISTERS[name] for name in names)
-        elif op.format == isa.STORE and op.rs1 == SP and SAVED >> op.rs2 & 1:
-            reads = 1 << SP  # saving a register for the caller is no use of its value
         if reads & self._clobbers.watched[self.cpu.open]:
             self._clobbers.read(reads)
         if reads & SAVED:
@@ -131,6 +147,8 @@ class Tracer:
 
     def _write(self, op: Op, register: int, value: int) -> None:
         cpu = self.cpu
+        if value < 0:  # a float's
+            value += 1 << 64
         if register == SP:
             self.stack.move(op, value)
         elif SAVED >> register & 1:
@@ -139,12 +157,21 @@ class Tracer:
             cpu.thread.clobbered.pop(register, None)
         cpu.x[register], cpu.writers[register], cpu.written[register] = value, cpu.pc, cpu.cycle
 
-    def _access(self, op: Op, address: int, value: int) -> None:
-        cpu, memory, is_store = self.cpu, self._board.memory, op.format == isa.STORE
+    def _change_fcsr(self, fcsr: int) -> None:
+        cpu = self.cpu
+        cpu.fcsr = fcsr
+        for register, value in zip((FRM, FFLAGS), divmod(fcsr, 32), strict=True):
+            if cpu.x[register] != value:
+                cpu.x[register] = value
+                cpu.writers[register], cpu.written[register] = cpu.pc, cpu.cycle
+
+    def _access(self, op: Op, address: int, value: int, size: int) -> None:
+        cpu, memory, is_store = self.cpu, self._board.memory, op.format != isa.LOAD and op.stores
         if memory.start <= address < memory.end:
             if is_store:
                 self.stack.store(op, address)
-                self._retired.discard(address & -isa.ALIGNMENT)  # rewritten code is decoded again
+                if address < self._code_end:
+                    self._forget_code(address, size)
             else:
                 self.stack.load(op, address)
             return
@@ -160,13 +187,20 @@ class Tracer:
             cpu.devices.store(address, value)
             self._update_gates()
 
-    def _system(self, op: Op, effect: tuple[int, int] | None) -> None:
+    def _forget_code(self, address: int, size: int) -> None:
+        """Rewritten code is decoded again."""
+        step = self._board.rom.hardware.alignment
+        self._retired.difference_update(range((address & -step) + step - 4, address + size, step))
+
+    def _system(self, op: Op, effect: _Effect | None) -> None:
         cpu = self.cpu
         if op.csr is not None:
             if op.csr == MIP and op.rd and not cpu.trap:
                 self.polled = ~0
             if effect:
-                cpu.devices.write_csr(*effect)
+                for register in registers_in(PARTS_OF_FCSR.get(op.csr, 0)):
+                    cpu.thread.clobbered.pop(register, None)
+                cpu.devices.write_csr(*effect[:2])
                 self.had_handler |= bool(cpu.devices.state.mtvec)
                 self._update_gates()
         elif op.name == "mret" and effect:

@@ -9,7 +9,7 @@ from vm import causes, isa
 from vm import notes as kinds
 from vm.base.units import CLOCK_HZ
 from vm.board import Board
-from vm.causes import KEYBOARD, SOFTWARE, SOURCES, Source
+from vm.causes import SOFTWARE, TIMER, Source
 from vm.explain.gates import Gate, gates_of, how_to_open, is_set_up
 from vm.isa import WORD, Op
 from vm.observer import Notes, Observation
@@ -31,13 +31,14 @@ def check_waiting(board: Board, tracer: Tracer, ledger: Ledger) -> None:
     wait = _find_wait(board, tracer)
     if wait is None:
         return
-    one_works = any(_works(board, source) for source in SOURCES.values())
+    sources = board.rom.machine.sources.values()
+    one_works = any(_works(board, source) for source in sources)
     is_stuck = wait.is_stuck and not one_works
     uses_interrupts = tracer.had_handler or _has_mret(board) or (is_stuck and board.state.asleep)
     if not uses_interrupts:
         return
 
-    meant = [source for source in SOURCES.values() if _is_meant(board, source, one_works)]
+    meant = [source for source in sources if _is_meant(board, source, one_works)]
     # A source with its device ready is a surer sign than a bit in mie, which may be a mistake.
     for source in sorted(meant, key=lambda source: not is_set_up(board.state, source)):
         if closed := _gates_to_blame(board, tracer, source, is_stuck):
@@ -45,7 +46,8 @@ def check_waiting(board: Board, tracer: Tracer, ledger: Ledger) -> None:
             return
     if is_stuck and not meant and tracer.had_handler and not tracer.traps:
         message = f"{wait.what} for an interrupt, but mie enables none and no device is set up"
-        fix = "set up the timer or the keyboard, and set its bit in mie: 0x80 or 0x800"
+        device = "UART" if board.rom.hardware.has_serial_input else "keyboard"
+        fix = f"set up the timer or the {device}, and set its bit in mie: 0x80 or 0x800"
         ledger.add("never-enabled", wait.pc, cycle, message, fix)
 
 
@@ -70,8 +72,8 @@ def _gates_to_blame(board: Board, tracer: Tracer, source: Source, is_stuck: bool
 
 def check_missing_vector(board: Board, tracer: Tracer, ledger: Ledger) -> bool:
     """Whether the fault is that of an interrupt which the program awaited with mtvec unset."""
-    state = board.state
-    if state.fault_cause not in SOURCES or tracer.had_handler:
+    state, sources = board.state, board.rom.machine.sources
+    if state.fault_cause not in sources or tracer.had_handler:
         return False
     if board.memory.instruction_at(before := board.memory.before(state.pc)).name == "wfi":
         wait = _Wait(before, "`wfi` waits", True)
@@ -79,7 +81,7 @@ def check_missing_vector(board: Board, tracer: Tracer, ledger: Ledger) -> bool:
         wait = _Wait(state.pc, "this loop waits", True)
     else:
         return False
-    _report(board, ledger, wait, state.clock, SOURCES[state.fault_cause], ["mtvec"])
+    _report(board, ledger, wait, state.clock, sources[state.fault_cause], ["mtvec"])
     return ledger.has("never-enabled")
 
 
@@ -107,7 +109,7 @@ def _is_meant(board: Board, source: Source, another_works: bool) -> bool:
     if source is SOFTWARE or not mie & source.bit:
         return False
     # A parked timer, or a mie with every bit set, is no sign of a wish.
-    return not another_works or (source is KEYBOARD and mie != _ALL_SOURCES)
+    return not another_works or (source is not TIMER and mie != _ALL_SOURCES)
 
 
 def _has_mret(board: Board) -> bool:
@@ -122,14 +124,15 @@ class _Glimpse:
         self.tests: dict[int, set[tuple[int, int]]] = {}  # the values that each branch compared
         self.polls: dict[int, int] = {}  # for a branch on a loaded value, the pc of that load
         self.asks_device = False
-        self._x = [value & WORD for value in registers]
+        self._x = {number: value & WORD for number, value in enumerate(registers)}
         self._loaded_at: dict[int, int] = {}  # the same, for each register
 
     def add(self, pc: int, op: Op, rd: int, value: int) -> None:
         self.ops[pc] = op
         self.asks_device |= op.csr == MIP
-        passed_on = self._loaded_at.get(op.rs1) or self._loaded_at.get(op.rs2) or 0
-        load = pc if op.format == isa.LOAD else passed_on
+        floats = (kinds.FIRST_FLOAT + number for number in (op.fs1, op.fs2) if number is not None)
+        passed_on = next(filter(None, map(self._loaded_at.get, (op.rs1, op.rs2, *floats))), 0)
+        load = pc if op.loads else passed_on
         if op.format == isa.BRANCH:
             self.tests.setdefault(pc, set()).add((self._x[op.rs1], self._x[op.rs2]))
             if load:
