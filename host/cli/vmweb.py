@@ -4,10 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from host.base.signals import ending_like_ctrl_c
-from host.cli.common import make_parser, option_type, run_command
+from host.cli.common import add_machine_option, make_parser, option_type, run_command
 from vm.base.errors import OptionError
 from vm.base.text import printable
 
@@ -46,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="also offer the lab in this folder; may be repeated",
     )
+    add_machine_option(parser)
     serving = parser.add_argument_group("serving")
     serving.add_argument(
         "--port",
@@ -74,13 +76,15 @@ def _serve(options: argparse.Namespace) -> int:
     import secrets
 
     from host.web.assets import require_page
-    from host.web.catalog import folder_entry, labs_by_id
+    from host.web.catalog import folder_entry, labs_by_id, make_catalog
     from host.web.folder import WorkFolder
     from host.web.server import listen, serve
 
     labs = labs_by_id(options.labs)
     folder = WorkFolder(options.path) if options.path else None
-    entry = folder and folder_entry(folder, labs, static=False)
+    machine = options.machine or ""
+    entry = folder and folder_entry(folder, labs, machine, static=False)
+    catalog = partial(make_catalog, "served", labs, entry, machine)
     require_page()
     wanted = _USUAL_PORT if options.port is None else options.port
     with listen(wanted, or_next=options.port is None) as listener:
@@ -94,7 +98,7 @@ def _serve(options: argparse.Namespace) -> int:
         print("\n".join(map(printable, lines)), flush=True)
         if not options.no_browser:
             _open_browser(url)
-        asyncio.run(serve(listener, token, labs, folder, entry))
+        asyncio.run(serve(listener, token, labs, folder, catalog))
     return 0
 
 
@@ -113,7 +117,9 @@ def _export(options: argparse.Namespace) -> int:
     from host.web.catalog import labs_by_id
     from host.web.export.site import export_site
 
-    report = export_site(options.export, options.path, labs_by_id(options.labs))
+    report = export_site(
+        options.export, options.path, labs_by_id(options.labs), options.machine or ""
+    )
     trial = shell_line(
         ["python", "-m", "http.server", "-b", "127.0.0.1", "-d", str(options.export)]
     )

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import pkgutil
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -11,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import roms
-import vm.machines
+from host.base.project import PROJECT_FILE, read_project
 from host.course.lab import Lab, LabError, bundled_labs, find_lab
 from host.course.workspace import PICTURE_TYPES, handout_of, lab_of, pictures_of
 from host.language.includes import PROGRAM_SUFFIXES, reached_from
 from host.web import limits
 from host.web.folder import FolderContents, WorkFolder
 from vm.base.text import printable
+from vm.machines import MACHINES
 from vm.version import VERSION
 
 GAMES = {Path(rom).stem: entry for rom, entry in roms.BUNDLED.items()}
@@ -40,14 +40,17 @@ def labs_by_id(named: Iterable[str]) -> dict[str, Lab]:
     return labs
 
 
-def make_catalog(form: str, labs: Mapping[str, Lab], folder: object) -> dict[str, Any]:
+def make_catalog(
+    form: str, labs: Mapping[str, Lab], folder: object, machine: str = ""
+) -> dict[str, Any]:
+    """`machine` is for new programs."""
     from host.display.pixels import PALETTE
 
-    modules = [module.name for module in pkgutil.iter_modules(vm.machines.__path__)]
     return {
         "form": form,
         "version": VERSION,
-        "machines": [name for name in modules if name != "description"],
+        "machines": [{"name": name, "hasScreen": it.has_screen} for name, it in MACHINES.items()],
+        "machine": machine,
         "palette": [f"#{colour.tobytes().hex()}" for colour in PALETTE],
         "limits": {
             "fileBytes": limits.FILE_BYTES,
@@ -60,7 +63,9 @@ def make_catalog(form: str, labs: Mapping[str, Lab], folder: object) -> dict[str
     }
 
 
-def folder_entry(folder: WorkFolder, labs: Mapping[str, Lab], *, static: bool) -> dict[str, Any]:
+def folder_entry(
+    folder: WorkFolder, labs: Mapping[str, Lab], machine: str = "", *, static: bool
+) -> dict[str, Any]:
     contents = folder.read()
     lab = _lab_for(folder, contents, labs)
     title = printable(folder.path.name) or "Folder"
@@ -71,6 +76,7 @@ def folder_entry(folder: WorkFolder, labs: Mapping[str, Lab], *, static: bool) -
         "title": title,
         "main": folder.only or _main(folder, contents.files, labs[lab].source if lab else ""),
         "lab": lab,
+        "machine": machine or (labs[lab].machine if lab else ""),
         **contents_json(contents if static else FolderContents()),
     }
 
@@ -105,8 +111,8 @@ def _main(folder: WorkFolder, files: Mapping[str, str], graded: str) -> str:
 
 def _example_sources() -> list[Path]:
     places = {name: place for place, name in enumerate(_FIRST_EXAMPLES)}
-    paths = (roms.FOLDER / "examples").glob("*.s")
-    return sorted(paths, key=lambda path: (places.get(path.stem, len(places)), path))
+    paths = (roms.FOLDER / "examples").rglob("*.s")
+    return sorted(paths, key=lambda p: (places.get(p.stem, len(places)), len(p.parts), p))
 
 
 def _examples() -> Iterator[dict[str, Any]]:
@@ -121,7 +127,15 @@ def _examples() -> Iterator[dict[str, Any]]:
 
 
 def _example(name: str, main: Path, group: str) -> dict[str, Any]:
-    return {"id": name, "group": group, "main": main.name, **contents_json(WorkFolder(main).read())}
+    machine = read_project(main.parent).machine or ""
+    return {"id": name, "group": group, "main": main.name, **_starting_files(main, machine)}
+
+
+def _starting_files(path: Path, machine: str) -> dict[str, Any]:
+    """Their tick32.toml only names the machine, which is an option in the page."""
+    entry = contents_json(WorkFolder(path).read())
+    entry["files"].pop(PROJECT_FILE, None)
+    return entry | {"machine": machine}
 
 
 def _sentence(words: str) -> str:
@@ -135,7 +149,7 @@ def _lab_entry(name: str, lab: Lab) -> dict[str, Any]:
         "main": lab.source,
         "handout": handout_of(lab),
         "pictures": {p.relative_to(lab.folder).as_posix(): _data_url(p) for p in pictures_of(lab)},
-        **contents_json(WorkFolder(lab.starter).read()),
+        **_starting_files(lab.starter, lab.machine),
     }
 
 

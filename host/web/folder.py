@@ -5,9 +5,11 @@ import re
 import stat
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from host.base.project import PROJECT_FILE, ProjectError, read_project
 from host.language.includes import reached_from
 from host.web import limits
 from host.web.names import is_environment, is_passed_over, is_plain, is_source, locate
@@ -71,14 +73,28 @@ class WorkFolder:
     def read(self) -> FolderContents:
         """While nothing has changed, it opens no file and gives the same object."""
         notes: list[str] = []
-        names = sorted({self.only, *self.saved} if self.only else self._sources(notes))
+        names = sorted(self._parts(notes) if self.only else self._sources(self.root, notes))
         if not self._last or not self._last.is_current(names, notes):
             self._last = _Scan(self, names, notes)
             self.listed.update(self._last.contents.files)
         return self._last.contents
 
-    def _sources(self, notes: list[str]) -> Iterator[str]:
-        waiting, seen = [self.root], 0
+    def _parts(self, notes: list[str]) -> set[str]:
+        """Of the one source's program, those that it does not name itself."""
+        names = {self.only, *self.saved}
+        if os.path.isfile(self.root / PROJECT_FILE):
+            names.add(PROJECT_FILE)
+            with suppress(ProjectError):  # the page tells of that
+                project = read_project(self.root)
+                names.update(project.linked_with(self.only))
+                for folder in project.include:
+                    if folder == "." or locate(self.root, folder):
+                        found = self._sources(self.root / folder, notes)
+                        names.update(name for name in found if name.lower().endswith(".inc"))
+        return names
+
+    def _sources(self, top: Path, notes: list[str]) -> Iterator[str]:
+        waiting, seen = [top], 0
         while waiting:
             folder = waiting.pop()
             try:

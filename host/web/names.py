@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from host.base.project import PROJECT_FILE
 from vm.base.text import printable
 
 SOURCE_SUFFIXES = (".s", ".asm", ".inc", ".keys")
@@ -15,7 +16,7 @@ _DRIVE_OR_STREAM = re.compile(":" if os.name == "nt" else "^[A-Za-z]:")
 
 
 def is_source(name: str) -> bool:
-    return name.lower().endswith(SOURCE_SUFFIXES)
+    return name.lower().endswith(SOURCE_SUFFIXES) or name.rpartition("/")[2] == PROJECT_FILE
 
 
 def is_plain(name: str) -> bool:

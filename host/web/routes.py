@@ -3,16 +3,15 @@
 import asyncio
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from host.course.lab import Lab
 from host.web import limits
 from host.web.assets import BUILT
-from host.web.catalog import GAMES, contents_json, make_catalog
+from host.web.catalog import GAMES, contents_json
 from host.web.children import Children, Process
 from host.web.folder import FolderContents, FolderTooLarge, Unusable, WorkFolder
 from host.web.saving import ChangedOnDisk, save
@@ -24,9 +23,9 @@ _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 
 class PageRoutes:
     def __init__(
-        self, labs: Mapping[str, Lab], folder: WorkFolder | None, entry: object, children: Children
+        self, catalog: Callable[[], object], folder: WorkFolder | None, children: Children
     ) -> None:
-        self._labs, self._folder, self._entry, self._children = labs, folder, entry, children
+        self._make_catalog, self._folder, self._children = catalog, folder, children
         self._disk = asyncio.Lock()  # comparing and writing must be one step
         self._drawing = asyncio.Lock()
         self._listing: tuple[FolderContents, bytes, str] | None = None
@@ -49,8 +48,7 @@ class PageRoutes:
         raise web.HTTPNotFound(text="vmweb has nothing at this address.")
 
     async def _catalog(self, request: web.Request) -> web.Response:
-        catalog = await asyncio.to_thread(make_catalog, "served", self._labs, self._entry)
-        return web.json_response(catalog)
+        return web.json_response(await asyncio.to_thread(self._make_catalog))
 
     async def _poster(self, request: web.Request) -> web.Response:
         def draw() -> bytes:

@@ -5,7 +5,7 @@ import errno
 import logging
 import os
 import socket
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from host.course.lab import Lab
 from host.web import limits
@@ -35,9 +35,9 @@ async def serve(
     token: str,
     labs: Mapping[str, Lab],
     folder: WorkFolder | None,
-    entry: object,
+    catalog: Callable[[], object],
 ) -> None:
-    """Until it is cancelled. `entry` is the folder as the catalog has it."""
+    """Until it is cancelled."""
     children = Children({name: lab.folder for name, lab in labs.items()})
     spare = asyncio.create_task(children.keep_a_spare())
     await asyncio.sleep(0)  # so that its imports run beside those below
@@ -55,7 +55,7 @@ async def serve(
     logging.getLogger("aiohttp.server").addFilter(is_our_fault)
     app = web.Application(client_max_size=limits.MESSAGE_BYTES)
     guard(app, listener.getsockname()[1], token)
-    app.add_routes(PageRoutes(labs, folder, entry, children).table())
+    app.add_routes(PageRoutes(catalog, folder, children).table())
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=_GRACE)
     await runner.setup()
     try:

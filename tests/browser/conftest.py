@@ -15,8 +15,8 @@ OWN_LAB = {
     "handout.md": b"# Double\n\n<script>document.title = 'taken'</script>\n\n"
     b"<img src=x onerror=\"document.title = 'taken'\"> [go](javascript:alert(1)) "
     b"![far](http://localhost/far.png) a < b && **bold**\n\n"
-    b"<!-- for the tutors -->\n\n![a figure](img/a%20figure.svg)\n",
-    "img/a figure.svg": b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+    b"<!-- for the tutors -->\n\n![a figure](img/a%20fig%C3%BCre%2B.svg)\n",
+    "img/a figüre+.svg": b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
     "starter/double.s": b"main: li a7, 5\n ecall\n li a7, 1\n ecall\n li a7, 10\n ecall\n",
     "test_double.py": b"import pytest\n@pytest.mark.points(3)\ndef test_doubles(submission):\n"
     b"    m = submission.boot(stdin='4\\n')\n    m.run()\n"

@@ -65,7 +65,7 @@ class Visit:
 
     def __init__(self, page, url):
         self.page, self.keyboard, self.url = page, page.keyboard, url
-        self.status = self.part("Screen").get_by_role("status").last
+        self.status = page.locator(".status").get_by_role("status")
         self.source = self.part("Editor").get_by_role("textbox", name="Source of")
         self.current_line = page.locator("[aria-current=step]")
         self.notices = page.get_by_role("alert").first

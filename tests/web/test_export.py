@@ -66,7 +66,7 @@ def test_without_a_path_it_has_only_what_is_bundled(home):
     assert main(["--export", "site"]) == 0
     files = published(home / "site")
     catalog, manifest = (json.loads(files[n]) for n in ("catalog.json", "runtime/manifest.json"))
-    assert (catalog["form"], catalog["folder"], len(catalog["labs"])) == ("static", None, 9)
+    assert (catalog["form"], catalog["folder"], len(catalog["labs"])) == ("static", None, 11)
     assert list(manifest["labs"]) == [lab["id"] for lab in catalog["labs"]]
     assert {"index.html", ".nojekyll", "posters/fish.json", "roms/lib/machine.inc"} < set(files)
     assert "roms/labs/05-timer/test_timer.py" in files

@@ -172,7 +172,10 @@ def test_the_catalog():
     assert [entry["id"] for entry in catalog["examples"][:4]] == [
         *("snake", "centipede", "fish", "hello")
     ]
-    assert (catalog["machines"], catalog["palette"][1]) == (["tick32"], "#0000aa")
+    assert [machine["name"] for machine in catalog["machines"]] == ["tick32", "virt"]
+    assert catalog["palette"][1] == "#0000aa"
+    on_virt = [e["id"] for e in catalog["examples"] + catalog["labs"] if e["machine"] == "virt"]
+    assert on_virt == ["echo", "sandbox", "10-syscalls"]
     assert all(entry["main"] in entry["files"] for entry in catalog["examples"] + catalog["labs"])
     timer = catalog["labs"][4]
     assert (timer["id"], list(timer["files"])) == ("05-timer", ["late.keys", "timer.s"])

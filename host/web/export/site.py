@@ -18,13 +18,15 @@ from host.web.posters import poster
 from vm.base.errors import OptionError
 
 
-def export_site(destination: Path, path: Path | None, labs: Mapping[str, Lab]) -> list[str]:
+def export_site(
+    destination: Path, path: Path | None, labs: Mapping[str, Lab], machine: str = ""
+) -> list[str]:
     """Gives the lines of a report. Until all is ready, `destination` is not touched."""
     check_destination(destination)
     report, entry = [], None
     if path:
         folder = _public_work(path)
-        entry = folder_entry(folder, labs, static=True)
+        entry = folder_entry(folder, labs, machine, static=True)
         report += _listing(str(path), folder.read())
     parts = {name: public_part(lab) for name, lab in labs.items()}
     with TemporaryDirectory() as copies:
@@ -33,7 +35,7 @@ def export_site(destination: Path, path: Path | None, labs: Mapping[str, Lab]) -
             if not lab.is_bundled:
                 public[name] = tried_copy(lab, parts[name], Path(copies, name))
                 report += _listing(f"the lab {name}", parts[name])
-        catalog = make_catalog("static", public, entry)
+        catalog = make_catalog("static", public, entry, machine)
 
     require_page()
     site = runtime_files(labs, {name: part.binaries for name, part in parts.items()})

@@ -6,18 +6,20 @@ from typing import Any
 
 from host.base.quantities import parse_word
 from host.debugger.engine.changes import Change, Deed
+from host.debugger.engine.expressions import float_register_bits
 from host.debugger.engine.keys import Stroke
 from host.debugger.engine.locations import data_address
 from host.language.reading import Reading
 from host.web.screens import screen_json
 from host.web.service import panes
 from host.web.service.project import changes_in, rows_of, setup_of
+from host.web.service.registers import registers
 from host.web.service.reports import Json
 from host.web.service.running import PageRun
 from host.web.service.status import status
 from vm.base.errors import OptionError
 from vm.events import LAST_CYCLE, key_code
-from vm.isa import WORD
+from vm.isa import FLOAT_REGISTERS, WORD
 
 _PANE_SECONDS = 0.1  # while it runs, only the screen is worth showing more often
 
@@ -83,7 +85,7 @@ class Debugging:
     def key(self, stroke: Stroke, key: str) -> Json:
         if stroke not in ("press", "hold", "release"):
             raise ValueError(stroke)
-        self._run.key(stroke, key_code(key))
+        self._run.key(stroke, key_code(key, self._run.session.rom.machine.has_serial_input))
         return self.poll()
 
     def feed(self, line: str) -> Json:
@@ -94,7 +96,11 @@ class Debugging:
     def write(self, target: int | str, text: str) -> Json:
         """To a register or an address. `text` is a number, a label or an expression."""
         deed: Deed = "register" if isinstance(target, str) else "word"
-        self._run.change(Change(deed, target, self._number(text)))
+        if isinstance(target, str) and target in FLOAT_REGISTERS:
+            value = float_register_bits(text, target, self._run.machine)
+        else:
+            value = self._number(text)
+        self._run.change(Change(deed, target, value))
         return self.poll()
 
     def interrupt(self, source: str) -> Json:
@@ -102,8 +108,8 @@ class Debugging:
         return self.poll()
 
     def address(self, text: str) -> int:
-        devices = self._run.session.rom.machine.at._asdict()
-        return int(devices.get(text.strip(), 0)) or data_address(self._run.session, text.strip())
+        devices = panes.devices(self._run)
+        return devices.get(text.strip(), 0) or data_address(self._run.session, text.strip())
 
     def record(self) -> Json:
         """What a link needs, besides what the page has."""
@@ -147,7 +153,7 @@ class Debugging:
         wanted = self._wanted
         view: Json = {
             "position": panes.position(run),
-            "registers": panes.registers(run),
+            "registers": registers(run),
             "console": panes.console(run),
         }
         for pane in (panes.memory, panes.stack, panes.interrupts, panes.timeline, panes.profile):

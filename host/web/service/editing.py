@@ -2,15 +2,18 @@
 
 from base64 import b64decode
 
+from host.base.project import PROJECT_FILE, Project
 from host.base.quantities import quoted
 from host.language import completion, hover, lines, navigation, reference
 from host.language.includes import program_of
 from host.language.reading import Reading
-from host.web.service.project import held_files, read_program
+from host.web.service.project import held_files, project_beside, read_program, usual_machine
 from host.web.service.reports import Json, diagnostic_json, place_json
 from vm.base.decoding import decode_text
 from vm.base.errors import OptionError
 from vm.machine import Machine
+
+_OF_ASSEMBLY = ("dialect", "machine", "keys")  # of the options. A key script may name the machine
 
 
 class Editing:
@@ -26,7 +29,7 @@ class Editing:
         held = held_files(files, binaries)
         linked = [name for name in options.get("linked", []) if name in files]
         main = program_of(open, files, main)
-        if main.lower().endswith(".keys"):  # no source is left
+        if main.lower().endswith((".keys", PROJECT_FILE)):  # no source is left
             self.reading, self._asked = Reading([], {}), None
             return {
                 "sources": [],
@@ -35,23 +38,27 @@ class Editing:
                 "diagnostics": [],
                 "library": {},
             }
-        sources = linked if main in linked else [main]
-        if (asked := (sources, held, options.get("dialect"))) != self._asked:
-            self.reading, self._asked = read_program(sources, held, options), asked
+        project_file, project = project_beside(main, held)
+        sources = linked if main in linked else list(project.linked_with(main))
+        if (asked := (sources, held, *map(options.get, _OF_ASSEMBLY))) != self._asked:
+            self.reading, self._asked = read_program(sources, held, options, project), asked
         texts = self.reading.texts
         library = {name: texts[name] for name in texts.keys() - files - self._library_sent}
         self._library_sent |= library.keys()
         return {
             "sources": sources,
-            "parts": [name for name in texts if name in files],
+            "parts": [name for name in (*texts, project_file) if name in files],
             "isRunnable": self.reading.rom is not None,
+            "usualMachine": usual_machine(project, held, options),
             "diagnostics": list(map(diagnostic_json, self.reading.diagnostics)),
             "library": library,
         }
 
-    def alone(self, files: dict[str, str], binaries: dict[str, str], main: str) -> Json:
+    def alone(
+        self, files: dict[str, str], binaries: dict[str, str], main: str, machine: str
+    ) -> Json:
         """`main` as a grader will see it, whichever program is open."""
-        reading = read_program([main], held_files(files, binaries), {})
+        reading = read_program([main], held_files(files, binaries), {"machine": machine}, Project())
         parts = [name for name in reading.texts if name in files]
         return {"parts": parts, "isRunnable": reading.rom is not None}
 

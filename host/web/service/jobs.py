@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from host.web.service.project import held_files, read_program, setup_of
+from host.web.service.project import held_files, project_beside, read_program, setup_of
 from host.web.service.reports import Json, diagnostic_json
 from vm import engine
 from vm.base.errors import OptionError
@@ -33,7 +33,9 @@ class Jobs:
         """`typed` is the console input, if the key script has none."""
         from host.checks.check import check_scenario, scenario_of
 
-        reading = read_program(sources, held_files(files, binaries), options)
+        held = held_files(files, binaries)
+        _, project = project_beside(next(iter(sources), ""), held)
+        reading = read_program(sources, held, options, project)
         if reading.rom is None:
             raise OptionError("the program has errors; mend them first")
         setup = setup_of(options, keys)

@@ -10,13 +10,12 @@ from host.debugger.engine import frames
 from host.debugger.engine.changes import Change
 from host.debugger.engine.interrupts import interrupts_of
 from host.debugger.engine.locations import instructions
-from host.debugger.engine.registers import NAMED_BITS, TRAP_CSRS
 from host.web.service.reports import Json, place_json
 from host.web.service.running import PageRun
-from vm import isa
 from vm.base.errors import OptionError
 from vm.base.units import KIB
-from vm.causes import VECTORED, describe_cause
+from vm.causes import EXTERNAL, describe_cause
+from vm.memory_map import ABSENT
 
 CONSOLE_BYTES = 32 * KIB
 MEMORY_WORDS = 64
@@ -33,8 +32,10 @@ def position(run: PageRun) -> Json:
     machine, rom, address = run.machine, run.session.rom, run.machine.board.place
     line, call = rom.line_at(address), frames.own_caller(run.session)
     text, starts = "", [address]
-    if machine.board.memory.contains(address, isa.ALIGNMENT):
-        text = disassemble(machine.read_word(address), address, rom.label_at, pseudo=False)
+    if machine.board.memory.contains(address, rom.hardware.alignment):
+        word = int.from_bytes(machine.board.memory.read(address, 4), "little")
+        extensions = rom.hardware.extensions
+        text = disassemble(word, address, rom.label_at, pseudo=False, extensions=extensions)
     if line and line.size <= KIB:
         starts = [at for at, _ in instructions(machine, line.address, line.address + line.size)]
     return {
@@ -46,26 +47,10 @@ def position(run: PageRun) -> Json:
     }
 
 
-def registers(run: PageRun) -> Json:
-    machine, label_at = run.machine, run.session.rom.label_at
-    named = {**machine.regs, "pc": machine.pc}
-    return {
-        "general": [
-            {"name": name, "value": value, "label": label_at(value)}
-            for name, value in named.items()
-        ],
-        "csrs": [_csr(run, name, machine.csrs[name]) for name in TRAP_CSRS],
-    }
-
-
-def _csr(run: PageRun, name: str, value: int) -> Json:
-    label = run.session.rom.label_at(value & ~3 if name == "mtvec" else value)
-    if name == "mcause":
-        label = describe_cause(value) if value else None
-    elif name == "mtvec" and value & VECTORED:
-        label = f"{label or ''} vectored".strip()
-    bits = [{"name": bit, "mask": mask} for mask, bit in NAMED_BITS.get(name, {}).items()]
-    return {"name": name, "value": value, "label": label, "bits": bits}
+def devices(run: PageRun) -> dict[str, int]:
+    """The addresses of those that this machine has."""
+    at = run.session.rom.machine.at
+    return {name: address for name, address in at._asdict().items() if address != ABSENT}
 
 
 def memory(run: PageRun, start: int | None) -> list[Json]:
@@ -77,7 +62,7 @@ def memory(run: PageRun, start: int | None) -> list[Json]:
     start = min(max(start, 0) & ~3, 2**32 - 4 * MEMORY_WORDS)
     end, names = start + 4 * MEMORY_WORDS, defaultdict(list)
     labels = [(s.name, s.value) for s in rom.symbol_table if s.kind != "constant"]
-    for name, address in (*labels, *rom.machine.at._asdict().items()):
+    for name, address in (*labels, *devices(run).items()):
         if start <= address < end and name != "RAM":
             names[address & ~3].append(f"{name} (+{address & 3})" if address & 3 else name)
     return [_word(run, at) | {"names": names[at]} for at in range(start, end, 4)]
@@ -103,7 +88,8 @@ def stack(run: PageRun) -> Json:
             {
                 "routine": level.routine or f"0x{level.pc:08x}",
                 "place": place(run, level.pc if shown else run.machine.board.place),
-                "trap": level.trap and describe_cause(level.trap.cause),
+                "trap": level.trap
+                and describe_cause(level.trap.cause, run.session.rom.machine.sources),
                 "words": [_word(run, at) for at in words[:_FRAME_WORDS]],
                 "more": max(len(words) - _FRAME_WORDS, 0),
             }
@@ -118,6 +104,7 @@ def interrupts(run: PageRun) -> Json:
         {
             "name": source.name,
             "gates": gates._asdict(),
+            "hasPlic": source is EXTERNAL,
             "handler": handler.partition("<")[2].rstrip(">") or handler,
             "code": code,
             "verdict": verdict,
@@ -127,7 +114,7 @@ def interrupts(run: PageRun) -> Json:
         }
         for source, gates, handler, code, verdict, shut in report.prospects
     ]
-    return {"sources": sources, "situation": report.situation}
+    return {"sources": sources, "situation": report.situation, "isUser": run.machine.mode == "user"}
 
 
 def console(run: PageRun) -> Json:

@@ -3,10 +3,14 @@
 Any of it may come from a stranger's link.
 """
 
+import posixpath
 from base64 import b64decode
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from host.base.programs import starting_at
+from host.base.project import PROJECT_FILE, Project, parse_project
 from host.base.quantities import parse_ram_size, parse_seed, parse_setting, quoted
 from host.debugger.engine.changes import Change, Deed
 from host.debugger.engine.history import Intervention
@@ -14,11 +18,12 @@ from host.language.reading import Reading
 from host.scripts.reading import parse_keys
 from host.web import limits
 from host.web.service.reports import Json
-from vm.base.decoding import normalize_text
-from vm.base.errors import OptionError
+from vm.base.decoding import decode_text, normalize_text
+from vm.base.errors import OptionError, Tick32Error
 from vm.base.units import MIB
 from vm.events import LAST_CYCLE, KeyScript
 from vm.machine import Machine
+from vm.machines import machine_named
 from vm.rom import Rom
 
 
@@ -37,8 +42,41 @@ def held_files(files: dict[str, str], binaries: dict[str, str]) -> dict[str, byt
     return held
 
 
-def read_program(sources: list[str], held: dict[str, bytes], options: Json) -> Reading:
-    return Reading(sources, held, options.get("dialect") or None, limits.PROGRAM_BYTES)
+def project_beside(source: str, held: dict[str, bytes]) -> tuple[str, Project]:
+    """The name of its tick32.toml, and what that says, with paths as the page has them."""
+    folder = posixpath.dirname(source)
+    name = posixpath.join(folder, PROJECT_FILE)
+    project = parse_project(held.get(name, b""), name)
+
+    def from_the_top(paths: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(posixpath.normpath(posixpath.join(folder, path)) for path in paths)
+
+    return name, project._replace(
+        sources=from_the_top(project.sources), include=from_the_top(project.include)
+    )
+
+
+def usual_machine(project: Project, held: dict[str, bytes], options: Json) -> str:
+    """The one that a program has when no option names one."""
+    recorded_on = None
+    with suppress(Tick32Error):  # loading tells of that
+        recorded_on = parse_keys(decode_text(held.get(options.get("keys", ""), b"")), "").machine
+    return recorded_on or project.machine or Rom.machine.name
+
+
+def read_program(
+    sources: list[str], held: dict[str, bytes], options: Json, project: Project
+) -> Reading:
+    """Options win over `project`."""
+    machine = machine_named(options.get("machine") or usual_machine(project, held, options))
+    dialect = options.get("dialect") or project.dialect
+    reading = Reading(
+        sources, held, dialect, limits.PROGRAM_BYTES, machine=machine, include=project.include
+    )
+    if project.start:
+        reading.rom = reading.rom and starting_at(reading.rom, project.start)
+        reading.diagnostics = [it for it in reading.diagnostics if it.code != "skipped-entry"]
+    return reading
 
 
 @dataclass(frozen=True)
@@ -73,7 +111,8 @@ def rows_of(changes: list[Intervention]) -> list[list[object]]:
     before = 0
     for clock, asleep, change in changes:
         assert isinstance(change, Change)
-        rows.append([clock - before, asleep, change.deed, change.target, change.value])
+        high, low = divmod(change.value, 2**32)  # JavaScript would round a double's 64 bits
+        rows.append([clock - before, asleep, change.deed, change.target, low, *[high] * bool(high)])
         before = clock
     return rows
 
@@ -82,10 +121,13 @@ def changes_in(rows: list[Any]) -> list[Intervention]:
     changes, clock = [], 0
     for row in rows:
         match row:
-            case [int(gap), 0 | 1 as asleep, deed, int() | str() as target, int(value)] if (
-                0 <= gap <= LAST_CYCLE - clock and deed in get_args(Deed)
+            case [int(gap), 0 | 1 as asleep, deed, int() | str() as target, int(value), *high] if (
+                0 <= gap <= LAST_CYCLE - clock
+                and deed in get_args(Deed)
+                and list(map(type, high)) in ([], [int])
             ):
                 clock += gap
+                value += sum(high) << 32
                 changes.append(Intervention(clock, int(asleep), Change(deed, target, value)))
             case _:
                 raise OptionError("the recorded input is damaged")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from vm.base.diagnostics import Diagnostic, Location
+from vm.machines import MACHINES
 
 Json = dict[str, Any]
 Naming = Callable[[Location], Location]
@@ -15,7 +16,9 @@ _FOR_THE_PAGE = {
     r"`--misaligned allow`": 'in Settings, allowing "Misaligned access"',
     r"`--ram SIZE`": "RAM in Settings",
     r"`--ram (\w+)`": r"a RAM of \1 in Settings",
+    r"`--machine (\w+)`": r"the `\1` machine",
 }
+_OTHER_MACHINE = re.compile(r"--machine (\w+)")
 
 
 def _for_the_page(words: str) -> str:
@@ -32,12 +35,14 @@ def place_json(location: Location | None) -> Json | None:
 
 def diagnostic_json(diagnostic: Diagnostic, shown: Naming = lambda place: place) -> Json:
     """`shown` is for one that comes from a run, and so names files as the ROM does."""
+    other = _OTHER_MACHINE.search(diagnostic.help)
     return {
         "severity": diagnostic.severity,
         "code": diagnostic.code,
         "message": diagnostic.message,
         "place": place_json(diagnostic.location and shown(diagnostic.location)),
         "help": _for_the_page(diagnostic.help),
+        "machine": other[1] if other and other[1] in MACHINES else "",
         "facts": diagnostic.facts,
         "notes": [
             {"message": note.message, "place": place_json(shown(note.location))}

@@ -1,10 +1,11 @@
 """The page's machine. It moves only inside `work`, which the page keeps asking for."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from host.debugger.engine import moves
 from host.debugger.engine.changes import Change
@@ -22,6 +23,7 @@ from vm.base.units import CLOCK_HZ, FRAME_CYCLES
 from vm.board import Diagnostics
 from vm.explain.faults import report_sleep
 from vm.explain.gates import sleeps_deaf
+from vm.isa import FLOAT_REGISTERS
 
 _SLICE_SECONDS = 0.025  # of work before the page gets an answer
 _SURVEY_SECONDS = 0.004  # of each slice, while the machine moves
@@ -63,6 +65,12 @@ class PageRun:
     def rest(self) -> float | None:
         """The seconds until `work` has more to do, or None if that takes a person."""
         return self._pacer.remaining() if self._move and not self.wants_input else None
+
+    @cached_property
+    def floats_named(self) -> set[int]:
+        """The float registers that the program's text mentions."""
+        words = re.findall(r"\bf[tsa]?\d+\b", "\n".join(self.reading.texts.values()))
+        return {FLOAT_REGISTERS[word] for word in words if word in FLOAT_REGISTERS}
 
     @property
     def surveys(self) -> list[Rerun]:

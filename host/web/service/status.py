@@ -4,7 +4,7 @@ from host.debugger.engine import frames
 from host.web.service.reports import Json, diagnostic_json
 from host.web.service.running import PageRun
 from vm.base.units import CLOCK_HZ
-from vm.causes import SOFTWARE, SOURCES, describe_cause
+from vm.causes import SOFTWARE, describe_cause
 from vm.explain.gates import gates_of, how_to_open, is_set_up, sleeps_deaf
 from vm.explain.own_calls import note_on_served_call
 
@@ -20,7 +20,7 @@ _REASONS = {
     "hit": "Stopped at a breakpoint.",
     "ebreak": "Stopped by `ebreak`.",
     "interrupted": "Paused.",
-    "asleep": "Asleep until a key comes. Press one in the screen, then go on.",
+    "asleep": "Asleep until a key comes. Press one in the {part}, then go on.",
     "starved": "This code never gets to run: each time the handler returns, an interrupt is "
     "pending again.",
     "end": "The key script ends here.",
@@ -44,6 +44,7 @@ def status(run: PageRun) -> Json:
         "reports": [diagnostic_json(report, run.reading.shown) for report in reports],
         "note": note_on_served_call(board) if state == "exited" else "",
         "usesScreen": board.touched,
+        "takesKeys": board.touched if run.session.rom.machine.has_screen else board.listens,
         "canStepOut": run.session.calls.depth > 0,
     }
 
@@ -69,7 +70,7 @@ def _shut_gate(run: PageRun) -> str:
     state = run.machine.board.state
     if state.clock < _TIME_TO_SET_UP:
         return ""
-    for source in SOURCES.values():
+    for source in run.session.rom.machine.sources.values():
         gates = gates_of(state, source)
         is_begun = gates.mie or (source is not SOFTWARE and is_set_up(state, source))
         # With neither of the last two gates, it only means to wake from `wfi`, or to poll.
@@ -89,14 +90,18 @@ def _shut_gate(run: PageRun) -> str:
 
 def _why_paused(run: PageRun) -> str:
     assert run.halt
-    words = _REASONS.get(run.halt.reason, "")
+    machine = run.session.rom.machine
+    part = "screen" if machine.has_screen else "console"
+    words = _REASONS.get(run.halt.reason, "").format(part=part)
     if run.halt.reason == "asleep" and sleeps_deaf(run.machine.board):
         return _DEAF
     if run.doing == "writer" and not words:
         return "The marked line wrote it. It runs next."
     if trap := frames.trap_just_taken(run.session):
-        return f"{words} Entered the handler: {describe_cause(trap.cause)}."
+        return f"{words} Entered the handler: {describe_cause(trap.cause, machine.sources)}."
     words = words or ("Ready." if run.doing == "start" else "Paused.")
     if run.machine.board.state.asleep and run.halt.reason != "asleep":
         return f"{words} The program is asleep in `wfi`."
+    if run.machine.mode == "user":
+        return f"{words} In user mode."
     return f"{words} In a handler." if frames.innermost_trap(run.session) else words

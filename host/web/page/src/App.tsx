@@ -13,13 +13,15 @@ import { Memory } from "./parts/Memory";
 import { Registers } from "./parts/Registers";
 import { Screen } from "./parts/Screen";
 import { Stack } from "./parts/Stack";
+import { Terminal } from "./parts/Terminal";
 import { Timeline } from "./parts/Timeline";
 import { findBugs } from "./state/jobs";
 import { linkTo } from "./state/links";
 import { complain, dismiss, notices } from "./state/notices";
 import { editorWidening, isScreenLarge, unfolded } from "./state/preferences";
 import { project } from "./state/projects";
-import { isEmbedded } from "./state/site";
+import { hasScreen, machine } from "./state/reading";
+import { catalog, isEmbedded } from "./state/site";
 import { downloadZip } from "./state/transfer";
 import { dialog, openDialog } from "./widgets/Dialog";
 import { Icon, IconButton } from "./widgets/Icon";
@@ -29,6 +31,7 @@ import { Splitter } from "./widgets/Splitter";
 export function App() {
   const lab = project.value.identity.lab;
   const kinds = [lab && "has-lab", isScreenLarge.value && "large", isEmbedded && "embedded"];
+  const isLeftFree = !hasScreen.value || !unfolded.Screen.value;
   return (
     <div class={["app", ...kinds].filter(Boolean).join(" ")}>
       <header>
@@ -48,14 +51,14 @@ export function App() {
         <Splitter />
         <div class="machine">
           <div class="column outside">
-            <Screen />
-            <Console />
-            {!unfolded.Screen.value && <Memory />}
+            {hasScreen.value ? <Screen /> : <Terminal />}
+            {hasScreen.value && <Console />}
+            {isLeftFree && <Memory />}
             <Interrupts />
           </div>
           <div class="column inside">
             <Registers />
-            {unfolded.Screen.value && <Memory />}
+            {!isLeftFree && <Memory />}
             <Stack />
           </div>
         </div>
@@ -72,7 +75,14 @@ function Menu() {
       <button type="button" aria-haspopup="dialog" onClick={() => openDialog(<OpenDialog />)}>
         Examples and labs <Icon name="fold" />
       </button>
-      <p class="title">{project.value.identity.title}</p>
+      <p class="title">
+        {project.value.identity.title}
+        {machine.value !== catalog.machines[0] && (
+          <small class="chip" title="The machine. Settings can change it">
+            {machine.value?.name}
+          </small>
+        )}
+      </p>
       <Clock />
       <button
         type="button"

@@ -8,7 +8,13 @@ export interface Contents {
   binaries: Texts;
 }
 
-export interface Example extends Contents {
+/** Something that the page can open. */
+interface Offer extends Contents {
+  /** The machine that it is for; empty if it does not say. */
+  machine: string;
+}
+
+export interface Example extends Offer {
   id: string;
   title: string;
   about: string;
@@ -16,7 +22,7 @@ export interface Example extends Contents {
   main: string;
 }
 
-export interface Lab extends Contents {
+export interface Lab extends Offer {
   id: string;
   title: string;
   /** The file that is graded. */
@@ -27,7 +33,7 @@ export interface Lab extends Contents {
 }
 
 /** PATH. When it is served, its contents are empty here and come from `files`. */
-export interface Folder extends Contents {
+export interface Folder extends Offer {
   /** Differs between folders, and gives away nothing of their paths. */
   id: string;
   title: string;
@@ -42,7 +48,10 @@ export interface Catalog {
   version: string;
   /** Which build of the page an export holds. */
   build?: string;
-  machines: string[];
+  /** The usual one is first. */
+  machines: { name: string; hasScreen: boolean }[];
+  /** What `--machine` named, or empty. */
+  machine: string;
   /** The 16 colours, as `#rrggbb`. */
   palette: string[];
   limits: { fileBytes: number; projectBytes: number; projectFiles: number };

@@ -9,19 +9,32 @@ export const grouped = (count: number) => count.toLocaleString("en-US");
 export const counted = (count: number, noun: string) =>
   `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The fewest digits that tell a single from its neighbours. */
+function shortest(single: number): string {
+  const tries = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((digits) => Number(single.toPrecision(digits)));
+  return signed(tries.find((tried) => Object.is(Math.fround(tried), single)) ?? single);
+}
+
+const signed = (float: number) => (Object.is(float, -0) ? "-0" : String(float));
+
+export function doubleIn(low: number, high: number): string {
+  return signed(new DataView(new Uint32Array([low, high]).buffer).getFloat64(0, true));
+}
+
 export function formatted(word: number, format: Format): string {
   scratch.setUint32(0, word, true);
   switch (format) {
     case "auto": // in decimal, unless it looks like an address
       return (word | 0) > -0x8000 && (word | 0) < 0xa0000 ? String(word | 0) : hex(word);
     case "hex":
+    case "double": // which shows beside each pair of words
       return hex(word);
     case "signed":
       return String(word | 0);
     case "unsigned":
       return String(word);
     case "float":
-      return String(Number(scratch.getFloat32(0, true).toPrecision(7)));
+      return shortest(scratch.getFloat32(0, true));
     case "text": {
       const shown = (byte: number) => (byte >= 32 && byte < 127 ? String.fromCharCode(byte) : "·");
       return Array.from(new Uint8Array(scratch.buffer), shown).join("");

@@ -23,6 +23,8 @@ export interface Diagnostic {
   facts: string[];
   notes: { message: string; place: Place | null }[];
   fixes: Fix[];
+  /** Another machine that the help names, or empty. */
+  machine: string;
 }
 
 export interface Finding extends Diagnostic {
@@ -48,6 +50,8 @@ export interface Reading {
   /** The project's files that the program is made of. */
   parts: string[];
   isRunnable: boolean;
+  /** The machine that it has when no option names one. */
+  usualMachine?: string;
   diagnostics: Diagnostic[];
   /** Each file of the library comes once. */
   library: Texts;
@@ -99,6 +103,8 @@ export interface Status {
   reports: Diagnostic[];
   note: string;
   usesScreen: boolean;
+  /** Whether it draws, or listens to its terminal. */
+  takesKeys: boolean;
   canStepOut: boolean;
 }
 
@@ -106,7 +112,28 @@ export interface Register {
   name: string;
   value: number;
   label: string | null;
+  digits?: number;
   bits?: { name: string; mask: number }[];
+}
+
+export interface FloatRegister {
+  name: string;
+  text: string;
+  /** In hex: 8 digits for a single, and 16 for a double. */
+  bits: string;
+  /** Its sign, exponent and fraction, in words. */
+  parts: string;
+  isUsed: boolean;
+}
+
+/** A PMP entry that is on. `last` is its highest address. */
+export interface Region {
+  number: number;
+  start: number;
+  last: number;
+  label: string | null;
+  rights: string;
+  isLocked: boolean;
 }
 
 export interface Word {
@@ -116,11 +143,13 @@ export interface Word {
   names?: string[];
 }
 
-export type Gate = "device" | "mie" | "mstatus" | "mtvec";
+export type Gate = "device" | "plic" | "mie" | "mstatus" | "mtvec";
 
 export interface Source {
   name: string;
   gates: Record<Gate | "pending", boolean>;
+  /** Whether it is the UART, whose requests pass the PLIC. */
+  hasPlic: boolean;
   handler: string;
   code: string;
   verdict: string;
@@ -153,7 +182,16 @@ export interface View {
     part: number;
     parts: number;
   };
-  registers: { general: Register[]; csrs: Register[] };
+  registers: {
+    general: Register[];
+    csrs: Register[];
+    /** Both are empty for a program with no floating point. */
+    floats: FloatRegister[];
+    floatCsrs: Register[];
+    /** Both are null on a machine with no user mode. */
+    mode: "machine" | "user" | null;
+    regions: Region[] | null;
+  };
   console: { pieces: { text: string; isTyped?: true }[]; omitted: number };
   memory: Word[];
   stack: {
@@ -166,7 +204,7 @@ export interface View {
     }[];
     more: number;
   };
-  interrupts: { sources: Source[]; situation: string[] };
+  interrupts: { sources: Source[]; situation: string[]; isUser: boolean };
   timeline: Lanes;
   /** By file and line: cycles, and runs. */
   profile: Record<string, Record<number, [number, number]>>;
@@ -244,7 +282,7 @@ export interface MachineRequests {
 export interface Requests extends MachineRequests {
   hello: [Nothing, string];
   read: [Contents & { open: string; main: string; options: Options }, Reading];
-  alone: [Contents & { main: string }, Pick<Reading, "parts" | "isRunnable">];
+  alone: [Contents & { main: string; machine: string }, Pick<Reading, "parts" | "isRunnable">];
   reference: [Nothing, Record<string, [string, string][]>];
   listing: [{ file: string }, Listing];
   hover: [Spot, Hover | null];

@@ -1,5 +1,6 @@
 // The one menu: your work, the games, the examples, the labs and the machine.
 import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { lastScore } from "../state/jobs";
 import { codeIn, unpack } from "../state/links";
 import { wordsOf } from "../state/notices";
@@ -12,6 +13,8 @@ import {
   project,
   startProgram,
 } from "../state/projects";
+import { machine } from "../state/reading";
+import { catalog } from "../state/site";
 import { closeDialog, Dialog } from "../widgets/Dialog";
 import { Icon } from "../widgets/Icon";
 import { Prose } from "../widgets/Prose";
@@ -24,6 +27,9 @@ const then = (deed: () => Promise<void>) => () => {
 
 export function OpenDialog() {
   const all = entries();
+  const before = useRef(machine.value).current;
+  // A machine that was chosen just now is meant for the new program.
+  const chosen = machine.value === before ? undefined : machine.value?.name;
   const group = (name: Entry["group"]) => (
     <>
       <h3>{name}</h3>
@@ -39,6 +45,9 @@ export function OpenDialog() {
             onClick={then(() => openEntry(entry))}
           >
             <b>{entry.title}</b>
+            {entry.machine && entry.machine !== catalog.machines[0]?.name && (
+              <small class="chip">{entry.machine}</small>
+            )}
             {entry.originals && isEdited(entry.id) && <i> edited</i>}
             {!entry.lab && <span>{entry.about}</span>}
             {lastScore(entry.id) && <span>Last check: {lastScore(entry.id)}</span>}
@@ -51,7 +60,7 @@ export function OpenDialog() {
       <div class="groups">
         <div>
           {group("Your work")}
-          <button type="button" class="primary" onClick={then(startProgram)}>
+          <button type="button" class="primary" onClick={then(() => startProgram(chosen))}>
             <Icon name="plus" /> New program
           </button>
           {group("Games")}

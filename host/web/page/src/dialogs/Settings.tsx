@@ -1,8 +1,9 @@
 // The look of the page, and the options of this project's machine.
 import type { Options } from "../protocol";
-import { obstacle } from "../state/machine";
+import { chooseMachine, obstacle } from "../state/machine";
 import { theme, typeSize } from "../state/preferences";
 import { project } from "../state/projects";
+import { machine } from "../state/reading";
 import { catalog } from "../state/site";
 import { Dialog } from "../widgets/Dialog";
 import { Prose } from "../widgets/Prose";
@@ -62,12 +63,9 @@ function OptionField({
 }
 
 export function MachineChoice() {
+  const of: Choices = catalog.machines.map(({ name }) => [name, name]);
   return (
-    <OptionChoice
-      label="Machine"
-      name="machine"
-      of={catalog.machines.map((name) => [name, name])}
-    />
+    <Choice label="Machine" value={machine.value?.name ?? ""} of={of} onPick={chooseMachine} />
   );
 }
 
@@ -108,7 +106,7 @@ export function SettingsDialog() {
         label="Misaligned access"
         name="misaligned"
         of={[
-          ["", "Traps"],
+          ["", "As usual on this machine"],
           ["allow", "Is allowed"],
         ]}
       />

@@ -1,3 +1,4 @@
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../numbers";
 import { state, tell, view } from "../state/machine";
@@ -16,6 +17,25 @@ export function Console() {
 }
 
 function Transcript() {
+  return (
+    <Log>
+      {view.console.value?.pieces.map(({ text, isTyped }, at) => (
+        <span key={at} class={isTyped ? "typed" : ""}>
+          {printable(text)}
+        </span>
+      ))}
+    </Log>
+  );
+}
+
+/** It keeps its end in sight, and asks for a line when the program waits for one. */
+export function Log({
+  children,
+  events,
+}: {
+  children: ComponentChildren;
+  events?: JSX.DOMAttributes<HTMLDivElement>;
+}) {
   const { pieces = [], omitted = 0 } = view.console.value ?? {};
   const [box, isAtEnd] = [useRef<HTMLDivElement>(null), useRef(true)];
   const wantsInput = state.value === "input";
@@ -35,13 +55,10 @@ function Transcript() {
       aria-live={state.value === "running" ? "off" : "polite"}
       tabIndex={0}
       onScroll={onScroll}
+      {...events}
     >
       {omitted > 0 && <div class="faint">({counted(omitted, "earlier byte")} not shown)</div>}
-      {pieces.map(({ text, isTyped }, at) => (
-        <span key={at} class={isTyped ? "typed" : ""}>
-          {printable(text)}
-        </span>
-      ))}
+      {children}
       {wantsInput && <Prompt key={pieces.length} />}
     </div>
   );

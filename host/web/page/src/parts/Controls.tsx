@@ -17,7 +17,7 @@ import {
 import { unfolded } from "../state/preferences";
 import { dialog } from "../widgets/Dialog";
 import { Icon, type IconName } from "../widgets/Icon";
-import { focusScreen } from "./Screen";
+import { focusKeyboard } from "./keys";
 
 interface Control {
   label: string;
@@ -31,20 +31,20 @@ interface Control {
 const cycle = computed(() => view.clock.value?.cycle ?? 0);
 const isAtStart = computed(() => !loaded.value || cycle.value === 0);
 const canStepOut = computed(() => view.status.value?.canStepOut ?? false);
-const usesScreen = computed(() => view.status.value?.usesScreen ?? false);
+const takesKeys = computed(() => view.status.value?.takesKeys ?? false);
 const isOver = () => state.value === "exited" && !isStale.value;
 let wantsKeys = false;
 
 /** A key that is typed in the editor right after Run must stay there, unless it is a game. */
 function run(): void {
   if (document.activeElement?.closest(".cm-editor")) wantsKeys = true;
-  else focusScreen();
+  else focusKeyboard();
   move("run");
 }
 
 effect(() => {
-  const [isRunning, isPlayed] = [state.value === "running", usesScreen.value];
-  if (wantsKeys && isRunning && isPlayed) focusScreen();
+  const [isRunning, isPlayed] = [state.value === "running", takesKeys.value];
+  if (wantsKeys && isRunning && isPlayed) focusKeyboard();
   if (isRunning ? isPlayed : view.status.peek()?.doing === "run") wantsKeys = false;
   if (state.value === "input") unfolded.Console.value = true;
 });

@@ -15,7 +15,15 @@ function rendered(tokens: Token[] | undefined, lab: Lab): ComponentChildren {
 }
 
 function fileNamed(address: string): string {
-  return address.replace(/^\.\//, "").replaceAll("%20", " ");
+  const unescaped = (escapes: string) => {
+    const bytes = escapes
+      .split("%")
+      .slice(1)
+      .map((digits) => Number.parseInt(digits, 16));
+    return new TextDecoder().decode(new Uint8Array(bytes));
+  };
+  // Not decodeURIComponent, which refuses a name such as `100%.png`.
+  return address.replace(/^\.\//, "").replace(/(%[\da-f]{2})+/gi, unescaped);
 }
 
 function one(token: MarkedToken, lab: Lab): ComponentChildren {

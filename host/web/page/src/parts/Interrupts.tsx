@@ -5,7 +5,12 @@ import { tell, view } from "../state/machine";
 import { Pane } from "../widgets/Pane";
 import { Prose } from "../widgets/Prose";
 
-const [LEFT, DEVICE, MIE, JOIN, MSTATUS, MTVEC, HANDLER] = [78, 104, 166, 216, 242, 306, 356];
+const [LEFT, DEVICE, PLIC] = [78, 104, 156];
+// From mie to the handler. The PLIC needs room before them.
+const [USUAL, AFTER_PLIC] = [
+  [166, 216, 242, 306, 356],
+  [208, 248, 270, 328, 372],
+] as const;
 const [TOP, ROW, GAP] = [32, 32, 22];
 
 export function Interrupts() {
@@ -17,11 +22,11 @@ export function Interrupts() {
 }
 
 function Contents() {
-  const { sources = [], situation = [] } = view.interrupts.value ?? {};
+  const { sources = [], situation = [], isUser = false } = view.interrupts.value ?? {};
   if (!sources.length) return <p class="empty">The gates show here once the program assembles.</p>;
   return (
     <div class="body" tabIndex={0}>
-      <Diagram sources={sources} />
+      <Diagram {...{ sources, isUser }} />
       {situation.map((words) => (
         <p key={words} class="situation">
           <Prose text={words} />
@@ -34,12 +39,12 @@ function Contents() {
   );
 }
 
-function Prospect({ name, verdict, shut, taken }: Source) {
+function Prospect({ name, hasPlic, verdict, shut, taken }: Source) {
   const [advice] = Object.values(shut);
   return (
     <p class="prospect">
-      <b>{name}</b> <span class="faint">(taken {counted(taken, "time")})</span>{" "}
-      <Prose text={verdict} />
+      <b>{hasPlic ? `${name}, from the UART` : name}</b>{" "}
+      <span class="faint">(taken {counted(taken, "time")})</span> <Prose text={verdict} />
       {advice && <Prose text={`; ${advice}`} />}
     </p>
   );
@@ -78,21 +83,31 @@ function Switch({ x, y, isOpen }: { x: number; y: number; isOpen: boolean }) {
   );
 }
 
-function Diagram({ sources }: { sources: Source[] }) {
+function Diagram({ sources, isUser }: { sources: Source[]; isUser: boolean }) {
+  const hasPlic = sources.some((source) => source.hasPlic);
+  const [MIE, JOIN, MSTATUS, MTVEC, HANDLER] = hasPlic ? AFTER_PLIC : USUAL;
   const middle = TOP + (ROW * (sources.length - 1)) / 2;
-  const passes = ({ gates }: Source) => gates.pending && gates.device && gates.mie;
+  const passes = ({ gates }: Source) => gates.pending && gates.device && gates.plic && gates.mie;
   const { mstatus = false, mtvec = false } = sources[0]?.gates ?? {};
   const [isAsked, served] = [sources.some(passes), sources.find(({ isServed }) => isServed)];
   const handler = (served ?? sources.find(({ gates }) => gates.mie) ?? sources[0])?.handler ?? "";
   const shut = sources.flatMap(({ name, gates }) =>
-    (["device", "mie"] as const).filter((gate) => !gates[gate]).map((gate) => `${name} ${gate}`),
+    (["device", "plic", "mie"] as const)
+      .filter((gate) => !gates[gate])
+      .map((gate) => `${name} ${gate}`),
   );
   shut.push(...(mstatus ? [] : ["mstatus"]), ...(mtvec ? [] : ["mtvec"]));
-  const headings = { device: DEVICE, mie: MIE, "mstatus.MIE": MSTATUS, mtvec: MTVEC };
+  const headings = {
+    device: DEVICE,
+    ...(hasPlic && { PLIC }),
+    mie: MIE,
+    "mstatus.MIE": MSTATUS,
+    mtvec: MTVEC,
+  };
   return (
     <svg
       class="diagram"
-      viewBox={`0 0 440 ${TOP + ROW * (sources.length - 0.5)}`}
+      viewBox={`0 0 ${HANDLER + 84} ${TOP + ROW * (sources.length - 0.5)}`}
       role="img"
       aria-label={`The way to the handler. Gates that are shut: ${shut.join(", ") || "none"}.`}
     >
@@ -105,27 +120,34 @@ function Diagram({ sources }: { sources: Source[] }) {
       <Wire path={`M${MSTATUS} ${middle}H${MTVEC}`} isLive={isAsked && mstatus} />
       <Wire path={`M${MTVEC} ${middle}H${HANDLER}`} isLive={isAsked && mstatus && mtvec} />
       {sources.map((source, row) => {
-        const [y, { pending, device, mie }] = [TOP + ROW * row, source.gates];
+        const [y, { pending, device, plic, mie }] = [TOP + ROW * row, source.gates];
         return (
           <g key={source.name}>
             <Wire path={`M${LEFT} ${y}H${DEVICE}`} isLive={pending} />
-            <Wire path={`M${DEVICE} ${y}H${MIE}`} isLive={pending && device} />
+            <Wire path={`M${DEVICE} ${y}H${PLIC}`} isLive={pending && device} />
+            <Wire path={`M${PLIC} ${y}H${MIE}`} isLive={pending && device && plic} />
             <Wire path={`M${MIE} ${y}H${JOIN}V${middle}`} isLive={passes(source)} />
             <g class={`box ${pending ? "live" : ""}`}>
               <rect x={1} y={y - 13} width={LEFT} height={26} rx={5} />
               <text x={LEFT / 2} y={pending ? y - 1 : y + 4}>
-                {source.name}
+                {source.hasPlic ? "UART" : source.name}
               </text>
               <text class="small" x={LEFT / 2} y={y + 9}>
                 {pending && "pending"}
               </text>
             </g>
             <Switch x={DEVICE} y={y} isOpen={device} />
+            {source.hasPlic && <Switch x={PLIC} y={y} isOpen={plic} />}
             <Switch x={MIE} y={y} isOpen={mie} />
           </g>
         );
       })}
       <Switch x={MSTATUS} y={middle} isOpen={mstatus} />
+      {isUser && (
+        <text class="small" x={MSTATUS + GAP / 2 + 12} y={middle + 21}>
+          always, in user mode
+        </text>
+      )}
       <Switch x={MTVEC} y={middle} isOpen={mtvec} />
       <g class={`box ${served ? "live" : ""}`}>
         <rect x={HANDLER} y={middle - 17} width={83} height={34} rx={5} />

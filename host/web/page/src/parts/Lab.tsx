@@ -3,10 +3,10 @@ import { useSignal } from "@preact/signals";
 import type { Lab as Offered } from "../catalog";
 import type { Check, Grade } from "../protocol";
 import { checkLab, grade, job } from "../state/jobs";
-import { reset } from "../state/machine";
+import { chooseMachine, reset } from "../state/machine";
 import { capitalised, complain, notify } from "../state/notices";
 import { project } from "../state/projects";
-import { ask } from "../state/service";
+import { ask, loading } from "../state/service";
 import { versionIn } from "../state/stores";
 import { download, downloadZip } from "../state/transfer";
 import { Prose } from "../widgets/Prose";
@@ -16,24 +16,27 @@ import { Progress } from "./Problems";
 const IN_PLACE_OF_COMMANDS = [
   "Save it as: paste it into a new file, which + makes",
   "`vmrun`: Run. Its options, such as `--keys` and `--set`, are in Settings. Ctrl-C is Pause",
+  "`--machine`, `tick32.toml`: nothing, since a lab opens on its own machine",
   "`vmlab check`: Check",
   "`vmcheck`: Find bugs",
   "`step`, `next`, `finish`, `reverse-stepi`: Step, Step over, Step out, Step back",
   "`break`: click a line's number",
+  "`watch`: run, click the word or register, and ask who wrote it",
   "`catch`: Next interrupt",
   "`info interrupts`: unfold Interrupts",
   "`print`, `x`, `backtrace`: unfold Registers, Memory, Stack",
   "`--timeline`, `--profile`: the Timeline, and Cycles above the editor",
 ];
 
-async function handIn({ id, main }: Offered): Promise<void> {
+async function handIn({ id, main, machine }: Offered): Promise<void> {
   const opened = project.value;
   const [files, binaries] = [opened.files.value, opened.binaries.value];
   const text = versionIn(files, main);
   if (text === null) throw new Error(`the lab needs a file called \`${main}\``);
   opened.open.value = main;
+  if (loading.value !== null) notify("request", "The download starts once the machine has loaded.");
   // The work must get out even if Python is lost.
-  const read = await ask("alone", { files, binaries, main }).catch(() => undefined);
+  const read = await ask("alone", { files, binaries, main, machine }).catch(() => undefined);
   const parts = read?.parts ?? (/\.inc(lude|bin)/i.test(text) ? Object.keys(files) : []);
   if (parts.length > 1) downloadZip(id, parts);
   else download(main, text);
@@ -145,6 +148,7 @@ function Row({ check, main, isOpen }: { check: Check; main: string; isOpen: bool
   if (check.passed) return <div class="check passed">{headline}</div>;
   const showMe = () => {
     project.value.open.value = main;
+    chooseMachine(project.value.identity.lab?.machine ?? "");
     reset({ keys: check.replay, changes: [], cycle: "end" }, "This is where the check ended.");
   };
   return (

@@ -1,13 +1,19 @@
-import { formatted, hex } from "../numbers";
+import { doubleIn, formatted, hex } from "../numbers";
 import type { Word } from "../protocol";
 import { memoryStart, view } from "../state/machine";
 import { complain, dismiss } from "../state/notices";
+import { formats } from "../state/preferences";
+import { hasScreen } from "../state/reading";
 import { ask } from "../state/service";
 import { IconButton } from "../widgets/Icon";
 import { Pane } from "../widgets/Pane";
 import { FormatChoice, Value, Words } from "../widgets/Words";
 
-const PLACES = ["SCREEN", "FONT", "KEY_STATUS", "MTIMECMP", "sp", "pc"];
+const PLACES = ["MTIMECMP", "sp", "pc"];
+const [WITH_SCREEN, WITHOUT] = [
+  ["SCREEN", "FONT", "KEY_STATUS"],
+  ["UART", "PLIC"],
+];
 
 export function Memory() {
   return (
@@ -44,7 +50,7 @@ function Finder() {
         spellcheck={false}
       />
       <datalist id="places">
-        {PLACES.map((place) => (
+        {[...(hasScreen.value ? WITH_SCREEN : WITHOUT), ...PLACES].map((place) => (
           <option key={place} value={place} />
         ))}
       </datalist>
@@ -57,10 +63,19 @@ function Finder() {
 
 function Table() {
   const words = view.memory.value ?? [];
+  const withDouble = (word: Word, next: Word | undefined): Word => {
+    if (formats.Memory.value !== "double") return word;
+    const isFirst = word.address % 8 === 0 && word.value !== null && next;
+    return { ...word, label: isFirst ? doubleIn(word.value ?? 0, next.value ?? 0) : "" };
+  };
   return (
     <Words key={words[0]?.address} of="Memory">
-      {words.map((word) => (
-        <WordRow key={word.address} word={word} name={hex(word.address).slice(2)} />
+      {words.map((word, at) => (
+        <WordRow
+          key={word.address}
+          word={withDouble(word, words[at + 1])}
+          name={hex(word.address).slice(2)}
+        />
       ))}
     </Words>
   );

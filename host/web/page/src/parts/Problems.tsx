@@ -2,7 +2,7 @@
 import { duration } from "../numbers";
 import type { Finding } from "../protocol";
 import { cancel, job, verdict } from "../state/jobs";
-import { reset, view } from "../state/machine";
+import { chooseMachine, reset, view } from "../state/machine";
 import { type Problem, problems } from "../state/problems";
 import { project } from "../state/projects";
 import { applyFix, canApply } from "../state/reading";
@@ -58,7 +58,7 @@ function Summary() {
 }
 
 function Entry({ diagnostic, files }: Problem) {
-  const { severity, code, message, place, help, facts, notes, fixes } = diagnostic;
+  const { severity, code, message, place, help, facts, notes, fixes, machine } = diagnostic;
   const showMe = ({ witness, cycle }: Finding) =>
     reset({ keys: witness, changes: [], cycle }, "This is the moment when the bug shows.");
   return (
@@ -68,6 +68,11 @@ function Entry({ diagnostic, files }: Problem) {
           {"witness" in diagnostic && (
             <button type="button" onClick={() => showMe(diagnostic)}>
               Show me
+            </button>
+          )}
+          {machine && (
+            <button type="button" onClick={() => chooseMachine(machine)}>
+              Switch to {machine}
             </button>
           )}
           {fixes

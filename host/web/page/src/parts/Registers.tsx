@@ -1,23 +1,49 @@
 import { hex } from "../numbers";
-import type { Register } from "../protocol";
+import type { Region, Register } from "../protocol";
 import { tell, view } from "../state/machine";
 import { Pane } from "../widgets/Pane";
 import { FormatChoice, Value, Words } from "../widgets/Words";
+import { Floats } from "./Floats";
 
 export function Registers() {
   return (
-    <Pane name="Registers" tools={<FormatChoice of="Registers" />}>
+    <Pane name="Registers" tools={<Tools />}>
       <Table />
     </Pane>
   );
 }
 
+function Tools() {
+  const mode = view.registers.value?.mode;
+  return (
+    <>
+      {mode && <small class={`chip ${mode}-mode`}>{mode} mode</small>}
+      <FormatChoice of="Registers" />
+    </>
+  );
+}
+
 function Table() {
-  const { general = [], csrs = [] } = view.registers.value ?? {};
+  const {
+    general = [],
+    csrs = [],
+    floats = [],
+    floatCsrs = [],
+    regions,
+  } = view.registers.value ?? {};
   const pc = general.find(({ name }) => name === "pc");
   if (!pc) return <p class="empty">The registers show here once the program assembles.</p>;
+  const usesFloats = floats.some(({ isUsed }) => isUsed);
   return (
     <Words of="Registers">
+      {floats.length > 0 && (
+        <div class={usesFloats ? "floats" : "floats last"}>
+          <Floats registers={floats} />
+          {floatCsrs.map((register) => (
+            <Special key={register.name} {...register} />
+          ))}
+        </div>
+      )}
       <div class="register-grid">
         {general
           .filter((register) => register !== pc)
@@ -31,19 +57,19 @@ function Table() {
       {[pc, ...csrs].map((register) => (
         <Special key={register.name} {...register} />
       ))}
+      {regions && <Regions regions={regions} />}
     </Words>
   );
 }
 
 /** pc, or a CSR with its fields. */
-function Special({ name, value, label, bits = [] }: Register) {
+function Special({ name, value, label, digits = 8, bits = [] }: Register) {
   const flip = (mask: number) => tell("write", { target: name, text: hex((value ^ mask) >>> 0) });
   return (
     <div class={`register special ${name}`}>
       <span>{name}</span>
-      <Value name={name} target={name} value={value} digits={bits.length ? 4 : 8} />
+      <Value name={name} target={name} value={value} digits={digits} />
       <span class="meaning">
-        {bits.length ? null : label}
         {bits.map((bit) => (
           <button
             key={bit.name}
@@ -58,7 +84,29 @@ function Special({ name, value, label, bits = [] }: Register) {
             {bit.name}
           </button>
         ))}
+        {label}
       </span>
+    </div>
+  );
+}
+
+/** The PMP entries that are on. The first that holds an address decides. */
+function Regions({ regions }: { regions: Region[] }) {
+  return (
+    <div class="regions">
+      {!regions.length && <p>No PMP entry is on, so user mode may touch nothing.</p>}
+      {regions.map(({ number, start, last, label, rights, isLocked }) => (
+        <div key={number} class="register">
+          <span>PMP {number}</span>
+          <span class="meaning">
+            <b>
+              {hex(start)}-{hex(last)}{" "}
+              {[..."rwx"].map((right) => (rights.includes(right) ? right : "-"))}
+            </b>
+            {[isLocked && "locked", label && `from ${label}`].filter(Boolean).join(", ")}
+          </span>
+        </div>
+      ))}
     </div>
   );
 }

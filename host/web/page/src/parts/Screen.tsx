@@ -11,6 +11,7 @@ import { useWidth } from "../widgets/useWidth";
 import { keyDown, keyOf, keyUp, releaseAll } from "./keys";
 import { paint } from "./painting";
 import { StatusLine } from "./StatusLine";
+import { TouchKeys } from "./TouchKeys";
 
 const STEPS: Record<string, [number, number]> = {
   up: [-1, 0],
@@ -51,10 +52,6 @@ effect(() => {
 effect(() => {
   if (!isBlank.value) unfolded.Screen.value = true;
 });
-
-export function focusScreen(): void {
-  document.querySelector<HTMLElement>(".glass")?.focus({ preventScroll: true });
-}
 
 function findWriter(): void {
   const [cell, base] = [chosen.value, view.screen.value?.address];
@@ -150,7 +147,7 @@ export function Screen() {
       <pre id="screen-text" class="unseen">
         {text}
       </pre>
-      <TouchKeys />
+      <TouchKeys down={keyDown} up={keyUp} />
       <StatusLine />
     </section>
   );
@@ -179,40 +176,6 @@ function Cell() {
           Who wrote this?
         </button>
       </div>
-    </div>
-  );
-}
-
-function TouchKeys() {
-  const button = (key: "left" | "up" | "down" | "right" | "space") => (
-    <button
-      key={key}
-      type="button"
-      aria-label={key.charAt(0).toUpperCase() + key.slice(1)}
-      onPointerDown={() => keyDown(key)}
-      onPointerUp={() => keyUp(key)}
-      onPointerLeave={() => keyUp(key)}
-      onClick={({ detail }) => detail === 0 && [keyDown(key), keyUp(key)]} // by keyboard
-    >
-      {key === "space" ? "Space" : <Icon name={key} />}
-    </button>
-  );
-  // A touch screen shows its keyboard only for a text field.
-  const onInput = ({ target }: Event) => {
-    const field = target as HTMLInputElement;
-    for (const key of field.value.match(/[ -~]/g) ?? []) keyDown(key);
-    field.value = "";
-  };
-  const onKeyDown = ({ key }: KeyboardEvent) => /^(Enter|Backspace)$/.test(key) && keyDown(key);
-  return (
-    <div class="touch-keys">
-      {(["left", "up", "down", "right", "space"] as const).map(button)}
-      <input
-        aria-label="Other keys"
-        placeholder="abc"
-        autocapitalize="off"
-        {...{ onInput, onKeyDown }}
-      />
     </div>
   );
 }

@@ -100,7 +100,7 @@ function draw(canvas: HTMLCanvasElement, { columns, lanes, marks, known, start, 
   const colour = (name: string) => style.getPropertyValue(`--lane-${name}`);
   context.clearRect(0, 0, canvas.width, canvas.height);
   for (const [row, { name, shares }] of lanes.entries()) {
-    context.fillStyle = colour(name) || colour("main");
+    context.fillStyle = colour(name.split(" ")[0] ?? "") || colour("main");
     for (const [x, share] of fromBase64(shares).entries()) {
       const filled = share && 3 + Math.round((7 * share) / 255); // a moment still shows
       context.fillRect(x, height * (row + 1) - 1 - filled, 1, filled);

@@ -32,3 +32,9 @@ export function keyUp(key: string | undefined): void {
 export function releaseAll(): void {
   for (const key of held) keyUp(key);
 }
+
+/** The screen, or the terminal on a machine that has none. */
+export function focusKeyboard(): void {
+  const part = document.querySelector<HTMLElement>(".glass, .terminal .transcript");
+  part?.focus({ preventScroll: true });
+}

@@ -5,7 +5,7 @@ import type { MachineRequests, Moment, MoveName, News, Options, View, Wanted } f
 import { complain, dismiss, Lost, wordsOf } from "./notices";
 import { showsCycles, unfolded } from "./preferences";
 import { project } from "./projects";
-import { caughtUp, firstError, reading, reveal } from "./reading";
+import { caughtUp, firstError, machine, reading, reveal } from "./reading";
 import { ask, generation } from "./service";
 import { versionIn } from "./stores";
 
@@ -190,6 +190,13 @@ export function reset(moment?: Moment, about = ""): void {
   });
 }
 
+export function chooseMachine(name: string): void {
+  const { options } = project.value;
+  if (name === machine.value?.name) return;
+  // The usual one is left unsaid, so that a later change to tick32.toml counts.
+  options.value = { ...options.value, machine: name === reading.value?.usualMachine ? "" : name };
+}
+
 export function move(name: MoveName, target: number | string = 0, length = 4): void {
   const goesOn = ["run", "step", "over", "out", "interrupt"].includes(name);
   inTurn(async () => {
@@ -217,7 +224,7 @@ export function goTo(cycle: number): void {
 
 export function keepRunning(): void {
   effect(() => {
-    void [project.value, generation.value];
+    void [project.value, generation.value, machine.value]; // no run carries over to another
     clearTimeout(timer);
     if (loaded.peek()) ask("pause", {}).catch(() => {});
     for (const shown of [loaded, ...Object.values(view)]) shown.value = undefined;

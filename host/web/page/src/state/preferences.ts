@@ -10,7 +10,7 @@ function preference<T>(name: string, usual: T): Signal<T> {
   return value;
 }
 
-export type Format = "auto" | "hex" | "signed" | "unsigned" | "text" | "float";
+export type Format = "auto" | "hex" | "signed" | "unsigned" | "text" | "float" | "double";
 
 export const theme = preference<"system" | "light" | "dark">("theme", "system");
 export const typeSize = preference("type", 100);

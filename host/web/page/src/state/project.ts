@@ -10,12 +10,16 @@ export interface Arrangement {
   open: string;
   options: Options;
   breakpoints: Breakpoints;
+  /** The machine that the project came with, when this was noted. */
+  given?: string | undefined;
 }
 
 export interface Identity {
   id: string;
   title: string;
   lab?: Lab | undefined;
+  /** The one that it comes with, until a person chooses another. */
+  machine?: string;
   /** For "Start again". */
   originals?: Contents | undefined;
 }

@@ -31,6 +31,19 @@ main:   li      a0, 6
         li      a7, 10          # exit
         ecall
 `;
+const NEW_SERIAL_PROGRAM = `# Press Step to run one instruction, and watch the registers.
+
+        .text
+_start: li      t0, 0x10000000  # the UART: a byte stored here is printed
+        li      t1, 'H'
+        sb      t1, 0(t0)
+        li      t1, 'i'
+        sb      t1, 0(t0)
+
+        li      t0, 0x00100000  # the power device
+        li      t1, 0x5555      # switch off
+        sw      t1, 0(t0)
+`;
 
 const folder = catalog.folder;
 const isOnDisk = (id: string) => catalog.form === "served" && id === folderId;
@@ -47,8 +60,8 @@ export function entries(): Entry[] {
   if (folder) {
     const lab = catalog.labs.find(({ id }) => id === folder.lab);
     const [about, originals] = isOnDisk(folderId) ? ["On your disk"] : ["", folder];
-    const { title, main } = folder;
-    list.push({ id: folderId, group: "Your work", title, about, main, lab, originals });
+    const { title, main, machine } = folder;
+    list.push({ id: folderId, group: "Your work", title, about, main, machine, lab, originals });
   }
   for (const key of keysAfter("own/")) {
     const title = recall<Own>(`own/${key}`)?.title ?? "";
@@ -58,7 +71,7 @@ export function entries(): Entry[] {
     list.push({ ...example, id: `example:${example.id}`, originals: example });
   }
   for (const lab of catalog.labs) {
-    const number = /^0(\d)-/.exec(lab.id)?.[1];
+    const number = /^0?(\d+)-/.exec(lab.id)?.[1];
     const title = number ? `Lab ${number}: ${lab.title}` : lab.title;
     list.push({
       ...lab,
@@ -87,15 +100,21 @@ export async function openEntry(entry: Entry): Promise<void> {
   const before = here ?? recall<Arrangement>(key) ?? { open: "", options: {}, breakpoints: {} };
   const open = here?.open || (isOnDisk(entry.id) ? "" : before.open) || entry.main;
   const opened = leftProjects.get(entry.id) ?? new Project(entry, storeFor(entry));
-  await opened.begin({ ...before, open });
+  const isAsBefore = (before.given ?? "") === (entry.machine ?? "");
+  const options = isAsBefore ? before.options : { ...before.options, machine: entry.machine ?? "" };
+  await opened.begin({ ...before, open, options });
   leaveLink();
   show(opened, entry.main);
 }
 
-export async function startProgram(): Promise<void> {
+export async function startProgram(machine = catalog.machine): Promise<void> {
+  const isSerial = catalog.machines.some(({ name, hasScreen }) => name === machine && !hasScreen);
   const started = new Project({ id: "", title: "My program" }, undefined);
-  const contents = { files: { "main.s": NEW_PROGRAM }, binaries: {} };
-  await started.begin({ open: "main.s", options: {}, breakpoints: {} }, contents);
+  const contents = {
+    files: { "main.s": isSerial ? NEW_SERIAL_PROGRAM : NEW_PROGRAM },
+    binaries: {},
+  };
+  await started.begin({ open: "main.s", options: { machine }, breakpoints: {} }, contents);
   adopt(started);
   await started.sync();
   show(started, "main.s");
@@ -149,8 +168,14 @@ function show(next: Project, first: string): void {
   project.value = next;
 }
 
-function noteArrangement({ identity: { id }, open, options, breakpoints, store }: Project): void {
-  const arrangement = { open: open.value, options: options.value, breakpoints: breakpoints.value };
+function noteArrangement({ identity, open, options, breakpoints, store }: Project): void {
+  const { id, machine: given } = identity;
+  const arrangement = {
+    open: open.value,
+    options: options.value,
+    breakpoints: breakpoints.value,
+    given,
+  };
   for (const area of store ? (["localStorage", "sessionStorage"] as const) : []) {
     remember(`arrangement/${id}`, arrangement, area);
     remember("last", id, area);
@@ -175,6 +200,7 @@ export function openUsual(): Promise<void> {
     isOnDisk(folderId) && folderId,
     recall("last"),
     folderId,
+    catalog.machine && all.find(({ machine }) => machine === catalog.machine)?.id,
     "example:snake",
   ];
   const [entry] = wishes.flatMap((wish) => all.filter(({ id }) => id === wish));

@@ -1,11 +1,12 @@
 // What the assembler makes of the text as it stands, and which place the editor shows.
-import { batch, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import type { Texts } from "../catalog";
 import type { Fix, Place, Reading } from "../protocol";
 import { Lost, wordsOf } from "./notices";
 import type { Project } from "./project";
 import { main, project } from "./projects";
 import { ask, generation, loading, restart } from "./service";
+import { catalog } from "./site";
 import { versionIn } from "./stores";
 
 const TYPING_MS = 60;
@@ -29,6 +30,13 @@ let isOutdated = true;
 let underWay: Promise<void> | undefined;
 let timer = 0;
 let watchdog = 0;
+
+/** The machine that the open program is assembled for. */
+export const machine = computed(() => {
+  const name = project.value.options.value.machine || reading.value?.usualMachine;
+  return catalog.machines.find((each) => each.name === name) ?? catalog.machines[0];
+});
+export const hasScreen = computed(() => machine.value?.hasScreen ?? true);
 
 export function textOf(file: string): string | null {
   return versionIn(project.value.files.value, file) ?? versionIn(library.value, file);
@@ -76,7 +84,7 @@ async function read(): Promise<void> {
     }
   } catch (error) {
     if (error instanceof Lost) return;
-    const blank = { code: "", place: null, help: "", facts: [], notes: [], fixes: [] };
+    const blank = { code: "", place: null, help: "", machine: "", facts: [], notes: [], fixes: [] };
     found.diagnostics.push({ ...blank, severity: "error", message: wordsOf(error) });
   }
   batch(() => {

@@ -7,7 +7,8 @@ import { ask, loading } from "./service";
 import { catalog } from "./site";
 import { versionIn } from "./stores";
 
-const isSource = (name: string) => /\.(s|asm|inc|keys)$/i.test(name);
+const isSource = (name: string) =>
+  /\.(s|asm|inc|keys)$/i.test(name) || /(^|\/)tick32\.toml$/.test(name);
 
 export function download(name: string, data: string | Uint8Array<ArrayBuffer>): void {
   const link = document.createElement("a");
@@ -34,7 +35,7 @@ export function objectionTo(name: string): string {
     return 'A name has at most 100 characters, no dot at its start, and none of \\ : * ? " < > |.';
   }
   if (!isSource(name)) {
-    return "A name ends with .s, with .asm for RARS's syntax, with .inc or with .keys.";
+    return "A name ends with .s, with .asm for RARS's syntax, with .inc or with .keys. Or it is tick32.toml.";
   }
   if (names.some((other) => other.toLowerCase() === name.toLowerCase())) {
     return `There is already a file called ${name}.`;

@@ -3,6 +3,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { formatted, hex, typedAs } from "../numbers";
+import type { FloatRegister } from "../protocol";
 import { deeds, isLegible, loaded, move, send, view } from "../state/machine";
 import { wordsOf } from "../state/notices";
 import { type Format, formats } from "../state/preferences";
@@ -14,6 +15,8 @@ interface Chosen {
   /** A register's name, or an address. */
   target: string | number;
   value: number;
+  /** In place of `value`, for a float register. */
+  float?: Pick<FloatRegister, "text" | "bits" | "parts"> | undefined;
 }
 
 type Owner = keyof typeof formats;
@@ -34,7 +37,7 @@ export function FormatChoice({ of }: { of: Owner }) {
       value={formats[of].value}
       onChange={(event) => choose(event.currentTarget.value)}
     >
-      {FORMATS.map((format) => (
+      {[...FORMATS, ...(of === "Memory" ? ["double"] : [])].map((format) => (
         <option key={format}>{format}</option>
       ))}
     </select>
@@ -45,7 +48,9 @@ export function FormatChoice({ of }: { of: Owner }) {
 export function Words({ of, children }: { of: Owner; children: ComponentChildren }) {
   const chosen = useSignal<Chosen | undefined>(undefined);
   const [list, last] = [useRef<HTMLDivElement>(null), useRef<HTMLElement | null>(null)];
-  const all = () => [...(list.current?.querySelectorAll<HTMLElement>("[data-word]") ?? [])];
+  const all = () => [
+    ...(list.current?.querySelectorAll<HTMLElement>("[data-word]:not([hidden] *)") ?? []),
+  ];
   const makeStop = (stop: HTMLElement | undefined) => {
     for (const word of all()) word.tabIndex = word === stop ? 0 : -1;
   };
@@ -79,7 +84,7 @@ export function Words({ of, children }: { of: Owner; children: ComponentChildren
 }
 
 /** Whether it differs from what it was before the last step, run or edit. */
-function useHasChanged(value: number): boolean {
+function useHasChanged(value: number | string): boolean {
   const moment = isLegible.value ? `${view.clock.peek()?.cycle} ${deeds.peek()}` : "running";
   const seen = useRef({ run: loaded.peek(), moment, now: value, before: value }).current;
   if (seen.run !== loaded.peek())
@@ -91,20 +96,21 @@ function useHasChanged(value: number): boolean {
 
 /** With `digits` it is in hex, whatever the pane's format. */
 export function Value(props: Chosen & { label?: string | null; digits?: number }) {
-  const { name, target, value, label } = props;
+  const { name, target, value, label, float } = props;
   const { format, chosen } = useContext(Choosing);
-  const hasChanged = useHasChanged(value);
-  const shown = props.digits ? hex(value, props.digits) : formatted(value, format);
+  const hasChanged = useHasChanged(float?.bits ?? value);
+  const shown = float?.text ?? (props.digits ? hex(value, props.digits) : formatted(value, format));
+  const isZero = !(float ? Number(float.bits) : value);
   const isChosen = chosen?.value?.target === target;
   return (
     <button
       type="button"
       data-word
       tabIndex={-1}
-      class={`value ${hasChanged ? "changed" : ""} ${isChosen ? "chosen" : ""} ${value ? "" : "zero"}`}
+      class={`value ${hasChanged ? "changed" : ""} ${isChosen ? "chosen" : ""} ${isZero ? "zero" : ""}`}
       aria-label={`${name}: ${shown}${hasChanged ? ", changed" : ""}`}
-      title={`${hex(value)} = ${value | 0}${label ? ` = ${label}` : ""}`}
-      onClick={() => chosen && Object.assign(chosen, { value: { name, target, value } })}
+      title={float?.parts ?? `${hex(value)} = ${value | 0}${label ? ` = ${label}` : ""}`}
+      onClick={() => chosen && Object.assign(chosen, { value: { name, target, value, float } })}
     >
       {shown}
     </button>
@@ -120,7 +126,8 @@ function Inspector({ word, format, close }: { word: Chosen; format: Format; clos
   const onSubmit = async (event: Event) => {
     event.preventDefault();
     try {
-      const text = typedAs(field.current?.value ?? "", format, word.value);
+      const typed = field.current?.value ?? "";
+      const text = word.float ? typed : typedAs(typed, format, word.value);
       deeds.value++;
       await send("write", { target: word.target, text });
       close();
@@ -140,8 +147,13 @@ function Inspector({ word, format, close }: { word: Chosen; format: Format; clos
     >
       <label>
         <code>{word.name}</code>
-        <input ref={field} defaultValue={formatted(word.value, format)} spellcheck={false} />
+        <input
+          ref={field}
+          defaultValue={word.float?.text ?? formatted(word.value, format)}
+          spellcheck={false}
+        />
       </label>
+      {word.float && <p class="faint">{word.float.parts}</p>}
       <button type="submit">Set</button>
       {word.target !== "pc" && (
         <button type="button" onClick={findWriter}>

@@ -1,0 +1,91 @@
+"""The machine `virt`, its terminal, and float registers."""
+
+import random
+import re
+
+import pyte
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visiting import served
+
+PRINTER = """\
+_start: li      s0, 0x10000000
+        csrr    t0, pmpaddr0
+        la      s1, text
+next:   lbu     t0, 0(s1)
+        sb      t0, 0(s0)
+        addi    s1, s1, 1
+        bnez    t0, next
+        ebreak
+        .data
+text:
+"""
+
+
+def lines_of(tab):
+    return [line.rstrip() for line in tab.part("Console").get_by_role("log").inner_text().split("\n")]
+
+
+def test_keys_reach_the_uart_and_going_back_undoes_them(tab, new_tab):
+    tab.open("Echo").press("Run")
+    expect(tab.part("Screen")).to_have_count(0)
+    tab.keyboard.type("risc")
+    tab.prints("RISC")
+    tab.press("Pause")
+    tab.says("Paused")
+    link = tab.share()
+    tab.press("Run back")
+    expect(tab.part("Console")).not_to_contain_text("R")
+    tab.page.goto(link)
+    expect(tab.page).to_have_title(re.compile("Shared"))
+    tab.prints("RISC")
+
+
+def test_an_error_offers_virt_whose_terminal_agrees_with_pyte(tab):
+    chance = random.Random(1)
+    pieces = ["ab", "<i>", "é", "\r", "\b", "\n", "\t", "\a", "\x1b[1;32m", "\x1b[0m", "\x1b]0;x\a"]
+    pieces += [f"\x1b[{n}{letter}" for n in ("", 2) for letter in "ABCDEFGKP"] + ["\x1b[1K"]
+    output = "gone\x1b[2J" + "".join(
+        f"\x1b[{chance.randint(1, 20)};{chance.randint(1, 30)}H"
+        + "".join(chance.choice(pieces) + chance.choice(["", "xyz"]) for _ in range(4))
+        for _ in range(60)
+    )
+    output += "\x1b[23Hend"
+    screen = pyte.Screen(80, 24)
+    screen.set_mode(pyte.modes.LNM)
+    pyte.Stream(screen).feed(output)
+    tab.press("Examples and labs", "New program")
+    expect(tab.source).to_contain_text("Press Step")
+    tab.write(f"{PRINTER}.byte {', '.join(map(str, output.encode()))}, 0\n")
+    tab.press("Switch to virt")
+    expect(tab.part("Registers")).to_contain_text("machine mode")
+    tab.press("Run")
+    tab.says("ebreak")
+    assert lines_of(tab)[:23] == [line.rstrip() for line in screen.display[:23]]
+
+
+def test_float_registers_light_up_and_can_be_edited(tab):
+    tab.program("_start: li t0, 3\nfcvt.s.w fa0, t0\nfdiv.s fa1, fa0, fa0\nebreak\n")
+    tab.press("Step", "Step")
+    expect(tab.word("fa0")).to_have_accessible_name("fa0: 3.0, changed")
+    tab.word("fa0").click()
+    tab.keyboard.type("0.0\n")
+    tab.holds(fa0="0.0")
+    tab.press("Step")
+    tab.holds(fa1="nan")
+    expect(tab.button("NV bit of fflags")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_lab_brings_its_machine(tab):
+    tab.open("Lab 10").press("Check")
+    expect(tab.part("Registers")).to_contain_text("No PMP entry is on")
+    expect(tab.part("Lab").get_by_role("status")).to_contain_text(re.compile(r"\b0\D+10\b"))
+
+
+@pytest.mark.parametrize(("options", "parts"), [((), 0), (("--machine", "tick32"), 1)])
+def test_a_folders_toml_chooses_unless_an_option_does(new_tab, tmp_path, options, parts):
+    (tmp_path / "a.s").write_text("_start: nop\n")
+    (tmp_path / "tick32.toml").write_text('machine = "virt"\n')
+    with served(tmp_path, *options) as (url, _):
+        expect(new_tab(url).says("Ready").part("Screen")).to_have_count(parts)
