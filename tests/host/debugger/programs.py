@@ -1,6 +1,9 @@
 """Small programs to debug."""
 
+import subprocess
+
 from roms import FOLDER
+from tests.tools import require
 
 SQUARES = FOLDER / "examples" / "squares.s"
 COUNTDOWN = FOLDER / "examples" / "countdown.s"
@@ -35,3 +38,100 @@ DOUBLER = """\
     li a7, 10
     ecall
 """
+
+FLOATS = """\
+.data
+tenth:  .float 0.1, -2.5
+half:   .double 0.5, 1e100
+result: .double 0
+.text
+_start: flw     fa0, tenth, t0
+        fld     fa1, half, t0
+        call    square
+        fcvt.d.s fa2, fa0
+        fdiv.d  fa3, fa1, ft0
+        fsd     fa2, result, t0
+        fcvt.d.s fa0, fa0
+        li      a7, 10
+        ecall
+square: fmul.s  fa0, fa0, fa0
+        ret
+"""
+
+# Two tasks in user mode, which take turns at each `ecall`.
+KERNEL = """\
+.include "virt.inc"
+.data
+count:  .word 0
+other:  .word second, 0x80080000, 0
+.text
+_start: la      t0, handler
+        csrw    mtvec, t0
+        li      t0, -1
+        csrw    pmpaddr0, t0
+        li      t0, PMP_NAPOT | PMP_R | PMP_W | PMP_X
+        csrw    pmpcfg0, t0
+        li      t0, MSTATUS_MPP
+        csrc    mstatus, t0
+        la      t0, first
+        csrw    mepc, t0
+enter:  mret
+first:  c.jal   work
+        c.j     first
+second: jal     work
+        c.j     second
+work:   c.addi  sp, -16
+        c.swsp  ra, 12(sp)
+        la      a0, count
+        c.li    a1, 1
+bump:   amoadd.w a2, a1, (a0)
+        c.jal   give_way
+        c.lwsp  ra, 12(sp)
+        c.addi  sp, 16
+        c.jr    ra
+give_way:
+        ecall
+back:   c.jr    ra
+.balign 4
+handler:
+        la      t0, other
+        csrr    t1, mepc
+        addi    t1, t1, 4
+        lw      t2, 0(t0)
+        sw      t1, 0(t0)
+        csrw    mepc, t2
+        lw      t2, 4(t0)
+        sw      sp, 4(t0)
+        mv      sp, t2
+        lw      t2, 8(t0)
+        sw      ra, 8(t0)
+        mv      ra, t2
+leave:  mret
+"""
+
+SCALES = """\
+double total = 0.25;
+__attribute__((noinline)) float halve(float x) { return x / 2; }
+__attribute__((noinline)) double scale(double x, int times) {
+    for (int n = 0; n < times; n++)
+        x *= 1.5;
+    return x;
+}
+int main(void) {
+    total += scale(total, 2);
+    total += halve(3.0f);
+    return total * 16;
+}
+"""
+
+
+def compiled(folder, source, architecture):
+    """The path of an ELF file from GCC."""
+    (folder / "p.c").write_text(source)
+    runtime = FOLDER / "c"
+    abi = "ilp32d" if "d" in architecture else "ilp32"
+    flags = f"-march={architecture} -mabi={abi} -misa-spec=2.2 -Og -g -ffreestanding -nostdlib"
+    files = ["-T", runtime / "tick32.ld", runtime / "start.s", folder / "p.c", "-lgcc"]
+    gcc = require("riscv64-unknown-elf-gcc")
+    subprocess.run([gcc, *flags.split(), *files, "-o", folder / "p.elf"], check=True)
+    return folder / "p.elf"

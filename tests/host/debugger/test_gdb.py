@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.host.debugger.programs import KERNEL, SCALES, compiled
 from tests.host.samples import DRAW, ECHO_INPUT, ECHO_KEYS, EXIT, SPIN, exit_with
 from tests.tools import posix_only, require, words_of
 
@@ -226,3 +227,22 @@ def test_a_bundled_game_comes_with_its_sources_which_are_removed_after(drive, tm
     assert len(lines_shown(said)) >= 9
     assert status == 0
     assert not list(tmp_path.glob("tick32-*"))
+
+
+@pytest.mark.parametrize("architecture", ["rv32imac", "rv32imafdc"])
+def test_floats_and_compressed_code_from_gcc(drive, tmp_path, architecture):
+    there = "tbreak scale; c; p x; finish; p halve(5); p scale(0.5, 3); tbreak halve; c; finish"
+    back = "reverse-stepi; reverse-finish; watch total; rc; p total; delete; set var total = 1; c"
+    said, status, _ = drive(f"{there}; {back}", compiled(tmp_path, SCALES, architecture))
+    assert values(said) == ["0.25", "2.5", "1.6875", "0.25"]
+    assert re.findall(r"Value returned is \S+ = (.*)", said) == ["0.5625", "1.5"]
+    assert status == (0.8125 + 1.5) * 16  # the store that was undone comes again
+
+
+def test_gdb_sees_the_mode_and_the_float_registers_of_virt(drive):
+    commands = "p $priv; break *back; c; p $priv; p/x $pmpcfg0; p (int)$pc % 4; reverse-stepi"
+    commands += "; p $priv; set $fa0.double = 0.1; maint flush register-cache; p/x $fa0.double"
+    commands += "; set $frm = 3; p $fcsr; monitor pmp; monitor screen"
+    said, _, _ = drive(commands, "--machine", "virt", source=KERNEL)
+    assert values(said) == ["3", "0", "0x1f", "2", "3", "0x3fb999999999999a", "96"]
+    assert "0xffffffff  rwx" in said and "has no screen" in said
