@@ -4,6 +4,7 @@
 .equ POWER, 0x00100000
 .equ POWER_FAIL, 0x3333                 # with a code of 0, it is a success too
 .equ POWER_CODE_SHIFT, 16
+.equ FLOATS_ON, 1 << 13                 # in mstatus
 
 .section .init, "ax"
 .globl _start
@@ -13,6 +14,8 @@ _start:
     la      gp, __global_pointer$
     .option pop
     la      sp, __stack_top
+    li      t0, FLOATS_ON               # a CPU without floating point ignores this
+    .insn   i 0x73, 2, zero, t0, 0x300  # csrs mstatus, t0, spelled so that any -march takes it
     call    main
     slli    a0, a0, POWER_CODE_SHIFT
     li      t0, POWER_FAIL

@@ -48,4 +48,4 @@ class LabFiles:
     def example(self, **options):
         """A machine with the handout's one program."""
         (source,) = self.blocks("asm")
-        return Machine(assemble(source), **options)
+        return Machine(assemble(source, machine=self.lab.machine), **options)

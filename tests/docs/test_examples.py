@@ -14,7 +14,7 @@ from tick32 import Machine, assemble, load_keys, load_rom
 
 # Blocks that the tests of their own subject run.
 ELSEWHERE = {
-    "tests/roms/test_c.py": [block("c.md", "riscv64")],
+    "tests/roms/test_c.py": [b for b in BLOCKS if b.page == "c.md"],
     "tests/host/debugger/test_manual.py": [
         b for b in BLOCKS if (b.page, b.language) == ("bug-hunt.md", "")
     ],

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 import roms
+from host.cli import vmrun
 from tests.addresses import HARDWARE, RAM
-from tests.vm.gnu import build, on_qemu, on_tick32, run
+from tests.docs.pages import block, files_of
+from tests.vm.gnu import build, on_qemu, on_tick32, require_picolibc, run
 from tick32 import Machine, load_rom
 from vm.isa import GCC_FLAGS
 
@@ -15,25 +17,42 @@ KIT = Path(roms.__file__).parent / "c"
 PAGE = Path(__file__).parents[2] / "docs" / "reference/c.md"
 
 
-def build_with_kit(folder, text):
+def build_with_kit(folder, text, flags=GCC_FLAGS):
     (folder / "a.c").write_text(f'#include "tick32.h"\n{text}')
     files = ["-I", KIT, "-T", KIT / "tick32.ld", KIT / "start.s", "a.c"]
-    return build(folder, f"{GCC_FLAGS} -Wall -Werror -ffreestanding -nostdlib -lgcc", *files)
+    return build(folder, f"{flags} -Wall -Werror -ffreestanding -nostdlib -lgcc", *files)
 
 
 def test_the_commands_in_the_docs(tmp_path, monkeypatch, capfd):
-    from host.cli import vmrun
-
     shutil.copytree(KIT, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    block = re.search(r"```sh\n(.*?)```", PAGE.read_text("utf-8"), re.S)[1]
-    gcc, ours, qemu = map(shlex.split, block.replace("\\\n", "").splitlines())
+    text = re.search(r"```sh\n(.*?)```", PAGE.read_text("utf-8"), re.S)[1]
+    expected = "".join(f"tick {n}\n" for n in range(1, 6))
+    build_and_run(text.replace("\\\n", ""), expected, capfd)
+
+
+def test_the_docs_example_of_the_c_library(tmp_path, monkeypatch, capfd):
+    require_picolibc()
+    monkeypatch.chdir(tmp_path)
+    Path("roots.c").write_text(files_of("c.md")["roots.c"])
+    _, flags, commands = block("c.md", "FLAGS").text.split('"')
+    commands = commands.strip().replace("$FLAGS", " ".join(flags.split()))
+    build_and_run(commands, "1 1.0000\n2 1.4142\n3 1.7321\n", capfd)
+
+
+def build_and_run(commands, expected, capfd):
+    gcc, ours, qemu = map(shlex.split, commands.splitlines())
     built = run(*gcc)
     assert (built.returncode, built.stderr) == (0, "")
-    expected = "".join(f"tick {n}\n" for n in range(1, 6))
     assert (vmrun.main(ours[1:]), capfd.readouterr().out) == (0, expected)
     result = run(*qemu)
-    assert (result.returncode, result.stdout) == (0, expected)
+    assert (result.returncode, result.stdout + result.stderr) == (0, expected)
+
+
+def test_the_start_turns_floating_point_on(tmp_path):
+    text = "volatile double x = 2.5; int main(void) { return x * x * 4; }"
+    path = build_with_kit(tmp_path, text, "-march=rv32imafdc -mabi=ilp32d")
+    assert on_tick32(path) == on_qemu(path) == (25, "")
 
 
 def test_memory_routines_libgcc_and_the_exit_code(tmp_path):

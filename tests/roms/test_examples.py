@@ -1,4 +1,8 @@
+import pytest
+
 from roms import FOLDER
+from tests.vm.virt.probe import on_qemu, on_virt
+from tick32 import check, load_rom
 from vm.base.units import CLOCK_HZ
 
 EXAMPLES = FOLDER / "examples"
@@ -44,3 +48,31 @@ def test_typewriter_starts_over_at_the_end_of_the_screen(boot):
         m.press(key, at=1000 * count)
     m.run(seconds=1)
     assert m.screen.lines[0].startswith("b_aa")
+
+
+def test_spinlock_keeps_lines_whole_and_only_with_its_lock(boot):
+    whole = ["PONG PONG PONG PONG"] * 5 + ["ping ping ping ping"] * 5
+    for locking in (1, 0):
+        m = boot(EXAMPLES / "spinlock.s", settings={"locking": locking})
+        assert m.run(seconds=1).exit_code == 0
+        assert sorted(m.console) == sorted("\n".join(whole) + "\n")
+        assert (sorted(m.console.splitlines()) == whole) == locking
+
+
+def test_echo_sleeps_between_keys(boot):
+    m = boot(load_rom(EXAMPLES / "virt/echo.s", machine="virt"))
+    for count, key in enumerate(["h", "i", "!", "enter"], 1):
+        m.press(key, at=100_000 * count)
+    assert (m.run(seconds=1).exit_code, m.console) == (0, "HI!\n")
+    assert m.interrupts["external"] == 4 and m.cycles - m.idle_cycles < 1000
+
+
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [("echo.s", "`AZ{ 42\n"), ("sandbox.s", "trap 5\ntrap 7\ntrap 2\ntrap 8\n")],
+)
+def test_an_example_for_virt_runs_on_qemu_too(name, printed, tmp_path):
+    rom, path, typed = load_rom(EXAMPLES / "virt" / name), tmp_path / "a.rom", b"`az{ 42\n"
+    rom.save(path)
+    assert on_virt(path, typed) == on_qemu(path, typed) == (0, printed)
+    assert check(rom, stdin=typed) == []

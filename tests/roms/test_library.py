@@ -11,6 +11,7 @@ from tests.tools import require
 from tick32 import Machine, MachineFault, assemble
 from vm.events import HELD_BITS, KEY_NAMES
 from vm.machines.tick32 import TICK32
+from vm.machines.virt import VIRT
 
 FILES = sorted(path.name for path in LIBRARY.glob("*.inc"))
 EVERYTHING = "".join(f'.include "{name}"\n' for name in FILES)
@@ -42,8 +43,8 @@ def place(row, column, columns=40):
 
 def test_the_library_agrees_with_the_machine():
     names = assemble("".join(f'.include "{name}"\n' for name in FILES) + "nop").symbols
-    facts = HARDWARE | TICK32.at._asdict()
-    left_out = {"KIB", "MIB", "PLIC", "MAX_COLUMNS", "MAX_ROWS"}
+    facts = HARDWARE | TICK32.at._asdict() | {"PLIC": VIRT.at.PLIC}
+    left_out = {"KIB", "MIB", "MAX_COLUMNS", "MAX_ROWS"}
     for name, value in facts.items():
         if name in names or not (name in left_out or name.endswith("_SIZE")):
             assert names[name] == value, name
@@ -76,13 +77,13 @@ def test_the_manuals_program_counts_seconds_until_a_key():
 
 @pytest.mark.parametrize(
     "source",
-    [FOLDER / "snake" / "snake.s", *sorted(FOLDER.glob("examples/*.s"))],
+    [FOLDER / "snake" / "snake.s", *sorted(FOLDER.glob("examples/**/*.s"))],
     ids=lambda p: p.name,
 )
 def test_gnu_as_accepts_the_bundled_sources(source, tmp_path):
     shim = tmp_path / "cp437.s"  # the one directive that is Tick32's own
     shim.write_text(".macro .cp437 text:vararg\n.ascii \\text\n.endm\n")
-    command = [require("riscv64-unknown-elf-as"), "-march=rv32im_zicsr", "--fatal-warnings"]
+    command = [require("riscv64-unknown-elf-as"), "-march=rv32ima_zicsr", "--fatal-warnings"]
     command += ["-I", LIBRARY, "-I", source.parent, "-o", tmp_path / "out.o", shim, source]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

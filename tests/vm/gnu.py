@@ -2,7 +2,7 @@
 
 import subprocess
 
-from tests.tools import require
+from tests.tools import missing, require
 from tick32 import Machine, load_rom
 from vm.isa import GCC_FLAGS
 
@@ -14,6 +14,11 @@ def run(tool, *args, **options):
     return subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60, **options
     )
+
+
+def require_picolibc():
+    if run("riscv64-unknown-elf-gcc", "--specs=picolibc.specs", "-dumpversion").returncode:
+        missing("picolibc is not installed")
 
 
 def build(folder, flags, *sources):

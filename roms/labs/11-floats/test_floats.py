@@ -1,0 +1,277 @@
+"""The checks of lab 11. They call one routine at a time. Python's floats are doubles too."""
+
+import math
+import struct
+from functools import cache
+from random import Random
+
+import pytest
+
+from tick32 import Machine, MachineFault, assemble
+
+COLUMNS = 80
+SECONDS = 0.2
+NAN, INFINITY = math.nan, math.inf
+TINY = 2.0**-40  # 1 + TINY is a double, but not a single
+NV, DZ, OF, UF, NX = 16, 8, 4, 2, 1
+KEPT = ["sp", *(f"{kind}{number}" for kind in ("s", "fs") for number in range(12))]
+LOST = [f"f{kind}{n}" for kind, count in (("t", 12), ("a", 8)) for n in range(count)]
+
+# Halfway up RAM, far from both the program and its stack.
+CALLER = 0x80080000
+OTHER_PAINT = 0x80080100
+PAINTED = 0x80080400  # a count, and then the arguments of each call
+
+# A paint that notes its arguments, and takes every liberty that the calling convention allows.
+NOTING_PAINT = f"""
+    li      t0, {PAINTED}
+    lw      t1, 0(t0)
+    addi    t1, t1, 1
+    sw      t1, 0(t0)
+    slli    t1, t1, 4
+    add     t0, t0, t1
+    sw      a0, 0(t0)
+    sw      a1, 4(t0)
+    sw      a2, 8(t0)
+    .irp register, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7
+    li      \\register, -777
+    .endr
+    .irp register, {", ".join(LOST)}
+    fcvt.d.w \\register, t0
+    .endr
+    ret
+"""
+
+
+@cache
+def code_of(source):
+    rom = assemble(f"_start:\n{source}\nend:")
+    start, end = rom.symbols["_start"], rom.symbols["end"]
+    return Machine(rom).read_bytes(start, end - start)
+
+
+def write_jump(machine, address, target):
+    machine.write_bytes(address, code_of(f"j . + {target - address}"))
+
+
+class Caller:
+    """Calls routines, and sees that they keep the convention, which `Machine.call` would hide."""
+
+    def __init__(self, submission, **settings):
+        self.m = m = submission.boot(settings=settings)
+        try:
+            m.doubles["fa0"]
+        except KeyError:
+            raise AssertionError("the program has no instruction for doubles yet") from None
+        m.write_bytes(CALLER, code_of("jalr t0; returned: li a7, 10; ecall"))
+        entry, first = m.pc, m.read_word(m.pc)
+        write_jump(m, entry, CALLER)
+        m.step()
+        m.write_word(entry, first)
+        m.write_bytes(OTHER_PAINT, code_of(NOTING_PAINT))
+        write_jump(m, m.rom.find_symbol("paint").value, OTHER_PAINT)
+        for number, name in enumerate(KEPT[1:] + LOST):
+            if name.startswith("f"):
+                m.doubles[name] = 1000.1 + number
+            else:
+                m.regs[name] = 1000 + number
+        self.ready = m.snapshot()
+
+    def call(self, routine, *arguments, flags=0):
+        """Whole numbers go in the a registers and floats in the fa ones. Returns a0 and fa0."""
+        m = self.m
+        m.restore(self.ready)
+        self.shown = f"{routine}({', '.join(map(repr, arguments))})".replace("nan", "NaN")
+        for n, number in enumerate(a for a in arguments if isinstance(a, int)):
+            m.regs[f"a{n}"] = number
+        for n, number in enumerate(a for a in arguments if isinstance(a, float)):
+            m.doubles[f"fa{n}"] = number
+        m.regs["t0"], m.csrs["fflags"] = m.rom.find_symbol(routine).value, flags
+        before = {name: m.regs[name] for name in KEPT}
+        try:
+            stop = m.run(seconds=SECONDS)
+        except MachineFault as error:
+            raise AssertionError(f"{self.shown} should return, but:\n{error}") from None
+        assert stop.reason == "exit" and CALLER < m.pc < OTHER_PAINT, (
+            f"{self.shown} did not return\nhelp: look for a loop that never ends. A routine that "
+            "makes a call must save ra, and keep its counter in an s register"
+        )
+        changed = ", ".join(name for name in KEPT if m.regs[name] != before[name])
+        assert not changed, (
+            f"{self.shown} should leave sp and the s and fs registers as they were, but it "
+            f"changed {changed}\nhelp: save each before you first write it, and restore it before "
+            "`ret`. A double takes `fsd` and `fld`, and 8 bytes"
+        )
+        assert m.csrs["frm"] == 0, (
+            f"{self.shown} changed `frm`, so all later arithmetic rounds differently"
+            "\nhelp: name the rounding mode in the one instruction that needs it"
+        )
+        return (m.regs["a0"] + 2**31) % 2**32 - 2**31, m.doubles["fa0"]
+
+    def expect_word(self, routine, arguments, wanted, hint=""):
+        result, _ = self.call(routine, *arguments)
+        assert result == wanted, (
+            f"{self.shown} should return {wanted} in a0, but it returned {result}{helping(hint)}"
+        )
+
+    def expect_double(self, result, wanted, hint=""):
+        if math.isnan(result) and not math.isnan(wanted):
+            hint = "a single in a register looks like NaN as a double. Use only `.d` instructions"
+        assert repr(result) == repr(wanted), (
+            f"{self.shown} should return {wanted!r} in fa0, but it returned {result!r}"
+            f"{helping(hint)}"
+        )
+
+
+def helping(hint):
+    return f"\nhelp: {hint}" if hint else ""
+
+
+def flag_names(flags):
+    names = [name for bit, name in enumerate(["NX", "UF", "OF", "DZ", "NV"]) if flags >> bit & 1]
+    return f"{flags} ({' and '.join(names) or 'none'})" if 0 <= flags < 32 else str(flags)
+
+
+def steps_to_escape(x, y, most):
+    u = v = 0.0
+    for step in range(1, most + 1):
+        u, v = u * u - v * v + x, 2 * u * v + y
+        if not u * u + v * v <= 4:
+            return step
+    return 0
+
+
+def is_clear_cut(x, y, most):
+    """Whether every honest order of the arithmetic, each with its own rounding, must agree."""
+    nudges = [(0, 0), (1e-9, 0), (-1e-9, 0), (0, 1e-9), (0, -1e-9)]
+    return len({steps_to_escape(x + right, y + down, most) for right, down in nudges}) == 1
+
+
+@pytest.mark.points(1)
+def test_position(submission, seed):
+    """position converts, multiplies and adds"""
+    random, caller = Random(seed), Caller(submission)
+    # Nothing here is rounded, so `fmadd.d` gives the same.
+    for index, low, step, hint in [
+        (3, 1.0, 0.5, "`fcvt.d.w` makes a double of the index"),
+        (0, -2.5, 0.25, ""),
+        (random.randint(4, 79), random.randint(-64, 64) / 32, random.randint(1, 9) / 64, ""),
+        (-4, 1.0, 0.125, "the index has a sign: `fcvt.d.wu` is for numbers without one"),
+        (5, 1.0, TINY, "that takes all the digits of a double"),
+    ]:
+        _, result = caller.call("position", index, low, step)
+        caller.expect_double(result, low + index * step, hint)
+
+
+@pytest.mark.points(2)
+def test_index_of(submission, seed):
+    """index_of rounds down"""
+    random, caller = Random(seed), Caller(submission)
+    nearest = "with no rounding mode, `fcvt.w.d` goes to the nearest whole number"
+    below = "down is not towards zero, and the result has a sign"
+    for x, low, step, hint in [
+        (2.5, 1.0, 0.5, ""),
+        (2.25, 0.0, 1.0, ""),
+        (2.75, 0.0, 1.0, nearest),
+        (3.5, 0.0, 1.0, nearest),
+        (4 - TINY, 0.0, 1.0, nearest),
+        (0.75, 1.0, 0.5, below),
+        (-3.0, 1.0, 2.0, "that quotient is whole already"),
+        (random.randint(-99, 99) / 16, -2.0, 3 / 64, ""),
+    ]:
+        caller.expect_word("index_of", (x, low, step), math.floor((x - low) / step), hint)
+
+
+@pytest.mark.points(2)
+def test_is_close(submission, seed):
+    """is_close compares with a tolerance, and nothing is close to NaN"""
+    caller, some = Caller(submission), Random(seed).randint(2, 99) / 4
+    either = "either number may be the larger: `fabs.d` drops the sign of their difference"
+    nan = "every comparison with NaN gives 0, so `not greater` is not the same as `less or equal`"
+    for a, b, tolerance, hint in [
+        (0.1 + 0.2, 0.3, 1e-9, "that is 0.1 + 0.2 and 0.3, which are close but not equal"),
+        (0.1 + 0.2, 0.3, 0.0, "that is 0.1 + 0.2 and 0.3, which are neighbours but not equal"),
+        (some + 1, some, 0.5, either),
+        (some, some + 1, 0.5, either),
+        (some, -some, 0.5, "drop the sign of the difference, and not those of the numbers"),
+        (-some, -some - 0.25, 0.5, either),
+        (some, some + 0.5, 0.5, "a difference of just the tolerance is close"),
+        (0.0, -0.0, 0.0, "the two zeros have different bits, but are equal"),
+        (INFINITY, some, 1e300, ""),
+        (NAN, some, 0.5, nan),
+        (some, NAN, 0.5, nan),
+        (NAN, NAN, 0.5, nan),
+    ]:
+        caller.expect_word("is_close", (a, b, tolerance), int(abs(a - b) <= tolerance), hint)
+
+
+@pytest.mark.points(1)
+def test_divide(submission, seed):
+    """divide reports its own flags, and keeps the earlier ones"""
+    caller, some = Caller(submission), float(Random(seed).randint(2, 99))
+    for earlier in (0, NX | DZ, NV):
+        for a, b, quotient, raised in [
+            (some, 4.0, some / 4, 0),
+            (1.0, 3.0, 1 / 3, NX),
+            (-some, 0.0, -INFINITY, DZ),
+            (0.0, 0.0, NAN, NV),
+            (1e300, 1e-300, INFINITY, OF | NX),
+            (1e-300, 1e300, 0.0, UF | NX),
+        ]:
+            flags, result = caller.call("divide", a, b, flags=earlier)
+            caller.expect_double(result, quotient)
+            story = f"with fflags = {flag_names(earlier)} before it, {caller.shown}"
+            hint = "flags stay set, so clear `fflags` before you divide" if earlier else ""
+            assert flags == raised, (
+                f"{story} should return {flag_names(raised)} in a0, but it returned "
+                f"{flag_names(flags)}{helping(hint)}"
+            )
+            left = caller.m.csrs["fflags"]
+            assert left & earlier == earlier, (
+                f"{story} left fflags = {flag_names(left)}"
+                "\nhelp: the caller may still want the earlier flags, so set them again with `csrs`"
+            )
+
+
+@pytest.mark.points(2)
+def test_escape(submission, seed):
+    """escape counts the steps"""
+    random, caller = Random(seed), Caller(submission)
+    old_u = "the new v needs the old u, so do not overwrite that too soon"
+    points = [(random.uniform(-1.5, 0.5), random.uniform(0.3, 1.1)) for _ in range(8)]
+    for x, y, most, hint in [
+        (3.0, 0.0, 50, "the first step makes u = x and v = y, and counts as 1"),
+        (0.0, 0.0, 50, "a point that does not escape gives 0"),
+        (1.0, 0.0, 50, "u goes 1, 2, 5. At 2, u * u + v * v is just 4, which has not escaped"),
+        (1.0, 0.0, 3, "it escapes in the last step that is allowed"),
+        (1.0, 0.0, 2, "it needs 3 steps, which is one too many"),
+        (0.5, 0.5, 50, old_u),
+        *((x, y, 50, old_u) for x, y in points if is_clear_cut(x, y, 50)),
+        (-2 - TINY, 0.0, 50, "that takes all the digits of a double"),
+        (NAN, 0.0, 50, "NaN <= 4 is not true, so it has escaped. But 4 < NaN is not true either"),
+    ]:
+        caller.expect_word("escape", (x, y, most), steps_to_escape(x, y, most), hint)
+
+
+@pytest.mark.points(2)
+def test_draw_row(submission, seed):
+    """draw_row paints a row, and keeps the calling convention"""
+    random = Random(seed)
+    most = random.randint(20, 30)
+    caller = Caller(submission, limit=most)
+    for left, step, y in [(-2.125, 1 / 32, random.randint(9, 23) / 32), (-0.875, 1 / 256, -0.25)]:
+        row = random.randrange(1, 50)
+        caller.call("draw_row", row, left, step, y)
+        count = caller.m.read_word(PAINTED)
+        story = f"with limit={most}, {caller.shown}"
+        assert count == COLUMNS, f"{story} should call paint {COLUMNS} times, not {count}"
+        calls = struct.iter_unpack("<3i4x", caller.m.read_bytes(PAINTED + 16, 16 * count))
+        for column, given in enumerate(sorted(calls, key=lambda call: call[1] % 2**32)):
+            x = left + column * step
+            wanted = (row, column, steps_to_escape(x, y, most))
+            is_right = given == wanted if is_clear_cut(x, y, most) else given[:2] == wanted[:2]
+            assert is_right, (
+                f"{story} should call paint{wanted} for x = {x!r}, but it called paint{given}"
+                "\nhelp: `position` and `escape` must work first. Any call may change every a, t, "
+                "fa and ft register, so keep what you need after it in s and fs registers"
+            )

@@ -1,0 +1,93 @@
+import pytest
+
+from tests.course.labs import LabFiles
+from tick32 import Machine, load_rom
+
+LAB = LabFiles("floats")
+
+ALL = "position index_of is_close divide escape draw_row"
+DOWN = "    fcvt.w.d a0, fa0, rdn\n"
+WITHIN = "    fle.d   a0, ft0, fa2\n"
+INSIDE = "    fle.d   t1, ft5, ft4\n    beqz "
+NEW_U = "    fsub.d  ft0, ft2, ft3\n    fadd.d  ft0, ft0, fa0\n"
+
+WRONG = {
+    "converts without a sign": ([("fcvt.d.w ft0, a0", "fcvt.d.wu ft0, a0")], "position", "sign"),
+    "rounds to the nearest": ([(", rdn", "")], "index_of", "nearest"),
+    "rounds towards zero": ([(", rdn", ", rtz")], "index_of", "not towards zero"),
+    "leaves frm changed": ([(DOWN, "csrwi frm, 2; fcvt.w.d a0, fa0\n")], "index_of", "`frm`"),
+    "compares for equality": ([(WITHIN, "feq.d a0, fa0, fa1\n")], "is_close", "0.1 + 0.2"),
+    "keeps the sign": ([("    fabs.d  ft0, ft0\n", "")], "is_close", "fabs.d"),
+    "asks not greater": ([(WITHIN, "flt.d a0, fa2, ft0; seqz a0, a0\n")], "is_close", "NaN"),
+    "reports old flags": ([("csrrw   t0, fflags, zero", "li t0, 0")], "divide", "clear `fflags`"),
+    "drops old flags": ([("csrrs   a0, fflags, t0", "frflags a0")], "divide", "earlier flags"),
+    "divides singles": ([("fdiv.d  fa0, fa0, fa1", "fdiv.s fa0, fa0, fa1")], "divide", "single"),
+    "uses the new u": (
+        [(NEW_U, ""), ("next_step:\n", "next_step:\n" + NEW_U)],
+        "escape draw_row",
+        "the old u",
+    ),
+    "lets NaN stay": ([(INSIDE, "flt.d t1, ft4, ft5; bnez")], "escape", "NaN"),
+    "escapes at 4": ([(INSIDE, "flt.d t1, ft5, ft4; beqz")], "escape", "just 4"),
+    "keeps y in a temporary": (
+        [("fmv.d   fs2, fa2", "fmv.d ft9, fa2"), ("position\n    fmv.d   fa1, fs2", "position\nfmv.d fa1, ft9")],
+        "draw_row",
+        "Any call may change",
+    ),
+    "saves half a register": (
+        [("fsd     fs1", "fsw fs1"), ("fld     fs1, 24", "flw fs1, 24")],
+        "draw_row",
+        "changed fs1",
+    ),
+}
+
+HONEST = {
+    "fuses": [
+        ("fmul.d  ft0, ft0, fa1\n    fadd.d  fa0, fa0, ft0", "fmadd.d fa0, ft0, fa1, fa0"),
+        ("fadd.d  ft5, ft2, ft3", "fmadd.d ft5, ft0, ft0, ft3"),
+        (NEW_U, "fmadd.d ft0, ft0, ft0, fa0; fsub.d ft0, ft0, ft3\n"),
+    ],
+    "sets frm for a moment": [(DOWN, "fsrmi t0, 2; fcvt.w.d a0, fa0; fsrm t0\n")],
+}
+
+
+def shown(m, keys):
+    for key in keys:
+        m.press(key)
+    m.run(seconds=60)
+    return m.screen
+
+
+def test_the_handouts_example_needs_eleven_tenths():
+    m = LAB.example()
+    assert (m.run(seconds=1).exit_code, m.console) == (0, "11")
+
+
+def test_the_reference_shows_what_the_handout_promises():
+    m = Machine(load_rom(LAB.reference))
+    first = shown(m, [])
+    assert [line.split()[-1] for line in m.console.splitlines()] == "0 1 0 1 8 16".split()
+    assert first.lines[24] == first.lines[26] and first.attrs[25, 53] == 0  # mirrored, black at 0
+    assert first.text.count("*") == 1
+    assert shown(m, ["left", "z", "x", "right"]) == first
+    m.press("q")
+    assert m.run(seconds=1).exit_code == 0
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_wrong_solution_loses_its_points(name, tmp_path):
+    changes, checks, feedback = WRONG[name]
+    LAB.assert_loses(LAB.changed(tmp_path, *changes), checks, feedback)
+
+
+@pytest.mark.parametrize("name", HONEST)
+def test_other_honest_solution_loses_nothing(name, tmp_path):
+    LAB.assert_loses(LAB.changed(tmp_path, *HONEST[name]), "")
+
+
+def test_reference_earns_the_handouts_points():
+    LAB.assert_points_as_in_handout()
+
+
+def test_starter_earns_nothing():
+    LAB.assert_loses(LAB.starter, ALL, "should return 2.5")
