@@ -20,6 +20,7 @@ from vm.core.floats.numbers import BOX
 from vm.core.ram import PAGE_SIZE
 from vm.engine import Engine
 from vm.events import Event
+from vm.files.given import GivenFiles
 from vm.font import default_font
 from vm.isa import REGISTERS
 from vm.memory import Image, Memory, byte_in, changed_pages
@@ -103,7 +104,8 @@ class Snapshot(NamedTuple):
         """About how much memory it takes, if an earlier one is kept anyway."""
         pages = sum(1 for _ in changed_pages(earlier.image, self.image))
         printed = min(self.output.total - earlier.output.total, KEPT_OUTPUT)
-        return pages * PAGE_SIZE + printed + len(self.state)
+        written = self.services.files.bytes_beyond(earlier.services.files)
+        return pages * PAGE_SIZE + printed + written + len(self.state)
 
 
 class Board:
@@ -137,6 +139,7 @@ class Board:
         self.schedule = Schedule(events, self.hardware.has_serial_input)
         self.input = Input()
         self.output = Output()
+        self.given = GivenFiles()
         self.services = services.ServiceState(heap_end=(rom.end + 15) // 16 * 16, random=seed)
         self.last_bound = (0, 0)  # the bound that a run last ended on, and the clock then
 

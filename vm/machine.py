@@ -12,7 +12,9 @@ from vm.console import Input
 from vm.core.devices import video
 from vm.events import LAST_CYCLE, Action, Event, KeyScript, key_code
 from vm.explain import faults
+from vm.files.given import GivenFiles
 from vm.isa import REGISTERS, WORD
+from vm.machines import machine_named
 from vm.registers import Csrs, Floats, Registers, to_word
 from vm.rom import Rom
 from vm.screen import Screen
@@ -38,6 +40,8 @@ class Machine:
         keys: KeyScript | None = None,
         ram: int | None = None,
         misaligned: Literal["allow"] | None = None,
+        machine: str | None = None,
+        files: Mapping[str, bytes | str] | GivenFiles | None = None,
     ) -> None:
         """A machine at reset. What is not given comes from `keys`, or else is the default."""
         if not isinstance(rom, Rom):
@@ -48,6 +52,8 @@ class Machine:
             raise OptionError(f'`misaligned` is "allow" or None, not {misaligned!r}')
         script = keys or KeyScript()
         seed = next(choice for choice in (seed, script.seed, 1) if choice is not None)
+        if name := script.machine if machine is None else machine:
+            rom = rom.for_machine(machine_named(name))
 
         self.rom = rom
         self.board = Board(
@@ -59,14 +65,15 @@ class Machine:
             explainer=faults,
             limits=self._service_limits,
         )
+        self.board.given = files if isinstance(files, GivenFiles) else GivenFiles(files)
         self._state = self.board.state
         self._script_end = script.end
         self.regs = Registers(rom.hardware, self._state)
         self.csrs = Csrs(rom.hardware, self._state)
         self.singles = Floats(rom.hardware, self._state, is_double=False)
         self.doubles = Floats(rom.hardware, self._state, is_double=True)
-        for name, value in {**script.settings, **(settings or {})}.items():
-            self._apply_setting(name, value)
+        for setting, value in {**script.settings, **(settings or {})}.items():
+            self._apply_setting(setting, value)
         given_input = script.input if stdin is None else stdin
         if given_input is not None:
             self.board.input = Input(_to_bytes(given_input), closed=True)
@@ -191,6 +198,11 @@ class Machine:
         return self.board.output.kept().decode(errors="replace")
 
     @property
+    def files(self) -> dict[str, bytes]:
+        """What the program has written, by name."""
+        return {name: bytes(file) for name, file in self.board.services.files.written().items()}
+
+    @property
     def cycles(self) -> int:
         return self._state.clock
 
@@ -259,7 +271,8 @@ class Machine:
 
     def _schedule(self, action: Action, key: str | int, at: int | None) -> None:
         cycle = self.cycles if at is None else _to_cycles(at, "at")
-        self.board.schedule.add(Event(cycle, action, key_code(key)))
+        code = key_code(key, self.rom.machine.has_serial_input)
+        self.board.schedule.add(Event(cycle, action, code))
         self.board.deliver_input()
 
     def _bound_after(self, seconds: float) -> int:

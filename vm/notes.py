@@ -4,6 +4,7 @@ They are bits, so they make sets. An atomic instruction makes a LOAD, and then a
 """
 
 INSTRUCTION = 1  # one retired: the next pc, and what it wrote to `register`
+# After a float instruction, that note's `size` is fcsr.
 LOAD = 2  # the address, and the value
 STORE = 4  # the address, and the value
 JUMP = 8  # `jal` or `jalr`: the target, and the return address that went to `register`

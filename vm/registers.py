@@ -1,13 +1,12 @@
 """The registers and the CSRs as mappings from names to numbers."""
 
-import math
-import struct
 from collections.abc import Iterator, Mapping
 from numbers import Integral, Real
 from typing import TypeVar
 
 from vm import isa
 from vm.base.errors import OptionError
+from vm.base.floats import bits_of, float_of
 from vm.core import csr
 from vm.core.floats.numbers import BOX, widened
 from vm.core.state import State
@@ -85,21 +84,14 @@ class Floats(_Named[float]):
 
     def __getitem__(self, name: str) -> float:
         bits = self._state.f[self._number(name)]
-        return float(
-            struct.unpack("<d", struct.pack("<q", bits if self._is_double else widened(bits)))[0]
-        )
+        return float_of(bits if self._is_double else widened(bits), 8)
 
     def __setitem__(self, name: str, value: float) -> None:
         number = self._number(name)
         if not isinstance(value, Real):
             raise OptionError(f"{name} takes a number, not {value!r}")
-        code = "<d" if self._is_double else "<f"
-        try:
-            data = struct.pack(code, float(value))
-        except OverflowError:
-            data = struct.pack(code, -math.inf if value < 0 else math.inf)
-        bits = int.from_bytes(data, "little", signed=True)
-        self._state.f[number] = bits if self._is_double else bits | BOX
+        bits = bits_of(float(value), 8 if self._is_double else 4)
+        self._state.f[number] = isa.sign_extend(bits, 64) if self._is_double else bits | BOX
 
     def _number(self, name: str) -> int:
         if not self._names:

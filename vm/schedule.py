@@ -7,16 +7,9 @@ from operator import attrgetter
 from vm.base.units import NEVER
 from vm.core.devices import keyboard
 from vm.core.state import State
-from vm.events import HELD_BITS, KEY_NAMES, LAST_CYCLE, Event
+from vm.events import HELD_BITS, LAST_CYCLE, Event, bytes_sent_by
 
 _cycle_of = attrgetter("cycle")
-_TERMINAL_BYTES = {
-    KEY_NAMES[name]: sent
-    for name, sent in {
-        "enter": b"\r", "backspace": b"\x7f",
-        "up": b"\x1b[A", "down": b"\x1b[B", "right": b"\x1b[C", "left": b"\x1b[D",
-    }.items()
-}  # fmt: skip
 
 
 class Schedule:
@@ -60,7 +53,7 @@ class Schedule:
         elif event.action == "release":
             state.keys_held &= ~HELD_BITS.get(event.value, 0)
         elif self._is_serial:
-            self.typed += _TERMINAL_BYTES.get(event.value) or bytes([event.value & 0xFF])
+            self.typed += bytes_sent_by(event.value)
         else:
             if not keyboard.queue(state, event.value):
                 self.first_dropped = self.first_dropped or event

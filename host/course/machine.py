@@ -56,7 +56,8 @@ class CheckedMachine(LimitedMachine):
             input=self.board.input.data if self.board.input.closed else None,
         )
         self._scripts_saved: list[tuple[Snapshot, KeyScript]] = []
-        self.regs, self.csrs = _WatchedRegisters(self._state), _WatchedCsrs(self._state)
+        self.regs = _WatchedRegisters(self.rom.hardware, self._state)
+        self.csrs = _WatchedCsrs(self.rom.hardware, self._state)
         # What the check did that no key script can. The settings, written above, do not count.
         # `restore` does not clear it, because the failure may rest on what was seen before.
         self._unscripted = ""

@@ -24,7 +24,9 @@ text:
 
 
 def lines_of(tab):
-    return [line.rstrip() for line in tab.part("Console").get_by_role("log").inner_text().split("\n")]
+    return [
+        line.rstrip() for line in tab.part("Console").get_by_role("log").inner_text().split("\n")
+    ]
 
 
 def test_keys_reach_the_uart_and_going_back_undoes_them(tab, new_tab):

@@ -30,7 +30,10 @@ WRONG = {
     "lets NaN stay": ([(INSIDE, "flt.d t1, ft4, ft5; bnez")], "escape", "NaN"),
     "escapes at 4": ([(INSIDE, "flt.d t1, ft5, ft4; beqz")], "escape", "just 4"),
     "keeps y in a temporary": (
-        [("fmv.d   fs2, fa2", "fmv.d ft9, fa2"), ("position\n    fmv.d   fa1, fs2", "position\nfmv.d fa1, ft9")],
+        [
+            ("fmv.d   fs2, fa2", "fmv.d ft9, fa2"),
+            ("position\n    fmv.d   fa1, fs2", "position\nfmv.d fa1, ft9"),
+        ],
         "draw_row",
         "Any call may change",
     ),
@@ -66,7 +69,7 @@ def test_the_handouts_example_needs_eleven_tenths():
 def test_the_reference_shows_what_the_handout_promises():
     m = Machine(load_rom(LAB.reference))
     first = shown(m, [])
-    assert [line.split()[-1] for line in m.console.splitlines()] == "0 1 0 1 8 16".split()
+    assert [line.split()[-1] for line in m.console.splitlines()] == ["0", "1", "0", "1", "8", "16"]
     assert first.lines[24] == first.lines[26] and first.attrs[25, 53] == 0  # mirrored, black at 0
     assert first.text.count("*") == 1
     assert shown(m, ["left", "z", "x", "right"]) == first

@@ -10,9 +10,9 @@ from tests.tools import posix_only
 from tick32 import Machine, assemble
 from vm.base.errors import OptionError, Tick32Error
 from vm.files.rules import LARGEST_FILE, Errno, FileFailure
-from vm.files.store import FileStore, Opening
+from vm.files.store import FileStore, OpenMode
 
-WRITING = Opening(writes=True, empties=True)
+WRITING = OpenMode(writes=True, empties=True)
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def root(tmp_path):
 
 def read(folder, name):
     try:
-        return FileStore().open(folder, name.encode(), Opening(), 1).read(1, 100)[1]
+        return FileStore().open(folder, name.encode(), OpenMode(), 1).read(1, 100)[1]
     except FileFailure as failure:
         return failure.errno
 

@@ -11,10 +11,10 @@ from vm.base.units import KIB, MIB
 from vm.files import store as limits
 from vm.files.given import GivenFiles
 from vm.files.rules import LARGEST_FILE, MOST_BYTES, MOST_OPEN, Errno, FileFailure, plain_name
-from vm.files.store import FileStore, Opening
+from vm.files.store import FileStore, OpenMode
 
 NONE = GivenFiles()
-UPDATE = Opening(writes=True)
+UPDATE = OpenMode(writes=True)
 
 
 def errno_of(operation, *arguments):
@@ -65,7 +65,7 @@ def test_a_given_file_stays_removed_after_another_has_had_its_name():
     given = GivenFiles({"a": b"old"})
     store = FileStore().open(given, b"b", UPDATE, 1).rename(given, b"b", b"a")
     store = store.rename(given, b"a", b"c")
-    assert errno_of(store.open, given, b"a", Opening(), 2) == Errno.NO_SUCH_FILE
+    assert errno_of(store.open, given, b"a", OpenMode(), 2) == Errno.NO_SUCH_FILE
 
 
 def test_the_limits_on_size():

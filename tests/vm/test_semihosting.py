@@ -9,7 +9,7 @@ from tests.vm.gnu import build, build_text, require_picolibc, run
 from tick32 import Machine, assemble, load_rom
 
 SOURCES = Path(__file__).parent / "semihosting"
-PLACES = "__flash=0x80000000 __flash_size=0x200000 __ram=0x80200000 __ram_size=0x200000".split()
+PLACES = ["__flash=0x80000000", "__flash_size=0x200000", "__ram=0x80200000", "__ram_size=0x200000"]
 IMAC, IMAFDC = "-march=rv32imac -mabi=ilp32", "-march=rv32imafdc -mabi=ilp32d"
 OPEN, WRITEC, WRITE0, WRITE, READ, READC = 1, 3, 4, 5, 6, 7
 CLOCK, TIME, SYSTEM, ERRNO, HEAPINFO, EXIT, EXIT_EXTENDED, ELAPSED = 16, 17, 18, 19, 22, 24, 32, 48

@@ -36,7 +36,7 @@ def armed(state: State) -> int:
     bits = causes.SOFTWARE_BIT if state.msip else 0
     if timer.deadline(state) != NEVER:
         bits |= causes.TIMER_BIT
-    is_external = uart.may_interrupt(state) and plic.is_open(state)
+    is_external = uart.may_interrupt(state) and plic.will_pass_on(state)
     return bits | causes.KEYBOARD_BIT if state.key_interrupts or is_external else bits
 
 

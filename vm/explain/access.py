@@ -5,13 +5,15 @@ from vm.base.diagnostics import Fix
 from vm.base.units import MIB
 from vm.board import Board
 from vm.core import bus
+from vm.explain.machines import foreign_device
+from vm.explain.protection import diagnose_denied_access
 from vm.explain.report import Diagnosis, add_before_label
 from vm.isa import WORD
 from vm.memory_map import MAX_COLUMNS, MAX_RAM_SIZE, MAX_ROWS, SCREEN_SIZE
 
 ALLOW_MISALIGNED = "`--misaligned allow` performs such accesses, as QEMU does"
 
-_UNITS = {1: "a byte", 2: "a half-word", 4: "a word"}
+_UNITS = {1: "a byte", 2: "a half-word", 4: "a word", 8: "a double"}
 _NEAR = 4096  # this close to something, an address was probably meant for it
 _QEMU_RAM_SIZE = 128 * MIB
 _RARS_DATA = range(0x10008000, 0x10080000)
@@ -25,8 +27,10 @@ def diagnose_access(board: Board) -> Diagnosis:
     named = board.rom.name_address(address)
     if not size:  # the instruction has been overwritten since
         return Diagnosis("bad-address", f"an access to {named} failed", state.pc)
-    verb = "loads {} from" if op.format == isa.LOAD else "stores {} at"
+    verb = "loads {} from" if not op.stores else "changes {} at" if op.loads else "stores {} at"
     action = f"`{op.name}` {verb.format(_UNITS[size])} {named}"
+    if denial := diagnose_denied_access(board, action, "r" * op.loads + "w" * op.stores, size):
+        return denial
 
     misaligned = state.fault_cause in (causes.MISALIGNED_LOAD, causes.MISALIGNED_STORE)
     aligned = address & -size
@@ -36,6 +40,10 @@ def diagnose_access(board: Board) -> Diagnosis:
     ):
         headline = f"{action}, which is misaligned: not a multiple of {size}"
         advice, fixes = _advise_on_alignment(board, address, base, size)
+        if op.format == isa.ATOMIC:
+            advice += "\nan atomic instruction needs an aligned word on every machine"
+        elif board.memory.contains(address, size):
+            advice += f"\n{ALLOW_MISALIGNED}"
         return Diagnosis("misaligned-access", headline, state.pc, advice, fixes)
     if address in (at.SCREEN_COLUMNS, at.SCREEN_ROWS):
         is_rows = address == at.SCREEN_ROWS
@@ -48,7 +56,7 @@ def diagnose_access(board: Board) -> Diagnosis:
         advice = f"use `lw` or `sw` at 0x{address & ~3:08x}"
         headline = f"{action}, a device register that does not take that"
         return Diagnosis("bad-device-access", headline, state.pc, advice)
-    problem, advice = _guess_intent(board, address, base)
+    problem, advice = foreign_device(board, address) or _guess_intent(board, address, base)
     return Diagnosis("bad-address", f"{action}, {problem}", state.pc, advice)
 
 
@@ -66,10 +74,8 @@ def _advise_on_alignment(
         advice = f"put `{align}` on the line before `{label}:`"
         fixes = add_before_label(board.rom, label, align)
     else:
-        unit = "word" if size == 4 else "half-word"
+        unit = _UNITS[size].removeprefix("a ")
         advice = f"addresses count bytes: the next {unit} of an array is {size} further on, not 1"
-    if board.memory.contains(address, size):
-        advice += f"\n{ALLOW_MISALIGNED}"
     return advice, fixes
 
 

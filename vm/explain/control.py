@@ -6,22 +6,21 @@ from vm.board import Board
 from vm.core import traps
 from vm.core.devices import keyboard
 from vm.explain.access import ALLOW_MISALIGNED
+from vm.explain.illegal import advise_on_building, diagnose_illegal, diagnose_refusal, lacking
+from vm.explain.machines import (
+    OUT_OF_SCOPE,
+    advise_on_ebreak,
+    advise_on_waiting,
+    exit_statements,
+    how_to_exit,
+)
+from vm.explain.protection import diagnose_denied_fetch
 from vm.explain.report import Diagnosis, add_after
 from vm.isa import WORD
 
 _RA = isa.REGISTERS["ra"]
 _STORM = 1000  # interrupts
 _JUMPS = (isa.BRANCH, isa.JUMP, isa.JUMP_REGISTER)
-_HOW_TO_EXIT = "to end the program, use `li a7, 10` and `ecall`"
-_REBUILD = f"build for this CPU with `{isa.GCC_FLAGS}`"
-_LOWER_MODE_CSRS = {
-    0x180: "satp",
-    0x302: "medeleg",
-    0x303: "mideleg",
-    0x306: "mcounteren",
-    **{0x3A0 + n: f"pmpcfg{n}" for n in range(4)},
-    **{0x3B0 + n: f"pmpaddr{n}" for n in range(16)},
-}
 
 
 def diagnose_instruction(board: Board) -> Diagnosis:
@@ -29,13 +28,17 @@ def diagnose_instruction(board: Board) -> Diagnosis:
     pc, cause = state.pc, state.fault_cause
     if cause == causes.BREAKPOINT:
         headline = "`ebreak` stops the program, as no debugger is there"
-        return Diagnosis("ebreak", headline, pc, _HOW_TO_EXIT)
+        return Diagnosis("ebreak", headline, pc, advise_on_ebreak(board))
+    if cause == causes.OUT_OF_SCOPE:
+        return _diagnose_supervisor(board)
     if cause == causes.MISALIGNED_FETCH:
-        problem = f"which is not a multiple of {isa.ALIGNMENT}"
+        problem = f"which is not a multiple of {board.hardware.alignment}"
         return _diagnose_jump(board, pc, state.fault_value, problem)
 
     if rom.is_code(pc):
-        return _diagnose_overwriting(board) or _diagnose_illegal(board)
+        return (
+            diagnose_denied_fetch(board) or _diagnose_overwriting(board) or diagnose_illegal(board)
+        )
     if _is_end_of_code(board, pc):
         return _diagnose_running_on(board, pc)
 
@@ -47,7 +50,7 @@ def diagnose_instruction(board: Board) -> Diagnosis:
     elif state.fault_value == 0:
         there = "where there is no code"
     else:
-        return _diagnose_illegal(board)
+        return diagnose_denied_fetch(board) or diagnose_illegal(board)
     if pc == state.jumped_to and state.jumped_from:
         return _diagnose_jump(board, state.jumped_from, pc, there)
     advice = "is a `.text` missing before the code?" if section else ""
@@ -70,7 +73,7 @@ def advise_on_loop(board: Board) -> str:
     if traps.has_handler(state) and _trapped_outside_code(board):
         place = board.rom.name_address(state.mepc)
         return f"the last trap was at {place}, outside the code: does the handler end with `mret`?"
-    if advice := advise_on_last_trap(board) or _advise_on_storm(board):
+    if advice := advise_on_last_trap(board) or _advise_on_storm(board) or advise_on_waiting(board):
         return advice
     if _returns_to_itself(board, ra):
         return (
@@ -86,13 +89,17 @@ def advise_on_last_trap(board: Board) -> str:
     misaligned = state.mcause in (causes.MISALIGNED_LOAD, causes.MISALIGNED_STORE)
     if misaligned and board.memory.contains(state.mtval):
         what, advice = f"a misaligned access to 0x{state.mtval:08x}", ALLOW_MISALIGNED
-    elif state.mcause == causes.ILLEGAL_INSTRUCTION and isa.extension_of(state.mtval):
-        what, advice = isa.extension_of(state.mtval), _REBUILD
+    elif state.mcause != causes.ILLEGAL_INSTRUCTION:
+        return ""
+    elif what := lacking(board, state.mtval):
+        advice = advise_on_building(board)
+    elif refusal := diagnose_refusal(board, state.mepc, state.mtval, bool(state.was_user)):
+        what, advice = f"an illegal instruction ({refusal.headline})", refusal.advice
     else:
         return ""
     line = board.rom.locate(state.mepc)
     place = line if line.line else board.rom.name_address(state.mepc)
-    return f"the last trap was {what}, and mepc is at {place}\n{advice}"
+    return f"the last trap was {what}, and mepc is at {place}\n{advice}".strip()
 
 
 def _advise_on_storm(board: Board) -> str:
@@ -105,7 +112,23 @@ def _advise_on_storm(board: Board) -> str:
     is_waiting = keyboard.is_interrupting(state)
     if state.mcause == causes.KEYBOARD_INTERRUPT and is_waiting and is_storm:
         return "the keyboard interrupt comes again at once: does the handler read KEY_DATA?"
+    if state.mcause == causes.KEYBOARD_INTERRUPT and state.plic_pending and is_storm:
+        return (
+            "the external interrupt comes again at once: does the handler claim it from "
+            "PLIC_CLAIM, and read the UART's byte?"
+        )
     return ""
+
+
+def _diagnose_supervisor(board: Board) -> Diagnosis:
+    headline = "this `mret` was to enter user mode with paging, which satp asks for"
+    advice = OUT_OF_SCOPE
+    if board.state.wants_supervisor:
+        headline = "this `mret` was to enter supervisor mode: mstatus.MPP was set to 1"
+        advice += (
+            "\nfor user mode, clear both bits of MPP: `li t0, 0x1800`, then `csrc mstatus, t0`"
+        )
+    return Diagnosis("out-of-scope", headline, board.state.pc, advice)
 
 
 def _trapped_outside_code(board: Board) -> bool:
@@ -134,9 +157,12 @@ def _is_end_of_code(board: Board, address: int) -> bool:
 
 def _diagnose_running_on(board: Board, end: int) -> Diagnosis:
     last = board.memory.before(end)
-    endings = (("li a7, 10", "ecall"), ("ret",), ("mret",))
+    endings = (exit_statements(board), ("ret",), ("mret",))
     fixes = tuple(fix for ending in endings for fix in add_after(board.rom, last, *ending))
-    advice = f"{_HOW_TO_EXIT}; to end a routine, `ret`; to end a handler, `mret`"
+    advice = (
+        f"to end the program, {how_to_exit(board)}; to end a routine, `ret`; "
+        "to end a handler, `mret`"
+    )
     headline = "the program ran past the end of its code"
     return Diagnosis("ran-past-end", headline, last, advice, fixes)
 
@@ -150,7 +176,7 @@ def _diagnose_jump(board: Board, source: int, target: int, problem: str) -> Diag
             "no-return-address",
             "`ret` has nowhere to return to: ra is 0",
             source,
-            f"if nothing called this code: {_HOW_TO_EXIT}\n"
+            f"if nothing called this code: to end the program, {how_to_exit(board)}\n"
             "if something did: ra was not saved, or is loaded from another place on the stack\n"
             "if this is a trap handler: it ends with `mret`",
         )
@@ -185,31 +211,3 @@ def _diagnose_overwriting(board: Board) -> Diagnosis | None:
                 advice = "a store went astray: check the addresses that the program writes to"
             return Diagnosis("code-overwritten", headline, state.pc, advice)
     return None
-
-
-def _diagnose_illegal(board: Board) -> Diagnosis:
-    pc, word = board.state.pc, board.state.fault_value
-    op = isa.decode(word, "")
-    if (op.name, op.rd, op.rs1, op.csr) == ("csrrw", 0, 0, isa.CSRS["cycle"]):
-        headline = "the program reached `unimp`, which marks code that must not run"
-        return Diagnosis("unimp", headline, pc)
-    if op.csr is not None:  # it is well formed, so its CSR is what is wrong
-        return _diagnose_csr(op.csr, pc)
-
-    headline = f"illegal instruction 0x{word:08x}"
-    advice = "the program ran into data: put it in `.data`, or jump past it"
-    compressed = "data, or a compressed instruction" if isa.may_be_compressed(word) else ""
-    if (foreign := isa.extension_of(word) or compressed) and not board.rom.sources:
-        headline, advice = f"{headline}: {foreign}", _REBUILD
-    return Diagnosis("illegal-instruction", headline, pc, advice)
-
-
-def _diagnose_csr(number: int, pc: int) -> Diagnosis:
-    if number in isa.CSR_NAMES:
-        return Diagnosis("read-only-csr", f"the CSR `{isa.CSR_NAMES[number]}` is read-only", pc)
-    name = f"0x{number:03x}"
-    advice = "this CPU has machine mode only: mstatus, mie, mtvec, mepc, mcause and their kin"
-    if number in _LOWER_MODE_CSRS:
-        name = f"`{_LOWER_MODE_CSRS[number]}`"
-        advice = "it serves only supervisor and user mode, which this CPU lacks: leave it out"
-    return Diagnosis("unknown-csr", f"there is no CSR {name}", pc, advice)

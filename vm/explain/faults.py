@@ -3,16 +3,18 @@
 from vm import causes
 from vm.base.diagnostics import Severity
 from vm.board import Board, Diagnostics
-from vm.core import traps
+from vm.core import pmp, traps
 from vm.explain.access import diagnose_access
 from vm.explain.control import advise_on_loop, diagnose_instruction
 from vm.explain.gates import sleeps_deaf
+from vm.explain.machines import how_to_exit
 from vm.explain.report import Diagnosis, report
 from vm.explain.waiting import diagnose_interrupt, diagnose_sleep
 from vm.isa import REGISTERS
 from vm.notes import SINK
 
 _ACCESS_CAUSES = range(causes.MISALIGNED_LOAD, causes.STORE_FAULT + 1)
+_CALL_CAUSES = (causes.ENVIRONMENT_CALL, causes.USER_CALL)
 _VENUS_EXIT_WITH_CODE = 17
 
 
@@ -48,7 +50,7 @@ def _with_first_cause(board: Board, severity: Severity, diagnosis: Diagnosis) ->
     """If an earlier exception has led to this, that comes first."""
     state = board.state
     is_repeating = state.unsettled >= traps.REPEATING
-    is_deliberate = state.unsettled_cause in (causes.ENVIRONMENT_CALL, causes.BREAKPOINT)
+    is_deliberate = state.unsettled_cause in (*_CALL_CAUSES, causes.BREAKPOINT)
     is_held_up = state.unsettled and state.in_handler and not is_deliberate and severity != "fault"
     if not (is_repeating or is_held_up):
         return (report(board, severity, diagnosis),)
@@ -84,6 +86,10 @@ def _at_unsettled_exception(board: Board) -> Board:
     state.pc = state.jumped_to = now.unsettled_pc
     state.jumped_from, state.clock = now.unsettled_from, now.unsettled_clock
     state.fault_cause, state.fault_value = now.unsettled_cause, now.unsettled_value
+    state.is_user, state.float_state = now.unsettled_in_user_mode, now.float_state
+    state.frm, state.mcounteren, state.has_locks = now.frm, now.mcounteren, now.has_locks
+    state.pmpcfg[:], state.pmpaddr[:] = now.pmpcfg[:], now.pmpaddr[:]
+    pmp.cut_into_zones(state)
     if state.fault_cause == causes.ILLEGAL_INSTRUCTION:
         then.memory.write(state.pc, state.fault_value.to_bytes(4, "little"))
     elif then.memory.contains(state.pc) and not board.rom.is_code(state.pc):
@@ -97,19 +103,21 @@ def diagnose_fault(board: Board) -> Diagnosis:
     if board.service_fault:
         fault = board.service_fault
         number = _service_number(board)
-        headline = f"service {number} ({board.rom.machine.services[number].name}): {fault.what}"
-        return Diagnosis(fault.code, headline, board.state.pc, fault.advice)
+        call = fault.call or f"service {number} ({board.rom.machine.services[number].name})"
+        return Diagnosis(fault.code, f"{call}: {fault.what}", board.state.pc, fault.advice)
     if board.state.fault_cause & causes.INTERRUPT:
         return diagnose_interrupt(board)
     diagnosis = _diagnose_exception(board)
-    return _at_start_of_handler(board, diagnosis) if traps.has_handler(board.state) else diagnosis
+    if traps.has_handler(board.state) and board.state.fault_cause != causes.OUT_OF_SCOPE:
+        return _at_start_of_handler(board, diagnosis)
+    return diagnosis
 
 
 def _diagnose_exception(board: Board) -> Diagnosis:
     cause = board.state.fault_cause
     if cause in _ACCESS_CAUSES:
         return diagnose_access(board)
-    if cause == causes.ENVIRONMENT_CALL:
+    if cause in _CALL_CAUSES:
         return _diagnose_ecall(board)
     return diagnose_instruction(board)
 
@@ -121,6 +129,14 @@ def _service_number(board: Board) -> int:
 def _diagnose_ecall(board: Board) -> Diagnosis:
     state, services = board.state, board.rom.machine.services
     number, a0 = _service_number(board), state.x[REGISTERS["a0"]]
+    if not services:
+        headline = f"this `ecall` is an exception, since {board.rom.machine.name} has no services"
+        advice = (
+            "a trap handler serves it, and adds 4 to mepc before `mret`\n"
+            f"to end the program, {how_to_exit(board)}\n"
+            "`--machine tick32` has services that print, read and exit"
+        )
+        return Diagnosis("no-services", headline, state.pc, advice)
     if number in services:  # but they are switched off
         headline = "this `ecall` is an exception, since SERVICES is 0"
         return Diagnosis("services-off", headline, state.pc)

@@ -21,7 +21,7 @@ from vm.files.rules import (
 _EMPTY = FileContent()
 
 
-class Opening(NamedTuple):
+class OpenMode(NamedTuple):
     """How a file is opened. One that is opened for writing is made if it is not there."""
 
     reads: bool = True
@@ -38,7 +38,7 @@ class StoredFile(NamedTuple):
 
 
 class Handle(NamedTuple):
-    opening: Opening
+    mode: OpenMode
     file: int | None  # None is the console, which the service reads and writes itself
     position: int = 0
 
@@ -67,7 +67,7 @@ class FileStore:
             raise FileFailure(Errno.BAD_HANDLE)
         return self.handles[number]
 
-    def open(self, given: GivenFiles, path: bytes, how: Opening, handle: int) -> "FileStore":
+    def open(self, given: GivenFiles, path: bytes, how: OpenMode, handle: int) -> "FileStore":
         name = plain_name(path)
         number, file = self._find(given, name, wants_content=not how.empties)
         if file is None and (how.must_exist or not how.writes):
@@ -76,13 +76,13 @@ class FileStore:
             file = StoredFile(name, _EMPTY, is_written=True)
         return self._with_handle(handle, Handle(how, number))._with_file(number, file)
 
-    def open_console(self, how: Opening, handle: int) -> "FileStore":
+    def open_console(self, how: OpenMode, handle: int) -> "FileStore":
         return self._with_handle(handle, Handle(how, None))
 
     def open_fixed(self, content: FileContent, handle: int) -> "FileStore":
         """For reading something that has no name among the files."""
         number = _first_free(self.files, 0)
-        store = self._with_handle(handle, Handle(Opening(), number))
+        store = self._with_handle(handle, Handle(OpenMode(), number))
         return store._with_file(number, StoredFile(None, content))
 
     def free_handle(self, lowest: int) -> int:

@@ -12,7 +12,7 @@ from vm.base.units import CLOCK_HZ
 from vm.core.devices import power
 from vm.files.content import content_of
 from vm.files.rules import LONGEST_NAME, Errno, FileFailure
-from vm.files.store import FileStore, Opening
+from vm.files.store import FileStore, OpenMode
 from vm.isa import WORD
 from vm.services.call import Served, ServiceCall, ServiceFault
 
@@ -26,12 +26,12 @@ _BLOCK = "the parameter block"
 
 # fopen's r, r+, w, w+, a and a+. Each has two numbers, the second with a `b`.
 _MODES = (
-    Opening(),
-    Opening(writes=True, must_exist=True),
-    Opening(reads=False, writes=True, empties=True),
-    Opening(writes=True, empties=True),
-    Opening(reads=False, writes=True, appends=True),
-    Opening(writes=True),  # picolibc asks for a+ when it means r+, and seeks when it means a+
+    OpenMode(),
+    OpenMode(writes=True, must_exist=True),
+    OpenMode(reads=False, writes=True, empties=True),
+    OpenMode(writes=True, empties=True),
+    OpenMode(reads=False, writes=True, appends=True),
+    OpenMode(writes=True),  # picolibc asks for a+ when it means r+, and seeks when it means a+
 )
 
 

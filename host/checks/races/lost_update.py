@@ -90,8 +90,8 @@ def _judge(trial: Trial, store: Step, rereads: list[Step], decided: bool) -> Bug
 
     name, witness = name_of(trace.replay.rom, load.address), trace.replay.witness()
     message = (
-        f"{name} was loaded as {load.show(load.value)}, then {change.by} made it {load.show(change.new)}, "
-        f"and this store of {load.show(store.value)} wipes that out"
+        f"{name} was loaded as {load.show(load.value)}, then {change.by} made it "
+        f"{load.show(change.new)}, and this store of {load.show(store.value)} wipes that out"
     )
     fix = _fix_for(trial, store)
     if derived:

@@ -37,9 +37,9 @@ def _judge(trial: Trial, path: list[Step]) -> Bug | None:
     if [step.pc for step in informed] == [step.pc for step in path]:
         return None  # it would have gone to sleep all the same
     message = (
-        f"{name_of(trace.replay.rom, load.address)} was {load.show(load.value)} when it was tested, "
-        f"then {change.by} made it {load.show(change.new)}, and this `wfi` sleeps with that work "
-        "undone until some other interrupt comes"
+        f"{name_of(trace.replay.rom, load.address)} was {load.show(load.value)} when it was "
+        f"tested, then {change.by} made it {load.show(change.new)}, and this `wfi` sleeps with "
+        "that work undone until some other interrupt comes"
     )
     others = [(load.pc, "it is loaded here"), (change.pc, f"{change.by} stores it here")]
     fix = f"test and sleep {IN_THE_KERNEL}" if is_user else _FIX

@@ -231,8 +231,8 @@ class Handlers:
         else:
             state = "MSIP is still 1"
         message = (
-            f"{name_handler(self._rom, trap.cause)} returns with its interrupt still pending: {state}. "
-            "It is entered again at once, and the interrupted code cannot go on"
+            f"{name_handler(self._rom, trap.cause)} returns with its interrupt still pending: "
+            f"{state}. It is entered again at once, and the interrupted code cannot go on"
         )
         fix = _ACKNOWLEDGE[self._rom.machine.sources[trap.cause]]
         self._ledger.add("unacknowledged", cpu.pc, cpu.cycle, message, fix, harm="control")

@@ -75,7 +75,7 @@ def read_program(
     )
     if project.start:
         reading.rom = reading.rom and starting_at(reading.rom, project.start)
-        reading.diagnostics = [it for it in reading.diagnostics if it.code != "skipped-entry"]
+        reading.diagnostics = tuple(it for it in reading.diagnostics if it.code != "skipped-entry")
     return reading
 
 

@@ -197,7 +197,7 @@ def test_misaligned_accesses(tmp_path):
 
 
 def random_entries(random, lock):
-    """Entries 0 to 7, crowded into 64 bytes, so that they overlap. 14 denies the rest, or is off."""
+    """Entries 0 to 7, crowded into 64 bytes so as to overlap. 14 denies the rest, or is off."""
     lines, settings = [], 0
     for number in range(8):
         kind = random.choice([0, TOR, TOR, NA4, NAPOT, NAPOT] if number else [0, NA4, NAPOT])

@@ -26,6 +26,11 @@ def is_open(state: State) -> bool:
     return is_enabled and state.plic_priorities[UART_SOURCE] > state.plic_threshold
 
 
+def will_pass_on(state: State) -> bool:
+    """For tools. A claim shuts the way only once a handler has returned without completing it."""
+    return is_open(state) and bool(state.in_handler or not state.plic_claimed)
+
+
 @core
 def request(state: State, is_asking: bool) -> None:
     state.plic_pending = is_asking

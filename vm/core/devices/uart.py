@@ -54,7 +54,7 @@ def peek(state: State, register: int) -> int:
 @core
 def after_load(state: State, register: int) -> None:
     if register == LINE_STATUS:
-        state.uart_polls += 1
+        state.uart_polls = min(state.uart_polls + 1, _POLLS_OF_A_LISTENER)
         state.uart_listens |= state.uart_polls >= _POLLS_OF_A_LISTENER
     elif register == INTERRUPT_ID and _reason(state) == _SENT:
         state.uart_has_sent = 0
