@@ -26,7 +26,8 @@ ELSEWHERE = {
 WITH_DIAGRAMS = ("architecture.md", "engine.md", "page.md")
 DIAGRAMS = [b for b in BLOCKS if b.page in WITH_DIAGRAMS and not b.language]
 RUN_BY_CI = block("page.md", "cd host/web/page")
-INSTALLING = [b for b in BLOCKS if b.language == "sh" and not commands(b.text)]
+SHELL = [b for b in BLOCKS if b.language == "sh" and b not in ELSEWHERE["tests/roms/test_c.py"]]
+INSTALLING = [b for b in SHELL if not commands(b.text)]
 LAB = "writing-a-lab.md"
 CHOICES = block(LAB, "[choices")
 RECIPES = {
