@@ -4,10 +4,11 @@ import hashlib
 import os
 import stat
 from collections.abc import Collection, Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from host.base.outputs import OutputFile
+from host.base.shell import shell_line
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.files import read_at_most, write_whole
 from vm.base.text import printable
@@ -18,6 +19,7 @@ from vm.machine import Machine
 
 _MOST_REMEMBERED = 65536  # names, since a program can ask for new ones without end
 _MOST_NAMED = 3
+_ABSENT = "0"  # the digest of a file that was not there
 # In case a file is swapped for a link or a pipe after it was checked.
 _CAREFUL = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -30,9 +32,14 @@ class GrantedFolder(GivenFiles):
         if not os.path.isdir(folder):
             raise OptionError(f"there is no folder {printable(os.fspath(folder))} for the files")
         self._folder = folder
-        self._root = Path(os.path.realpath(folder))
         self._answers: dict[str, bool | Errno] = {}  # of `has`
         self._unreadable: dict[str, Errno] = {}
+        self.missed: dict[str, None] = {}  # what the program tried to read, and was not there
+
+    @cached_property
+    def _root(self) -> Path:
+        # Not before it is needed: a program without files runs even in a deleted folder.
+        return Path(os.path.realpath(self._folder))
 
     def has(self, name: str) -> bool:
         answer = self._answers.get(name)
@@ -50,6 +57,7 @@ class GrantedFolder(GivenFiles):
 
     def find(self, name: str) -> FileContent | None:
         if not self.has(name):
+            self.missed[name] = None
             return None
         if name not in self.held and name not in self._unreadable:
             try:
@@ -60,13 +68,12 @@ class GrantedFolder(GivenFiles):
             raise FileFailure(self._unreadable[name])
         return self.held[name]
 
-    def digests(self) -> dict[str, str]:
-        """Of the files that were read, for a recording."""
-        return {name: _digest(content) for name, content in self.held.items()}
-
-    def changed(self, digests: Mapping[str, str]) -> list[str]:
-        """Those of a recording's files that are no longer as they were."""
-        return [name for name, digest in digests.items() if self._digest_now(name) != digest]
+    def change_warning(self, digests: Mapping[str, str], script: str) -> str:
+        """What to say if files that a recorded run read are no longer as they were."""
+        again = GrantedFolder(self._folder)  # so that looking does not count as the program's
+        changed = [name for name, digest in digests.items() if again._digest_now(name) != digest]
+        verb = "has" if len(changed) == 1 else "have"
+        return f"{_some_of(changed)} {verb} changed since {script} was made" if changed else ""
 
     def outputs(self, machine: Machine) -> list[OutputFile]:
         """What the program has written, for `write_outputs`."""
@@ -75,15 +82,29 @@ class GrantedFolder(GivenFiles):
             for name, data in machine.files.items()
         ]
 
+    def note(self, machine: Machine, is_saved: bool) -> str:
+        """One line about what the program did to its files that the disk does not show."""
+        store = machine.board.services.files
+        written = store.written()
+        notes = []
+        if written and not is_saved:
+            option = printable(shell_line(["--files", os.fspath(self._folder)]))
+            it = "it" if len(written) == 1 else "them"
+            notes.append(f"wrote {_some_of(written)}; add `{option}` to keep {it}")
+        if removed := store.removed - written.keys():
+            notes.append(f"removed {_some_of(removed)}, but nothing is ever removed from the disk")
+        return f"the program {'. It '.join(notes)}" if notes else ""
+
     def _digest_now(self, name: str) -> str | None:
         try:
             content = self.find(plain_name(name))
         except FileFailure:
             return None
-        return None if content is None else _digest(content)
+        return _ABSENT if content is None else _digest(content)
 
     def _locate(self, name: str) -> tuple[Path, bool]:
         """Where a name leads after all links, and whether a file is there."""
+        path = Path(name)
         try:
             path = Path(os.path.realpath(self._root / name))
             if not path.is_relative_to(self._root):
@@ -123,17 +144,11 @@ class GrantedFolder(GivenFiles):
         write_whole(path, data)
 
 
-def files_note(machine: Machine, is_saved: bool) -> str:
-    """One line about what the program did to its files that the disk does not show."""
-    store = machine.board.services.files
-    written = store.written()
-    notes = []
-    if written and not is_saved:
-        it = "it" if len(written) == 1 else "them"
-        notes.append(f"wrote {_some_of(written)}; add `--files .` to keep {it}")
-    if removed := store.removed - written.keys():
-        notes.append(f"removed {_some_of(removed)}, but nothing is ever removed from the disk")
-    return f"the program {'. It '.join(notes)}" if notes else ""
+def digests_of(given: GivenFiles) -> dict[str, str]:
+    """Of the files that a run has read or looked for, by name, for its recording."""
+    missed = given.missed if isinstance(given, GrantedFolder) else ()
+    digests = {name: _digest(content) for name, content in given.held.items()}
+    return digests | dict.fromkeys(missed, _ABSENT)
 
 
 def _some_of(names: Collection[str]) -> str:

@@ -85,6 +85,11 @@ def add_machine_options(parser: argparse.ArgumentParser, usual_seed: str = "1") 
         metavar="allow",
         help="perform misaligned loads and stores instead of trapping",
     )
+    group.add_argument(
+        "--files",
+        metavar="DIR",
+        help="the folder that the program reads (default: this one); vmrun saves its files there",
+    )
     add_assembly_options(parser)
 
 
@@ -100,6 +105,7 @@ def prepare_machine(
     `on_sources` is told of every file that the assembler read. With `reads_pipe`, what is piped
     in for a serial line becomes the script's input.
     """
+    from host.base.granted import GrantedFolder
     from host.base.piped import PipedInput
     from host.cli.program import NamedProgram
     from host.scripts.reading import load_keys, machine_of, other_rom_warning
@@ -112,8 +118,13 @@ def prepare_machine(
     rom = program.load()
     if on_sources:
         on_sources(program.files.paths)
-    if problem := other_rom_warning(script, rom, args.keys):
-        tell(f"warning: {problem}, so the run may go differently")
+    folder = GrantedFolder(program.readable_folder if args.files is None else args.files)
+    for problem in (
+        other_rom_warning(script, rom, args.keys),
+        folder.change_warning(script.files, args.keys),
+    ):
+        if problem:
+            tell(f"warning: {problem}, so the run may go differently")
     if not rom.machine.has_serial_input and not all(is_on_keyboard(key) for key in _keys(script)):
         raise OptionError(f"{args.keys} presses keys that {rom.machine.name} does not have")
     script = replace(script, machine=rom.machine.name)
@@ -135,6 +146,7 @@ def prepare_machine(
         keys=script,
         ram=args.ram,
         misaligned=args.misaligned,
+        files=folder,
     )
     return Prepared(rom, script, boot, _arguments(args))
 
@@ -157,6 +169,6 @@ def _arguments(args: argparse.Namespace) -> list[str]:
     words = [args.program, *args.more]
     words += [word for folder in args.include for word in ("-I", folder)]
     words += [word for name, value in args.defines.items() for word in ("-D", f"{name}={value}")]
-    for name in ("dialect", "start"):
+    for name in ("dialect", "start", "files"):
         words += [f"--{name}", value] if (value := getattr(args, name)) else []
     return words

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from host.base.console import Console
 from host.base.failures import describe_error
+from host.base.granted import GrantedFolder
 from host.base.outputs import (
     as_inputs,
     check_outputs,
@@ -96,6 +97,11 @@ class Results:
             outputs.append(output_of(args.report, partial(_report, machine, outcome)))
         if animation:
             outputs.append(output_of(args.gif, partial(animation.finish, machine)))
+        if isinstance(folder := machine.board.given, GrantedFolder):
+            if args.files is not None:
+                outputs += folder.outputs(machine)
+            if note := folder.note(machine, is_saved=args.files is not None):
+                self._console.tell(f"note: {note}")
         write_outputs(outputs)
 
     def save_after(self, loop: RunLoop, failure: BaseException) -> NoReturn:

@@ -98,6 +98,8 @@ class CheckedMachine(LimitedMachine):
         """What the check did that no key script can repeat, to follow "The check". Or nothing."""
         if self._unscripted:
             return self._unscripted
+        if self.board.given.held:
+            return "gave the program files"
         if self.regs.was_written or self.csrs.was_written:
             return "wrote to registers"
         return "" if self._repeats() else "did what a key script cannot repeat"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from host.base.granted import digests_of
 from host.base.quantities import format_time
 from host.scripts.reading import RECORDED_ON
 from vm.base.units import KIB, MIB
@@ -45,8 +46,8 @@ class Recording:
         """The program has stopped by itself, so a replay needs no `end`."""
         self._ended = True
 
-    def text(self, settings: Mapping[str, int], files: Mapping[str, str] | None = None) -> str:
-        """`settings` are those given besides the script's. `files` has digests of those read."""
+    def text(self, settings: Mapping[str, int]) -> str:
+        """`settings` are those given besides the script's."""
         machine, script = self._machine, self._script
         # At one cycle the script's events came before the person's, and sorting will keep that.
         events = (*script.events, *self._live_events)
@@ -55,14 +56,13 @@ class Recording:
             settings={**script.settings, **settings},
             input=None if self._input is None else bytes(self._input),
             ignores_toml=script.ignores_toml,
-            files=files or {},
         )
         title = f"A run of {machine.rom.name!a}, recorded by vmrun."
         return script_text(machine, played, title, None if self._ended else machine.cycles)
 
 
 def script_text(machine: Machine, script: KeyScript, title: str, end: int | None) -> str:
-    """A key script with the options of `machine`, and the settings, input and keys of `script`."""
+    """A key script with the options and files of `machine`, and all else of `script`."""
     lines = [f"# {title}", *_header(machine, script), "", *_timed_lines(script, end)]
     return "\n".join(lines).rstrip("\n") + "\n"
 
@@ -73,7 +73,8 @@ def ignoring_toml(text: str) -> str:
 
 
 def _header(machine: Machine, script: KeyScript) -> Iterator[str]:
-    newer = [f"file {digest} {_quoted(name.encode())}" for name, digest in script.files.items()]
+    digests = digests_of(machine.board.given)
+    newer = [f"file {digest} {_quoted(name.encode())}" for name, digest in digests.items()]
     if script.ignores_toml:
         newer.insert(0, _IGNORE_TOML)
     if machine.rom.machine.name != RECORDED_ON:

@@ -1,11 +1,15 @@
 """A program reads only its folder, and is saved only into it."""
 
 import os
+from pathlib import Path
 
 import pytest
 
-from host.base.granted import GrantedFolder, files_note
+from host.base.granted import GrantedFolder, digests_of
 from host.base.outputs import write_outputs
+from host.cli import vmdbg
+from host.cli.vmcheck import main as vmcheck_main
+from tests.course.sample import write
 from tests.tools import posix_only
 from tick32 import Machine, assemble
 from vm.base.errors import OptionError, Tick32Error
@@ -13,6 +17,34 @@ from vm.files.rules import LARGEST_FILE, Errno, FileFailure
 from vm.files.store import FileStore, OpenMode
 
 WRITING = OpenMode(writes=True, empties=True)
+# Copies the first byte of in.txt to out.txt, and exits with it. Without in.txt, it faults.
+COPY = """
+.macro semihost number, block
+        li a0, \\number
+        la a1, \\block
+        slli zero, zero, 31
+        ebreak
+        srai zero, zero, 7
+.endm
+main:   semihost 1, source
+        bltz a0, missing
+        sw a0, moved, t0
+        semihost 6, moved
+        semihost 1, target
+        sw a0, moved, t0
+        semihost 5, moved
+        lbu a0, byte
+        ret
+missing: unimp
+.data
+source: .word in, 0, 6
+target: .word out, 4, 7
+moved:  .word 0, byte, 1
+in:     .string "in.txt"
+out:    .string "out.txt"
+byte:   .byte 0
+"""
+ON_VIRT = {"p.s": COPY, "tick32.toml": 'machine = "virt"', "in.txt": "A", "data/in.txt": "B"}
 
 
 @pytest.fixture
@@ -76,11 +108,12 @@ def test_a_file_that_is_too_large_can_be_replaced_but_not_read(root):
 def test_answers_stay_the_same_but_a_later_run_sees_the_change(root):
     folder = GrantedFolder(root)
     before = [read(folder, name) for name in ("data/a.txt", "late")]
-    assert GrantedFolder(root).changed(folder.digests()) == []
+    assert folder.change_warning(digests_of(folder), "r.keys") == ""
     (root / "data" / "a.txt").write_bytes(b"changed")
     (root / "late").write_bytes(b"late")
     assert [read(folder, name) for name in ("data/a.txt", "late")] == before
-    assert GrantedFolder(root).changed(folder.digests()) == ["data/a.txt"]
+    warning = folder.change_warning(digests_of(folder), "r.keys")
+    assert warning == "data/a.txt, late have changed since r.keys was made"
 
 
 def test_saving_makes_folders_and_removes_nothing(root):
@@ -90,7 +123,7 @@ def test_saving_makes_folders_and_removes_nothing(root):
     write_outputs(folder.outputs(machine))
     assert (root / "new" / "b.txt").read_bytes() == b"new"
     assert (root / "data" / "a.txt").read_bytes() == b"inside"
-    assert files_note(machine, is_saved=True).startswith("the program removed data/a.txt, but")
+    assert folder.note(machine, is_saved=True).startswith("the program removed data/a.txt, but")
 
 
 @posix_only
@@ -107,5 +140,55 @@ def test_a_link_that_appears_during_the_run_is_not_saved_through(root):
 def test_the_note_is_one_short_line(root):
     folder = GrantedFolder(root)
     machine = having_written(folder, "edcba")
-    assert files_note(machine, is_saved=False).startswith("the program wrote a, b, c and 2 more; ")
-    assert files_note(machine, is_saved=True) == files_note(having_written(folder, ""), False) == ""
+    assert folder.note(machine, is_saved=False).startswith("the program wrote a, b, c and 2 more; ")
+    assert folder.note(machine, is_saved=True) == ""
+    assert folder.note(having_written(folder, ""), is_saved=False) == ""
+
+
+def test_vmrun_reads_the_current_folder_and_saves_only_when_asked(vmrun):
+    write(Path(), ON_VIRT)
+    note = "note: the program wrote out.txt; add `--files .` to keep it\n"
+    assert vmrun("p.s") == (ord("A"), "", note)
+    assert vmrun("p.s --files data") == (ord("B"), "", "")
+    assert [(str(path.parent), path.read_text()) for path in Path().rglob("out.txt")] == [
+        ("data", "B")
+    ]
+    assert vmrun("p.s --files absent") == (
+        2,
+        "",
+        "error: there is no folder absent for the files\n",
+    )
+
+
+def test_the_folder_of_a_tick32_toml_is_only_read(vmrun):
+    write(Path(), ON_VIRT | {"tick32.toml": 'machine = "virt"\nfiles = "data"'})
+    status, _, note = vmrun("p.s")
+    assert status == ord("B") and "`--files data`" in note and not list(Path().rglob("out.txt"))
+    assert vmrun("p.s --files .").status == ord("A")
+
+
+def test_a_replay_warns_of_a_changed_file(vmrun):
+    write(Path(), ON_VIRT)
+    assert vmrun("p.s --files data --record r.keys").status == ord("B")
+    assert vmrun("p.s --files data --keys r.keys") == (ord("B"), "", "")
+    status, _, warning = vmrun("p.s --files . --keys r.keys")
+    assert status == ord("A") and warning.startswith("warning: in.txt has changed since r.keys")
+
+
+@pytest.mark.parametrize(
+    ("main", "options"), [(vmcheck_main, []), (vmdbg.main, ["--batch", "-ex", "continue"])]
+)
+def test_every_command_reads_files_but_only_vmrun_saves(vmrun, capfd, main, options):
+    write(Path(), ON_VIRT)
+    for more, byte in ([], "A"), (["--files", "data"], "B"):
+        assert main(["p.s", *options, *more]) == 0
+        assert str(ord(byte)) in capfd.readouterr().out.splitlines()[-1]
+    assert not list(Path().rglob("out.txt"))
+
+
+def test_the_fixtures_give_only_the_files_that_are_named(boot, vmcheck, tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, ON_VIRT))
+    m = boot(tmp_path / "p.s", machine="virt", files={"in.txt": b"C"})
+    assert (m.run().exit_code, m.files) == (ord("C"), {"out.txt": b"C"})
+    assert boot(tmp_path / "p.s", machine="virt").run(check=False).reason == "fault"
+    vmcheck(tmp_path / "p.s", machine="virt", files={"in.txt": b"C"})
