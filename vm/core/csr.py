@@ -154,7 +154,7 @@ def write(hw: Hardware, state: State, number: int, value: int, delay: int) -> No
             state.frm = (value if number == _FRM else value >> 5) & 7
     elif hw.has_user_mode:
         if number == _MCOUNTEREN:
-            state.mcounteren = value
+            state.mcounteren = value & 7  # cycle, time and instret
         elif number == _SATP:
             state.wants_paging = value >> 31
         elif 0 <= number - _PMPCFG < PMP_ENTRIES // 4:

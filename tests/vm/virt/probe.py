@@ -65,27 +65,28 @@ class Ruled(NamedTuple):
     words: tuple[int, ...]
 
 
-def on_qemu(path, typed=b""):
+def on_qemu(path, typed, cpu):
     """The exit code and the console."""
-    command = [require("qemu-system-riscv32"), *QEMU.split(), "-cpu", CPU]
+    command = [require("qemu-system-riscv32"), *QEMU.split(), "-cpu", cpu]
     command += ["-device", f"loader,file={path.name},cpu-num=0"]
     result = subprocess.run(command, input=typed, capture_output=True, timeout=20, cwd=path.parent)
     return result.returncode, result.stdout.decode()
 
 
-def on_virt(path, typed=b""):
+def on_virt(path, typed):
     machine = Machine(load_rom(path, machine="virt"), stdin=typed)
     return machine.run(seconds=5).exit_code, machine.console
 
 
-def compare(folder, cases, typed=b""):
+def compare(folder, cases, typed=b"", cpu=CPU):
     """Every case must note the same on both. Returns the words that each noted."""
     texts = [case.text if isinstance(case, Ruled) else case for case in cases]
     for name in ("virt.inc", "machine.inc"):
         (folder / name).write_bytes((LIBRARY / name).read_bytes())
     source = FRAME + "".join(f"{text}\ncall end_case\n" for text in texts) + "tail report\n"
     path = build_text(folder, source, FLAGS, "a.s")
-    theirs, ours = (_notes(*run(path, typed), len(cases)) for run in (on_qemu, on_virt))
+    theirs = _notes(*on_qemu(path, typed, cpu), len(cases))
+    ours = _notes(*on_virt(path, typed), len(cases))
     different = []
     for case, text, wanted, found in zip(cases, texts, theirs, ours, strict=True):
         if isinstance(case, Ruled):

@@ -35,19 +35,24 @@ def test_traps_and_modes(tmp_path):
         *(f"csrr a0, {name}" for name in ("sstatus", "stvec", "0x005")),
         "csrwi mscratch, 1",
         "sret",
-        "sfence.vma",
     ]
     cases = [
         f"csr w, mstatus, {status}; {mode}; {text}; done"
         for text, mode, status in product(tried, MODES, (0, MIE | MPIE))
     ]
     cases.append("user; mret; done")
+    # QEMU runs this even with no supervisor mode, whose instruction it is.
+    cases += [Ruled(f"{mode}; sfence.vma; done", (2, 0x12000073)) for mode in MODES]
     # What `mret` makes of each mstatus. In user mode, looking at it traps.
     for bits in product((0, MIE), (0, MPIE), (0, MPP), (0, MPRV), (0, TW)):
-        cases.append(
-            f"try; csr w, mstatus, {sum(bits)}; la a0, 1f; csrw mepc, a0; mret; unimp\n"
+        status = sum(bits)
+        text = (
+            f"try; csr w, mstatus, {status}; la a0, 1f; csrw mepc, a0; mret; unimp\n"
             "1: csrr a0, mstatus; see; done"
         )
+        if status & (MPRV | MPP) == MPRV:  # QEMU 7.2 forgets to clear MPRV
+            text = Ruled(f"{text}; lw a0, -4(s0); addi s0, s0, -16; see", (status & (TW | MPIE),))
+        cases.append(text)
     # Vectors are for interrupts only.
     cases.append("csrsi mtvec, 1; user; done; csrci mtvec, 1")
     compare(tmp_path, cases)
@@ -71,9 +76,15 @@ def test_interrupts_and_wfi(tmp_path):
     # The moment at which the timer comes differs, so keep only mcause.
     cases.append(
         "rdtime a0; addi a0, a0, 2000; li a1, MTIMECMP; sw a0, 0(a1); sw zero, 4(a1)\n"
-        f"csr w, mie, MIE_TIMER; user; 1: wfi; j 1b; done; addi s0, s0, -12; {quiet}"
+        f"csr w, mie, MIE_TIMER; user; 1: j 1b; done; addi s0, s0, -12; {quiet}"
     )
     compare(tmp_path, cases)
+
+
+def test_user_mode_may_not_sleep_as_on_qemu_s_usual_cpu(tmp_path):
+    """That has supervisor mode, and kernels are written for it."""
+    notes = compare(tmp_path, ["user; wfi; done"], cpu="rv32")
+    assert notes[0][0] == 2
 
 
 def test_writable_bits(tmp_path):
@@ -197,7 +208,7 @@ def test_misaligned_accesses(tmp_path):
 
 
 def random_entries(random, lock):
-    """Entries 0 to 7, crowded into 64 bytes so as to overlap. 14 denies the rest, or is off."""
+    """Entries 0 to 7, crowded into 64 bytes so as to overlap; and whether any is locked."""
     lines, settings = [], 0
     for number in range(8):
         kind = random.choice([0, TOR, TOR, NA4, NAPOT, NAPOT] if number else [0, NA4, NAPOT])
@@ -208,10 +219,10 @@ def random_entries(random, lock):
         lines.append(f"csr w, pmpaddr{number}, {address}")
         settings |= (kind | random.choice(RIGHTS) | LOCK * (random.random() < lock)) << 8 * number
     lines += [f"csr w, pmpcfg0, {settings % 2**32}", f"csr w, pmpcfg1, {settings >> 32}"]
-    return "; ".join(lines)
+    return "; ".join(lines), any(byte & LOCK for byte in settings.to_bytes(8, "little"))
 
 
-def random_access(random):
+def random_access(random, has_locks):
     access, size = random.choice(
         [("lbu", 1), ("lh", 2), ("lw", 4), ("fld", 8), ("sb", 1), ("sh", 2), ("sw", 4), ("jalr", 2)]
     )
@@ -219,10 +230,13 @@ def random_access(random):
     mode = random.choice(["user", "user", "try", f"try; csr s, mstatus, {MPRV}"])
     register = {"fld": "ft0", "jalr": "ra"}.get(access, "a0")
     # The field is full of `c.jr ra`, and a store writes what is there already.
-    return (
+    text = (
         f"li a1, {at}; li a0, {0x82808280 if at % 2 else 0x80828082}; csr w, mstatus, {FS}\n"
         f"{mode}; {access} {register}, 0(a1); done"
     )
+    # A CPU may take a wide access in pieces, of which none lies across an entry's edge.
+    is_split = mode == "try" and not has_locks and at % 4 + size > 4
+    return Ruled(text, (11, 0)) if is_split else text
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -230,11 +244,13 @@ def test_random_protection(tmp_path, seed):
     random = Random(seed)
     cases = ["; ".join(f"put sw, {FIELD + 4 * n}, 0x80828082" for n in range(20)) + "; see zero"]
     names = ["pmpcfg0", "pmpcfg1", *(f"pmpaddr{n}" for n in range(8))]
+    has_locks = False
     for turn in range(30):
         # A lock lasts until reset, so they come late, and pile up.
-        entries = random_entries(random, lock=0.15 * (turn >= 20))
+        entries, locks = random_entries(random, lock=0.15 * (turn >= 20))
+        has_locks |= locks
         cases.append(entries + "".join(f"; see_csr {name}" for name in names))
-        cases += [random_access(random) for _ in range(20)]
+        cases += [random_access(random, has_locks) for _ in range(20)]
     causes = {words[0] for words in compare(tmp_path, cases)}
     assert causes >= {1, 5, 7, 8, 11}
 
@@ -313,6 +329,9 @@ def test_the_uart(tmp_path):
     for fifo, count in ((0, 2), (1, 3), (1, 16), (1, 17)):
         taking = f"{TAKE}; {STATUS}; " * min(count, 16 if fifo else 1)
         cases.append(looped(f"{uart(FCR=fifo, IER=5)}; {sending(count)}; {STATUS}; {taking}"))
+    why = "see_at lbu, UART + UART_IIR"
+    cases.append(looped(f"{uart(IER=4)}; {sending(2)}; {why}; {PENDING}; {STATUS}; {STATUS}"))
+    cases.append(f"put sb, UART + UART_LSR, -1; {STATUS}")
     for again in (0, 1, 3, 5):
         cases.append(looped(f"{uart(FCR=1)}; {sending(2)}; {uart(FCR=again)}; {STATUS}"))
     for steps in (

@@ -6,7 +6,8 @@
     + 0x200000   the threshold, which a priority must be above
     + 0x200004   reading claims a source and gives its number, or 0. Writing the number completes it
 
-A source that has been claimed does not interrupt again until it is complete. It takes only words.
+A source stays pending until it is claimed, even if its device no longer asks. It then does not
+interrupt again until it is complete. The PLIC takes only words.
 """
 
 from vm.core.basics import core
@@ -32,8 +33,8 @@ def will_pass_on(state: State) -> bool:
 
 
 @core
-def request(state: State, is_asking: bool) -> None:
-    state.plic_pending = is_asking
+def request(state: State) -> None:
+    state.plic_pending = 1
     _update(state)
 
 
@@ -54,7 +55,8 @@ def read(state: State, offset: int) -> int:
 def claim(state: State) -> None:
     if state.plic_interrupts:
         state.plic_claimed = 1
-        request(state, False)
+        state.plic_pending = 0
+        _update(state)
 
 
 @core

@@ -2,6 +2,7 @@
 
 import io
 import random
+from zlib import crc32
 
 import pytest
 
@@ -39,9 +40,9 @@ def test_reads_writes_and_seeks_agree_with_python_s_and_leave_the_past_alone(see
         else:
             store = store.write(1, data := rng.randbytes(size))
             model.write(data)
-        past.append((store, hash(model.getvalue())))
+        past.append((store, crc32(model.getvalue())))
     for store, expected in past:
-        assert hash(store.seek(1, 0).read(1, store.size(1))[1]) == expected
+        assert crc32(store.seek(1, 0).read(1, store.size(1))[1]) == expected
 
 
 def test_a_small_write_to_a_large_file_costs_history_little():

@@ -7,8 +7,9 @@ import pytest
 
 from tests.vm.gnu import build, build_text, require_picolibc, run
 from tick32 import Machine, assemble, load_rom
+from vm.isa import WORD
 
-SOURCES = Path(__file__).parent / "semihosting"
+SOURCES = Path(__file__).parent
 PLACES = ["__flash=0x80000000", "__flash_size=0x200000", "__ram=0x80200000", "__ram_size=0x200000"]
 IMAC, IMAFDC = "-march=rv32imac -mabi=ilp32", "-march=rv32imafdc -mabi=ilp32d"
 OPEN, WRITEC, WRITE0, WRITE, READ, READC = 1, 3, 4, 5, 6, 7
@@ -36,7 +37,7 @@ def compare_with_qemu(path, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
     board = "-M virt -bios none -display none -nic none -monitor none -serial none"
-    board += " -chardev stdio,id=console -semihosting-config enable=on,chardev=console"
+    board += " -chardev stdio,id=console -semihosting-config enable=on,chardev=console,arg="
     theirs = run("qemu-system-riscv32", *board.split(), "-kernel", path, cwd=folder)
     m = Machine(load_rom(path, machine="virt"), stdin="", files=files)
     assert m.run(seconds=10).exit_code == theirs.returncode
@@ -117,7 +118,7 @@ def test_a_command_is_not_run(tmp_path, monkeypatch):
     data = 'block: .word command, 9\ncommand: .string "echo >ran"'
     m = calling((SYSTEM, "block"), (ERRNO, 0), data=data)
     m.run()
-    assert (m.regs["s2"], m.regs["s3"], files_in(tmp_path), m.files) == (-1, 13, {}, {})
+    assert (m.regs["s2"], m.regs["s3"], files_in(tmp_path), m.files) == (WORD, 13, {}, {})
 
 
 def test_the_heap_is_the_ram_after_the_program():
