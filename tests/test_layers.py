@@ -95,7 +95,8 @@ def test_tick32_is_named_only_as_a_default():
     importers = {module for module, name in imports() if within(name, "vm.machines.tick32")}
     assert importers == {
         *("vm.rom", "vm.engine", "vm.elf.reader", "vm.elf.own_section"),
-        *("vm.machines.__init__", "host.base.programs"),
+        *("vm.machines.__init__", "vm.explain.machines", "host.base.programs"),
+        "host.language.reading",
         *("assembler.driver", "assembler.analysis", "assembler.listing.rom_source"),
     }
 

@@ -15,14 +15,13 @@ from assembler.syntax.source import StrPath
 from host.base.programs import Defines, load_rom
 from host.golden.console import NoScreen
 from host.golden.names import shown
-from host.scripts.reading import load_keys, other_rom_warning
+from host.scripts.reading import load_keys, machine_of, other_rom_warning
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES, MIB
 from vm.board import ServiceLimits, Stop
 from vm.events import KeyScript
 from vm.explain.faults import describe_place
 from vm.machine import Machine, MachineFault
-from vm.machines import machine_named
 from vm.rom import Rom
 from vm.screen import Screen
 
@@ -143,14 +142,13 @@ class Boot:
         """A machine at reset. The other options are Machine's: `seed`, `settings`, `stdin`..."""
         if isinstance(keys, str | os.PathLike):
             keys = load_keys(shown(self._folder / keys))
-        machine = machine or (keys.machine if isinstance(keys, KeyScript) else None)
+        machine = machine or (machine_of(keys) if isinstance(keys, KeyScript) else None)
         rom = (
             program
             if isinstance(program, Rom)
             else self._load(program, include, defines, dialect, machine)
         )
-        rom = rom.for_machine(machine_named(machine)) if machine else rom
-        booted = LimitedMachine(rom, keys=keys, **options)
+        booted = LimitedMachine(rom, keys=keys, machine=machine, **options)
         booted.limit = limit
         if problem := other_rom_warning(keys, booted.rom):
             _warn(problem)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from roms import FOLDER
+from tests.course.sample import write
 from tests.docs.desk import TIMER_SOLUTION, Desk, commands
 from tests.docs.pages import BLOCKS, WEB_BLOCKS, block, files_of
 from tests.host.samples import ROOT, start_vmrun
@@ -35,6 +36,7 @@ RECIPES = {
     for name in ("length", "keeps_registers", "handler")
 }
 KEY_SCRIPT = block("key-scripts.md", "seed")
+PROJECT = block("vmrun.md", "machine = ")
 GDB = block("gdb.md", "$ vmrun")
 TRANSCRIPTS = [b for b in BLOCKS if b.language == "console" and b != GDB]
 SESSIONS = [b for b in BLOCKS if b.language == "vmdbg"]
@@ -75,7 +77,7 @@ SHOWN = {
     ),
 }
 SPECIAL = {*SHOWN, *DIAGRAMS, *INSTALLING, *TRANSCRIPTS, *SESSIONS, *SAVED}
-SPECIAL |= {RUN_BY_CI, CHOICES, KEY_SCRIPT, GDB, *RECIPES.values()}
+SPECIAL |= {RUN_BY_CI, CHOICES, KEY_SCRIPT, PROJECT, GDB, *RECIPES.values()}
 SPECIAL.update(*ELSEWHERE.values(), WEB_BLOCKS)  # tests/browser/test_manual.py runs the last
 PLAIN = {
     language: [b for b in BLOCKS if b.language == language and b not in SPECIAL]
@@ -170,6 +172,20 @@ def test_the_key_script_plays_snake_to_its_end(desk):
     m = Machine(load_rom("snake.rom"), keys=load_keys("example.keys"))
     m.run()
     assert (m.seed, m.read_word("level"), m.cycles) == (42, 2, 30_000_000)
+
+
+def test_the_tick32_toml_links_two_sources_for_virt(desk):
+    main = ".globl main\nmain: tail draw\n"
+    draw = '.globl draw\n.include "n.inc"\ndraw: li a0, N\ncsrr t0, pmpaddr0\nret\n'
+    files = {"main.s": main, "draw.s": draw, "headers/n.inc": ".equ N, 7", "data/a.txt": ""}
+    write(Path(), files | {"tick32.toml": PROJECT.text})
+    assert desk.run(["vmrun", "draw.s"]) == (7, "")
+
+
+def test_the_three_ways_to_use_insn_are_the_add_that_the_page_says():
+    assert assemble(block("assembler.md", ".insn").text).identity == (
+        assemble("add a0, a1, a2\n" * 3).identity
+    )
 
 
 def test_the_lab_s_choice_counts_two_tasks_and_gives_extra_for_a_third(desk):
