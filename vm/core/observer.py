@@ -167,7 +167,8 @@ def note_result(state: State, observer: Observer, register: int, next_pc: int) -
     else:
         result = state.f[register - FIRST_FLOAT]
         stops = observer.plan.stop_floats >> register - FIRST_FLOAT & 1
-    note(state, observer, INSTRUCTION, next_pc, result, 0, register, stops != 0)
+    fcsr = state.frm << 5 | state.fflags
+    note(state, observer, INSTRUCTION, next_pc, result, fcsr, register, stops != 0)
 
 
 @core

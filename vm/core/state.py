@@ -102,6 +102,7 @@ class State(Structure):
     fflags: int
     frm: int
     mcounteren: int
+    mcountinhibit: int
     mie: int
     mtvec: int
     mscratch: int

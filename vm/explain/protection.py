@@ -15,7 +15,7 @@ _DOING = {"r": "loading", "w": "storing", "x": "running code"}
 _ALLOW_ALL = "`li t0, -1`, `csrw pmpaddr0, t0`, `li t0, 0x1f` and `csrw pmpcfg0, t0`"
 
 
-class Region(NamedTuple):
+class PmpEntry(NamedTuple):
     """An entry that is not off."""
 
     number: int
@@ -28,9 +28,9 @@ class Region(NamedTuple):
         return f"PMP entry {self.number} (0x{self.start:08x} to 0x{min(self.end - 1, WORD):08x})"
 
 
-def regions(state: State) -> list[Region]:
+def regions(state: State) -> list[PmpEntry]:
     return [
-        Region(
+        PmpEntry(
             entry,
             pmp.start_of(state, entry),
             pmp.end_of(state, entry),
@@ -89,7 +89,7 @@ def _objection(state: State, as_user: bool, address: int, size: int, needs: str)
     return f"where PMP entry {first.number} forbids {_DOING[right]} in {mode} mode", advice
 
 
-def _describe(entry: Region) -> str:
+def _describe(entry: PmpEntry) -> str:
     if entry.start >= entry.end:
         return f"PMP entry {entry.number} covers nothing: it ends before it starts"
     return f"{entry} allows {' and '.join(_DOING[right] for right in entry.rights) or 'nothing'}"

@@ -22,19 +22,20 @@ _ROUTINES = 3
 
 _FRAME = """
     la t0, handler; csrw mtvec, t0
-    li t0, KEY_STATUS; li t1, 2; sw t1, (t0)
-    li t0, SERVICES; li t1, {services}; sw t1, (t0)
+    {set_up}
     la s0, near; la s1, far + 2048; la s2, far; li s3, SCREEN
 again:
     la sp, stack; li t0, 0x888; csrw mie, t0; csrsi mstatus, 8
+    {begin}
     {body}
     j again
     {routines}
+    .balign 4
 handler:
     csrr s9, mcause; add a4, a4, s9
     bltz s9, interrupt
     csrr s10, mtval; xor a3, a3, s10
-    csrr s10, mepc; addi s10, s10, 4
+    csrr s10, mepc; {skip}
     la s11, handler; bgeu s10, s11, lost
     la s11, again; bgeu s10, s11, resume
 lost:
@@ -43,7 +44,7 @@ resume:
     csrw mepc, s10; mret
 interrupt:
     li s9, MSIP; sw zero, (s9)
-    li s9, KEY_DATA; lw s10, (s9); add a2, a2, s10
+    {take_key}; add a2, a2, s10
     li s9, MTIME; lw s10, (s9); addi s10, s10, {period}
     li s9, MTIMECMP; sw s10, (s9); sw zero, 4(s9)
     mret
@@ -60,7 +61,11 @@ def _named(*formats):
     return [entry.mnemonic for entry in isa.BASE if entry.format in formats]
 
 
-class _Writer:
+class Writer:
+    begin = ""
+    skip = "addi s10, s10, 4"
+    take_key = "li s9, KEY_DATA; lw s10, (s9)"
+
     def __init__(self, seed):
         self.rng = rng = random.Random(seed)
         self._labels = (f"l{number}" for number in itertools.count())
@@ -85,9 +90,16 @@ class _Writer:
         return _FRAME.format(
             body=self.some(30, least=15),
             routines="\n".join(routines),
-            services=self.rng.randrange(2),
+            set_up=self.set_up(),
+            begin=self.begin,
+            skip=self.skip,
+            take_key=self.take_key,
             period=self.rng.choice([70, 300, 2000]),
         )
+
+    def set_up(self):
+        services = f"li t0, SERVICES; li t1, {self.rng.randrange(2)}; sw t1, (t0)"
+        return f"li t0, KEY_STATUS; li t1, 2; sw t1, (t0); {services}"
 
     def some(self, most, least=1):
         self._depth += 1
@@ -201,4 +213,4 @@ class _Writer:
 
 
 def random_program(seed):
-    return _Writer(seed).program()
+    return Writer(seed).program()

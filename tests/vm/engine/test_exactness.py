@@ -7,6 +7,7 @@ import struct
 import pytest
 
 from tests.addresses import RAM, SCREEN
+from tests.vm.engine.extended_programs import extended_program
 from tests.vm.engine.random_programs import RAM_SIZE, random_program
 from tests.vm.programs import start, whole_state
 from vm import isa
@@ -94,6 +95,20 @@ def test_random_programs(seed, is_observed, monkeypatch):
 
     machine = compare(boot, seed, monkeypatch, is_observed=is_observed)
     assert machine.board._engine._compiled.translations.size > 0
+
+
+@pytest.mark.parametrize("machine", ["tick32", "virt"])
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+def test_random_programs_with_extensions(seed, machine, monkeypatch):
+    source = extended_program(seed, machine)
+
+    def boot():
+        keys = events(random.Random(seed))
+        return start(source, ram=RAM_SIZE, keys=keys, machine=machine, stdin=b"piped")
+
+    translated = compare(boot, seed, monkeypatch, is_observed=seed % 3 == 2)
+    assert translated.instructions > 500
+    assert translated.board._engine._compiled.translations.size > 0
 
 
 SKIPPING = """
