@@ -45,6 +45,8 @@ def check(
     include: Iterable[StrPath] = (),
     defines: Defines = None,
     dialect: str | None = None,
+    machine: str | None = None,
+    files: Mapping[str, bytes | str] | None = None,
     witness_dir: StrPath | None = None,
 ) -> list[Finding]:
     """The bugs that `vmcheck` finds in a program, in the order in which they showed.
@@ -52,20 +54,30 @@ def check(
     It runs for `seconds` of machine time: by default up to the key script's `end`, or else 5.
     """
     cycles = cycles_in(seconds)
+    if isinstance(keys, str | os.PathLike):
+        keys = load_keys(keys)
+    if machine is None and keys:
+        machine = keys.machine
     if isinstance(program, Rom):
         rom, arguments = program, [program.name]
     else:
         include = [include] if isinstance(include, str | os.PathLike) else list(include)
-        rom = load_rom(program, include=include, defines=defines, dialect=dialect)
+        rom = load_rom(program, include=include, defines=defines, dialect=dialect, machine=machine)
         arguments = program_arguments(program, include, defines, dialect)
-    if isinstance(keys, str | os.PathLike):
-        keys = load_keys(keys)
-    machine = Machine(
-        rom, seed=seed, settings=settings, stdin=stdin, keys=keys, ram=ram, misaligned=misaligned
+    booted = Machine(
+        rom,
+        seed=seed,
+        settings=settings,
+        stdin=stdin,
+        keys=keys,
+        ram=ram,
+        misaligned=misaligned,
+        machine=machine,
+        files=files,
     )
     if problem := other_rom_warning(keys, rom):
         warnings.warn(problem, stacklevel=2)
-    scenario = scenario_of(machine, keys, settings or {}, cycles)
+    scenario = scenario_of(booted, keys, settings or {}, cycles)
     return check_scenario(scenario, keys is None, witness_dir, arguments).findings
 
 
@@ -84,13 +96,14 @@ def scenario_of(
     script = replace(
         script,
         end=None,
+        machine=machine.rom.machine.name,
         seed=machine.seed,
         settings={**script.settings, **settings},
         ram=board.asked_ram_size,
         misaligned="allow" if board.state.allow_misaligned else None,
         input=board.input.data if board.input.closed else None,
     )
-    return Scenario(machine.rom, script, end)
+    return Scenario(machine.rom, script, end, board.given)
 
 
 def check_scenario(

@@ -8,6 +8,7 @@ from host.scripts.recording import script_text
 from vm.base.files import write_whole
 from vm.board import ServiceLimits
 from vm.events import Event, KeyScript
+from vm.files.given import GivenFiles
 from vm.machine import Machine
 from vm.rom import Rom
 
@@ -21,10 +22,11 @@ class Scenario:
     rom: Rom
     script: KeyScript  # with every option in it: seed, settings, RAM, keys and all console input
     end: int  # the cycle at which checking stops
+    files: GivenFiles | None = None
 
     def boot(self, script: KeyScript | None = None) -> Machine:
         """A machine at reset, playing the scenario's script or a variation on it."""
-        return Machine(self.rom, keys=script or self.script)
+        return Machine(self.rom, keys=script or self.script, files=self.files)
 
     def with_events(self, events: list[Event], end: int) -> KeyScript:
         merged = sorted((*self.script.events, *events), key=lambda event: event.cycle)

@@ -14,8 +14,9 @@ from host.scripts.reading import load_keys
 from vm.base.diagnostics import quote
 from vm.base.errors import OptionError
 from vm.board import Stop
-from vm.causes import KEYBOARD, TIMER, Source
+from vm.causes import TIMER, Source
 from vm.events import LAST_CYCLE, Event, KeyScript, key_code, key_name
+from vm.explain.gates import key_source
 from vm.machine import Machine
 from vm.notes import TRAP
 from vm.observer import Notes, Observation
@@ -37,6 +38,7 @@ def sweep(
     seed: int | None = None,
     settings: Mapping[str, int] | None = None,
     stdin: bytes | str | None = None,
+    machine: str | None = None,
     witness_dir: StrPath | None = None,
 ) -> int:
     """Interrupt a program at each boundary from `start` to `end`, and return how many there were.
@@ -49,12 +51,14 @@ def sweep(
     if not callable(assertion):
         raise TypeError("`assertion` is a function that takes the Machine after each run")
     cycles = cycles_in(seconds)
-    rom = program if isinstance(program, Rom) else load_rom(program)
     script = load_keys(keys) if isinstance(keys, str | os.PathLike) else keys
-    machine = Machine(rom, seed=seed, settings=settings, stdin=stdin, keys=script)
-    scenario = scenario_of(machine, script, settings or {}, cycles)
-    delivery = Delivery(None if key is None else key_code(key))
-    source = TIMER if key is None else KEYBOARD
+    if machine is None and script:
+        machine = script.machine
+    rom = program if isinstance(program, Rom) else load_rom(program, machine=machine)
+    swept = Machine(rom, seed=seed, settings=settings, stdin=stdin, keys=script, machine=machine)
+    scenario = scenario_of(swept, script, settings or {}, cycles)
+    delivery = Delivery(None if key is None else key_code(key, swept.rom.machine.has_serial_input))
+    source = TIMER if key is None else key_source(swept.board)
 
     scout = scenario.boot()
     boundaries = _boundaries(
@@ -62,18 +66,18 @@ def sweep(
     )
     ever_taken = False
     for cycle in boundaries:
-        machine.run(until=cycle)
-        before, pc = machine.snapshot(), machine.pc
-        if event := delivery.event(machine.board):
+        swept.run(until=cycle)
+        before, pc = swept.snapshot(), swept.pc
+        if event := delivery.event(swept.board):
             bound = min(scenario.end + (event.value if key is None else 0), LAST_CYCLE)
-            stop, taken_at = _run_with(machine, event, source, bound)
+            stop, taken_at = _run_with(swept, event, source, bound)
             ever_taken |= taken_at is not None
             try:
-                _judge(machine, stop, assertion)
+                _judge(swept, stop, assertion)
             except AssertionError as failure:
                 path = _write_witness(scenario, event, bound, pc, witness_dir)
                 raise AssertionError(_explain(rom, event, pc, taken_at, failure, path)) from failure
-            machine.restore(before)
+            swept.restore(before)
     if not ever_taken:
         raise OptionError(
             f"the sweep tested nothing: the {source.name} interrupt was not taken in any run, so "

@@ -6,6 +6,7 @@ from itertools import cycle
 
 from host.checks.scenario import SERVICE_LIMITS, Scenario
 from vm.base.units import CYCLES_PER_MS
+from vm.board import Board
 from vm.events import HELD_BITS, Event, key_code
 from vm.notes import LOAD, STORE
 from vm.observer import Observation, Watch
@@ -21,6 +22,26 @@ _MOST = 10_000
 def with_trial_keys(scenario: Scenario) -> Scenario:
     """The scenario with keys, from when the program first touches the keyboard, if it does."""
     board = scenario.boot().board
+    if board.hardware.has_serial_input:
+        wants_keys = not scenario.script.input and _run_to_listening(board, scenario.end)
+    else:
+        wants_keys = _run_to_keyboard(board, scenario.end)
+    if not wants_keys:
+        return scenario
+    events = sorted((*scenario.script.events, *_events(board.state.clock, scenario.end)))
+    return replace(scenario, script=replace(scenario.script, events=tuple(events)))
+
+
+def _run_to_listening(board: Board, end: int) -> bool:
+    """Every program uses the UART, to print, so a mere touch says nothing."""
+    while not board.listens and board.state.clock < end and not SERVICE_LIMITS.passed_by(board):
+        bound = min(board.state.clock + CYCLES_PER_MS + board.state.clock // 8, end)
+        if board.run(bound, should_pause=lambda: SERVICE_LIMITS.passed_by(board)).reason != "time":
+            return False
+    return board.listens
+
+
+def _run_to_keyboard(board: Board, end: int) -> bool:
     at = board.at
     board.observation = Observation(board.memory)
     board.observation.set_watches(
@@ -29,11 +50,8 @@ def with_trial_keys(scenario: Scenario) -> Scenario:
             Watch(at.KEY_HELD, at.KEY_HELD + 4, LOAD),
         ]
     )
-    stop = board.run(scenario.end, should_pause=lambda: SERVICE_LIMITS.passed_by(board))
-    if stop.reason != "breakpoint":
-        return scenario
-    events = sorted((*scenario.script.events, *_events(board.state.clock, scenario.end)))
-    return replace(scenario, script=replace(scenario.script, events=tuple(events)))
+    stop = board.run(end, should_pause=lambda: SERVICE_LIMITS.passed_by(board))
+    return stop.reason == "breakpoint"
 
 
 def _events(start: int, end: int) -> Iterator[Event]:

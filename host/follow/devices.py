@@ -7,8 +7,10 @@ code acts on that copy: there is no second model of a device.
 from vm import causes
 from vm.board import Board
 from vm.core import bus, csr, traps
-from vm.core.devices import keyboard, timer
+from vm.core.devices import console, keyboard, plic, timer, uart
 from vm.core.state import State
+from vm.isa import WORD
+from vm.memory_map import ABSENT
 
 
 class Devices:
@@ -16,8 +18,9 @@ class Devices:
         self._hardware = board.hardware
         self._at = at = board.at
         self.state = State.from_buffer_copy(board.state)
-        # Stores elsewhere can neither start nor end an interrupt.
-        self.registers = (at.MTIMECMP, at.MTIMECMP + 4, at.MSIP, at.KEY_STATUS)
+        has_serial = board.hardware.has_serial_input
+        self.uart = at.UART if has_serial else ABSENT  # Tick32's own only prints
+        self.claim = at.PLIC + plic.CLAIM if has_serial else ABSENT
 
     @property
     def deadline(self) -> int:
@@ -33,28 +36,59 @@ class Devices:
     def waiting_keys(self) -> list[int]:
         return keyboard.waiting(self.state)
 
+    @property
+    def awaits_byte(self) -> bool:
+        """Whether the UART is set to interrupt while a byte waits."""
+        return bool(self.state.uart[console.INTERRUPT_ENABLE] & uart.ON_RECEIVED)
+
+    @property
+    def tells_of_sending(self) -> bool:
+        """Whether it is set to interrupt when it has sent one."""
+        return bool(self.state.uart[console.INTERRUPT_ENABLE] & uart.ON_SENT)
+
+    def is_serial_data(self, address: int) -> bool:
+        return address == self.uart and console.place_of(self.state, console.DATA) == console.DATA
+
+    def may_interrupt(self, address: int) -> bool:
+        """Whether a store there can start or end an interrupt."""
+        return bus.may_interrupt(self._hardware, address)
+
     def source_served(self, is_store: bool, address: int, value: int) -> int:
         """The bit of the source whose request such an access is meant to end, or 0."""
         at = self._at
+        if self.is_serial_data(address):
+            return causes.KEYBOARD_BIT if not is_store or self.tells_of_sending else 0
         if not is_store:
             return causes.KEYBOARD_BIT if address == at.KEY_DATA else 0
         if address in (at.MTIMECMP, at.MTIMECMP + 4):
             return causes.TIMER_BIT
         return causes.SOFTWARE_BIT if address == at.MSIP and not value & 1 else 0
 
-    def store(self, address: int, value: int) -> None:
-        """To one of `registers`."""
-        bus.store(self._hardware, self.state, address, 4, value)
+    def load(self, address: int, size: int) -> None:
+        bus.load(self._hardware, self.state, address, size)
+
+    def store(self, address: int, value: int, size: int) -> None:
+        """A double goes as two words."""
+        for offset in range(0, size, 4):
+            word = value >> 8 * offset & WORD
+            bus.store(self._hardware, self.state, address + offset, min(size, 4), word)
+        self.state.output_length = 0  # nobody collects what the copy prints
+
+    def receive_byte(self) -> None:
+        """One has come to the UART. Which one makes no difference to an interrupt."""
+        uart.show(self.state, b"?")
 
     def press(self, key: int) -> bool:
         """False if the key is dropped."""
         return keyboard.queue(self.state, key)
-
-    def take_key(self) -> None:
-        keyboard.drop_oldest(self.state)
 
     def write_csr(self, number: int, value: int) -> None:
         csr.write(self._hardware, self.state, number, value, 0)
 
     def enter_trap(self) -> None:
         traps.enter_machine_mode(self.state)
+        self.state.in_handler = 1
+
+    def leave_trap(self, mstatus: int, to_user: int) -> None:
+        """With what the note of an `mret` says."""
+        self.state.mstatus, self.state.is_user, self.state.in_handler = mstatus, to_user, 0

@@ -2,21 +2,29 @@
 
 from collections import deque
 
+from host.follow.batches import Column
 from host.follow.devices import Devices
-from host.timeline.lanes import KEYBOARD, SOFTWARE, TIMER, Mark
+from host.timeline.lanes import EXTERNAL, KEYBOARD, SOFTWARE, TIMER, Mark
+from host.timeline.serial import SerialLine
 from vm.board import Board
 from vm.causes import TIMER_BIT
 from vm.events import Event, key_name
 from vm.isa import BY_MNEMONIC
+from vm.memory_map import UART_SIZE
+from vm.notes import LOAD, STORE
+from vm.observer import Notes
 
-_STORE_CYCLES = BY_MNEMONIC["sw"].cycles
+_ACCESS_CYCLES = BY_MNEMONIC["sw"].cycles
 
 
 class Requests:
     def __init__(self, board: Board, events: list[Event]) -> None:
         now = board.state.clock
+        self._at = board.at
         self.devices = devices = Devices(board)
-        self.marks = [Mark(KEYBOARD, now, key_name(key)) for key in devices.waiting_keys]
+        self._line = SerialLine(board, devices) if board.hardware.has_serial_input else None
+        waiting = [] if self._line else devices.waiting_keys
+        self.marks = [Mark(KEYBOARD, now, key_name(key)) for key in waiting]
         self._typed: deque[Event] = deque()
         self._coming = deque(sorted(filter(_is_arrival, events), key=lambda event: event.cycle))
         self._arrivals = deque([now] * len(self.marks))  # of the keys in the queue
@@ -35,14 +43,30 @@ class Requests:
         if self._deadline_ahead and self._timer_since <= now:
             self._mark_deadline()
 
-    def take_key(self) -> None:
-        self.devices.take_key()
-        if self._arrivals:
+    def matter(self, notes: Notes) -> Column:
+        """Which of these are the loads and stores that it must be told of."""
+        at, kinds, addresses = self._at, notes["kind"], notes["address"]
+        loads = (addresses == at.KEY_DATA) & (notes["value"] != 0)
+        stores = (addresses & ~4 == at.MTIMECMP) | (addresses == at.MSIP)
+        stores |= addresses == at.KEY_STATUS
+        if self._line:
+            loads |= addresses == at.UART
+            stores |= (addresses >= at.UART) & (addresses < at.UART + UART_SIZE)
+        chosen: Column = (loads & (kinds == LOAD)) | (stores & (kinds == STORE))
+        return chosen
+
+    def load(self, cycle: int, address: int) -> None:
+        self.devices.load(address, 1)
+        if self._line:
+            self._line.load(cycle + _ACCESS_CYCLES, address)
+        elif self._arrivals:
             self._arrivals.popleft()
 
-    def store(self, cycle: int, address: int, value: int) -> None:
-        done = cycle + _STORE_CYCLES
-        self.devices.store(address, value)
+    def store(self, cycle: int, address: int, value: int, size: int) -> None:
+        done = cycle + _ACCESS_CYCLES
+        self.devices.store(address, value, size)
+        if self._line:
+            self._line.store(done, address)
         if self.devices.source_served(True, address, value) == TIMER_BIT:
             self._note_deadline(done)
         elif not self.devices.state.msip:
@@ -57,12 +81,20 @@ class Requests:
             if not self._deadline_marked:
                 self._mark_deadline()
             return self._timer_since
+        if lane == EXTERNAL and self._line:
+            since, mark = self._line.serve()
+            self.marks += [mark] if mark else []
+            return since
         if lane == KEYBOARD and self._arrivals:
             return self._arrivals[0]
         return self._software_since if lane == SOFTWARE else None
 
     def _arrive(self, event: Event) -> None:
         label = key_name(event.value)
+        if self._line:
+            self._line.press(event)
+            self.marks.append(Mark(EXTERNAL, event.cycle, label))
+            return
         if self.devices.press(event.value):
             self._arrivals.append(event.cycle)
         else:

@@ -52,9 +52,9 @@ class Tracker:
         for kind, cycle, pc, sp, address, value, size, _ in chosen.tolist():
             self.requests.advance(cycle)
             if kind == STORE:
-                self.requests.store(cycle, address, value)
+                self.requests.store(cycle, address, value, size)
             elif kind == LOAD:
-                self.requests.take_key()
+                self.requests.load(cycle, address)
             elif kind == IDLE:
                 self._run_until(cycle)
                 self._add_span(SLEEP, cycle + value)
@@ -125,10 +125,6 @@ class Tracker:
         memory = self._board.memory
         outside = (notes["address"] - memory.start).astype("u4") >= memory.size
         notes = notes.compress(outside | (notes["kind"].astype("u1") & CHANGES_OF_LANE != 0))
-        kinds, addresses = notes["kind"], notes["address"]
-        wanted = kinds & CHANGES_OF_LANE != 0
-        wanted |= (kinds == LOAD) & (addresses == self._board.at.KEY_DATA) & (notes["value"] != 0)
-        for address in self.requests.devices.registers:
-            wanted |= (kinds == STORE) & (addresses == address)
+        wanted = (notes["kind"] & CHANGES_OF_LANE != 0) | self.requests.matter(notes)
         chosen: Notes = notes.compress(wanted)
         return chosen

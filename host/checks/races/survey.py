@@ -16,8 +16,10 @@ from host.checks.races.trace import clock_half
 from host.checks.races.trial import interrupt_after
 from host.follow.batches import Column, WhoRuns
 from vm.causes import INTERRUPT, TIMER_INTERRUPT
+from vm.core.devices import plic
+from vm.core.devices.console import INTERRUPT_ENABLE
 from vm.events import KEY_NAMES
-from vm.memory_map import SCREEN_SIZE
+from vm.memory_map import SCREEN_SIZE, UART_SOURCE
 from vm.notes import CSR_WRITE, IDLE, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
@@ -47,6 +49,13 @@ class Survey:
 class _Surveyor:
     def __init__(self, replay: Replay) -> None:
         self.replay, self.at = replay, replay.board.at
+        self.key_switches = [self.at.KEY_STATUS]
+        if replay.board.hardware.has_serial_input:
+            in_plic = (4 * UART_SOURCE, plic.ENABLE, plic.THRESHOLD)
+            self.key_switches = [
+                self.at.UART + INTERRUPT_ENABLE,
+                *(self.at.PLIC + n for n in in_plic),
+            ]
         self.survey = Survey()
         self.context = WhoRuns(replay.board.memory)
         self.openings: dict[int, int] = {}  # pc and cycle of what may have enabled an interrupt
@@ -119,7 +128,8 @@ class _Surveyor:
             cycles += deadlines["cycle"][deadlines["pc"] == pc][: 3 - len(cycles)].tolist()
         gates = notes[(kinds == CSR_WRITE) & (causes == 0)]
         to_user = notes[(kinds == TRAP_RETURN) & (notes["size"] != 0)]
-        for group in (gates, to_user, deadlines, stores[stores["address"] == self.at.KEY_STATUS]):
+        switches = stores[np.isin(stores["address"], self.key_switches)]
+        for group in (gates, to_user, deadlines, switches):
             for pc, note in _firsts(group):
                 self.openings.setdefault(pc, int(note["cycle"]))
 

@@ -10,7 +10,7 @@ from host.checks.scenario import Scenario
 from host.checks.watch.clobbers import Clobbers
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.registers import RA, SP
-from host.checks.watch.shadow import MEPC, MSTATUS, Opening, Shadow, Thread, Trap
+from host.checks.watch.shadow import MEPC, Opening, Shadow, Thread, Trap
 from host.checks.wording import name_handler
 from host.follow.flow import Struck, Tasks, returns_to
 from vm import causes, isa
@@ -155,13 +155,12 @@ class Handlers:
     def leave(self, target: int, mstatus: int, to_user: int) -> None:
         cpu, trap, resumed = self._cpu, self._cpu.trap, self._in_mepc
         last = cpu.window()
-        cpu.devices.write_csr(MSTATUS, mstatus)
-        cpu.devices.state.is_user = to_user
+        cpu.devices.leave_trap(mstatus, to_user)
         cpu.update_gates()
         if trap:
             if trap.exposed:
                 self._report_exposure(trap, last, overwritten=resumed is not trap)
-            if trap.is_interrupt:
+            if self._rom.machine.sources.get(trap.cause) in _ACKNOWLEDGE:  # serial.py has the PLIC
                 self._check_source(trap)
             turn = self._tasks.after_mret(trap.struck, target, cpu.x[SP], None)
             self.switches_tasks |= turn.kind != "back"

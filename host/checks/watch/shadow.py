@@ -8,10 +8,11 @@ from host.follow.devices import Devices
 from host.follow.flow import Struck
 from vm import causes, isa
 from vm.board import Board
+from vm.core.state import FLOATS_OFF
 from vm.events import Event
 from vm.isa import WORD
 
-MSTATUS, MIP, MEPC = (isa.CSRS[name] for name in ("mstatus", "mip", "mepc"))
+MIP, MEPC = isa.CSRS["mip"], isa.CSRS["mepc"]
 
 
 class LostRegister(NamedTuple):
@@ -117,10 +118,9 @@ class Shadow:
     def catch_up(self) -> None:
         self.x = [value & WORD for value in self._board.state.x[:32]]
         self.devices = Devices(self._board)
-        self.fcsr = 0
         if self._board.rom.hardware.has_floats:
-            self.fcsr = self.devices.state.fcsr
-            self.x += [0, *self.devices.floats, *divmod(self.fcsr, 32)]
+            state = self.devices.state
+            self.x += [0, *(bits % 2**64 for bits in state.f), state.frm, state.fflags]
         self.update_gates()
 
     def update_gates(self) -> None:
@@ -135,7 +135,7 @@ class Shadow:
     @property
     def has_floats(self) -> bool:
         """Whether the unit is on."""
-        return bool(self.devices.state.mstatus & causes.FS)
+        return self.devices.state.float_state != FLOATS_OFF
 
     def window(self, after: bool = False) -> Opening:
         """The boundary before the present instruction, or after it."""

@@ -18,6 +18,7 @@ from host.checks.watch.registers import (
     registers_in,
 )
 from host.checks.watch.routines import Routines
+from host.checks.watch.serial import Serial
 from host.checks.watch.shadow import MIP, Shadow, Thread
 from host.checks.watch.stack import Stack
 from host.follow.flow import Struck
@@ -45,6 +46,7 @@ class Tracer:
         self._handlers = Handlers(scenario, board, cpu, ledger, self._clobbers)
         self._routines = Routines(board, cpu, ledger)
         self.stack = Stack(board, cpu, ledger)
+        self._serial = Serial(board, cpu, ledger) if board.hardware.has_serial_input else None
         self.ops: dict[int, Op] = {}  # each instruction that has run or trapped, by pc
         self._retired: set[int] = set()
         self._code_end = 0  # no instruction that has run reaches beyond this
@@ -81,8 +83,8 @@ class Tracer:
             if kind == kinds.INSTRUCTION:
                 cpu.pc, cpu.cycle = pc, cycle
                 self._retire(pc, address, value, 0 if register == SINK else register)
-                if size != cpu.fcsr:
-                    self._change_fcsr(size)
+                if size and self.ops[pc].format == isa.FLOAT:  # which can only add flags
+                    self._change_fcsr(*divmod(size, 32))
             elif kind == kinds.TRAP:
                 previous_pc = cpu.pc
                 if not value & causes.INTERRUPT:
@@ -90,6 +92,8 @@ class Tracer:
                 cpu.pc, cpu.cycle = pc, cycle
                 self.traps[value] += 1
                 self._handlers.enter(value, Struck(pc, sp, address), previous_pc)
+                if self._serial and value == causes.KEYBOARD_INTERRUPT:
+                    self._serial.hear_request()
             else:
                 self._effect = (address, value, size)
 
@@ -101,6 +105,8 @@ class Tracer:
 
     def finish(self) -> None:
         self.stack.finish()
+        if self._serial:
+            self._serial.finish()
         self._handlers.finish(self._retired)
 
     def _retire(self, pc: int, next_pc: int, value: int, rd: int) -> None:
@@ -157,10 +163,9 @@ class Tracer:
             cpu.thread.clobbered.pop(register, None)
         cpu.x[register], cpu.writers[register], cpu.written[register] = value, cpu.pc, cpu.cycle
 
-    def _change_fcsr(self, fcsr: int) -> None:
+    def _change_fcsr(self, frm: int, fflags: int) -> None:
         cpu = self.cpu
-        cpu.fcsr = fcsr
-        for register, value in zip((FRM, FFLAGS), divmod(fcsr, 32), strict=True):
+        for register, value in ((FRM, frm), (FFLAGS, fflags)):
             if cpu.x[register] != value:
                 cpu.x[register] = value
                 cpu.writers[register], cpu.written[register] = cpu.pc, cpu.cycle
@@ -175,17 +180,21 @@ class Tracer:
             else:
                 self.stack.load(op, address)
             return
-        served = cpu.devices.source_served(is_store, address, value)
+        devices = cpu.devices
+        served = devices.source_served(is_store, address, value)
         is_timer = address & ~4 == self._board.at.MTIMECMP
         if cpu.trap:
             self._handlers.serve(served)
-        elif served == causes.KEYBOARD_BIT:
+        elif served == causes.KEYBOARD_BIT and not is_store:
             self.polled |= served
         elif is_timer and self._has_slept and 0 < cpu.deadline <= cpu.cycle:
             self.polled |= causes.TIMER_BIT
-        if is_store and address in cpu.devices.registers:
-            cpu.devices.store(address, value)
-            self._update_gates()
+        if devices.may_interrupt(address):
+            if self._serial:
+                self._serial.access(is_store, address, value, size)
+            if is_store:
+                devices.store(address, value, size)
+                self._update_gates()
 
     def _forget_code(self, address: int, size: int) -> None:
         """Rewritten code is decoded again."""
@@ -198,12 +207,16 @@ class Tracer:
             if op.csr == MIP and op.rd and not cpu.trap:
                 self.polled = ~0
             if effect:
-                for register in registers_in(PARTS_OF_FCSR.get(op.csr, 0)):
-                    cpu.thread.clobbered.pop(register, None)
                 cpu.devices.write_csr(*effect[:2])
+                if op.csr in PARTS_OF_FCSR:
+                    self._change_fcsr(cpu.devices.state.frm, cpu.devices.state.fflags)
+                    for register in registers_in(PARTS_OF_FCSR[op.csr]):
+                        cpu.thread.clobbered.pop(register, None)
                 self.had_handler |= bool(cpu.devices.state.mtvec)
                 self._update_gates()
         elif op.name == "mret" and effect:
+            if self._serial:
+                self._serial.leave()
             self._handlers.leave(*effect)
         elif op.name == "wfi":
             self._has_slept = True
