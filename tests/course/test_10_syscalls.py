@@ -31,6 +31,8 @@ WRONG = {
         "overwrote its own password",
     ),
     "leaks its stack": ([("    addi    sp, sp, 16\n", "")], "keeps_registers", "Pop all"),
+    "never sets mscratch": ([("    csrw    mscratch, sp ", "")], SERVING, "put there before"),
+    "swaps only once": ([(LEAVE, "csrr sp, mscratch; mret")], "keeps_registers", "in the second"),
     "takes every trap for a call": (
         [("    bne     t0, t1, stop_task\n", "")],
         "other_traps",

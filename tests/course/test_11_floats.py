@@ -1,5 +1,8 @@
+import numpy as np
 import pytest
+from PIL import Image
 
+from host.cli import vmrun
 from tests.course.labs import LabFiles
 from tick32 import Machine, load_rom
 
@@ -26,6 +29,11 @@ WRONG = {
         [(NEW_U, ""), ("next_step:\n", "next_step:\n" + NEW_U)],
         "escape draw_row",
         "the old u",
+    ),
+    "does not clear u": (
+        [("    fcvt.d.w ft0, zero ", "fcvt.d.w ft6, zero")],
+        "escape draw_row",
+        "set u and v to 0",
     ),
     "lets NaN stay": ([(INSIDE, "flt.d t1, ft4, ft5; bnez")], "escape", "NaN"),
     "escapes at 4": ([(INSIDE, "flt.d t1, ft5, ft4; beqz")], "escape", "just 4"),
@@ -75,6 +83,13 @@ def test_the_reference_shows_what_the_handout_promises():
     assert shown(m, ["left", "z", "x", "right"]) == first
     m.press("q")
     assert m.run(seconds=1).exit_code == 0
+
+
+def test_the_picture_is_what_the_reference_draws(tmp_path):
+    made = tmp_path / "finished.png"
+    vmrun.main([str(LAB.reference), "--headless", "--for", "3s", "--screenshot", str(made)])
+    with Image.open(made) as actual, Image.open(LAB.lab.folder / made.name) as given:
+        assert np.array_equal(actual.convert("RGB"), given.convert("RGB"))
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -14,6 +14,7 @@ STOPPED = 99  # the exit code of stop_task
 SLACK = 2000  # cycles for the start, or for a call
 BYTE_CYCLES = 50
 GREETING = "Hello from the task!\n"
+PASSWORD = b"password: tulips"
 KEPT = ["ra", "sp", "gp", "tp"] + [
     f"{kind}{n}"
     for kind, numbers in (("t", range(7)), ("s", range(12)), ("a", range(1, 8)))
@@ -94,7 +95,8 @@ class Run:
         cause = m.csrs["mcause"]
         assert cause == USER_ECALL, (
             f"{story}: the kernel itself trapped, with mcause {cause} and mtval "
-            f"{m.csrs['mtval']:#x}. Did it use an address from the task, or the task's `sp`?"
+            f"{m.csrs['mtval']:#x}. Did it use an address from the task, or the task's `sp`? "
+            "If it swaps with `mscratch`, was the kernel's `sp` put there before the task started?"
         )
         assert not stop, f"{story} should return to the task, but the program ended{self.printed()}"
         assert m.mode == "user" or self.is_in_task(), (
@@ -213,23 +215,27 @@ def test_keeps_registers(submission, seed):
 
     for stack in ("secret + 16", 0):
         run, changed = expect_write(submission, "greeting", length, stack=stack)
-        assert run.m.read_bytes("secret", 16) == b"password: tulips", (
+        assert run.m.read_bytes("secret", 16) == PASSWORD, (
             f"the task made a call with sp = {shown(stack)}, and the kernel overwrote its own "
             "password. Swap `sp` with `mscratch` before you push anything"
         )
         expect_kept(f"SYS_WRITE with sp = {shown(stack)}", changed)
 
     # The next trap needs the kernel's stack as much as this one did.
-    run = Run(submission, CALL, number=0, stack="task_stack_top - 16")
+    run = Run(submission, CALL, number=0, stack="secret + 16")
     run.reach("try_call")
-    scratch = run.m.csrs["mscratch"]
+    before = run.m.csrs["mscratch"]
     run.call("an unknown call")
-    if run.value("kernel_stack") <= scratch <= run.value("kernel_stack_top"):
-        now = run.m.csrs["mscratch"]
-        assert now == scratch, (
-            f"`mscratch` held the kernel's sp, {scratch:#x}, before a call, but {now:#x} after "
-            "it. Pop all that you pushed, and then swap again, or later calls will go wrong"
-        )
+    after = run.m.csrs["mscratch"]
+    assert not run.value("kernel_stack") <= after < before <= run.value("kernel_stack_top"), (
+        f"`mscratch` held the kernel's sp, {before:#x}, before a call, but {after:#x} after "
+        "it. Pop all that you pushed, and then swap again, or later calls will go wrong"
+    )
+    run.m.run(cycles=SLACK)
+    assert run.m.read_bytes("secret", 16) == PASSWORD, (
+        "the task made two calls with sp = secret + 16, and in the second the kernel overwrote its "
+        "own password. The first must put the kernel's sp back in `mscratch`"
+    )
 
 
 @pytest.mark.points(1)
@@ -281,17 +287,20 @@ def test_protection(submission):
 def test_pointers(submission, seed):
     """SYS_WRITE prints only the task's own data"""
     few = Random(seed).randint(2, 9)
-    hint = ". All those bytes are the task's own"
-    expect_write(submission, "task_data", few, hint)
-    expect_write(submission, f"task_data_end - {few}", few, hint)
+    expect_write(submission, "greeting", few)
+    for address in ("task_data", f"task_data_end - {few}"):
+        story = f"SYS_WRITE({address}, {few})"
+        run = Run(submission, CALL, number=SYS_WRITE, address=address, length=few)
+        result, _ = run.call(story, few)
+        assert result != REFUSED, f"{story} was refused, but all those bytes are the task's own"
     unsigned = "Addresses and lengths have no sign, so compare them with `bltu` and `bgeu`"
     wraps = "Address + length wraps around here. Compare the length with the room that is left"
     for address, length, why in [
         ("secret", 16, "PMP does not hold the kernel back, so it has to check for itself"),
-        ("other_secret", 16, "That is above the task's data"),
-        ("other_secret + 4", few, "That is above the task's data"),
         ("task_data - 1", few, "The first byte is the kernel's"),
         (f"task_data_end - {few}", few + 1, "The last byte is the kernel's"),
+        ("other_secret", 16, "That is above the task's data"),
+        ("other_secret + 4", few, "That is above the task's data"),
         (UART, 1, unsigned),
         ("greeting", WORD, f"{wraps}. {unsigned}"),
         ("greeting", 0x7FFFFFFF, wraps),

@@ -240,8 +240,8 @@ def test_escape(submission, seed):
     old_u = "the new v needs the old u, so do not overwrite that too soon"
     points = [(random.uniform(-1.5, 0.5), random.uniform(0.3, 1.1)) for _ in range(8)]
     for x, y, most, hint in [
-        (3.0, 0.0, 50, "the first step makes u = x and v = y, and counts as 1"),
-        (0.0, 0.0, 50, "a point that does not escape gives 0"),
+        (3.0, 0.0, 50, "from 0 and 0, the first step makes u = x and v = y, and counts as 1"),
+        (0.0, 0.0, 50, "a point that stays gives 0. Did you set u and v to 0 at the start?"),
         (1.0, 0.0, 50, "u goes 1, 2, 5. At 2, u * u + v * v is just 4, which has not escaped"),
         (1.0, 0.0, 3, "it escapes in the last step that is allowed"),
         (1.0, 0.0, 2, "it needs 3 steps, which is one too many"),
