@@ -1,5 +1,6 @@
 """Read a RARS source, with its includes and macros, and hand out GNU statements."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ from assembler.syntax.source import SourceFile
 from vm import isa
 from vm.base.diagnostics import Aside
 
+_FRACTION = re.compile(r"[-+]?\d+\.")
 _OWN_NAMES = (".eqv", ".macro", ".end_macro", ".include", "b")
 
 
@@ -171,7 +173,10 @@ class RarsReader(Preprocessor):
             return True
         # `size .word 4` and `size: word 4` are slips, not lists of labels.
         words = texts(tokens[:2])
-        return not (any(word[0] == "." for word in words) or f".{first}" in self._data.directives)
+        is_slip = f".{first}" in self._data.directives
+        if first in ("float", "double"):  # `double` is a likely label too
+            is_slip = _FRACTION.match("".join(texts(tokens[1:4]))) is not None
+        return not (is_slip or any(word[0] == "." for word in words))
 
     def _nested(self, origin: Span, description: str, *, is_macro: bool = False) -> Expansion:
         if len(self._stack) > limits.NESTING:

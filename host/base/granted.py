@@ -24,17 +24,33 @@ _ABSENT = "0"  # the digest of a file that was not there
 _CAREFUL = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
-class GrantedFolder(GivenFiles):
+class WatchedFiles(GivenFiles):
+    """It remembers what the program tried to read, and was not there."""
+
+    def __init__(self, files: Mapping[str, bytes | str] | None = None) -> None:
+        super().__init__(files)
+        self.missed: dict[str, None] = {}
+
+    def find(self, name: str) -> FileContent | None:
+        content = super().find(name)
+        if content is None and len(self.missed) < _MOST_REMEMBERED:
+            self.missed[name] = None
+        return content
+
+    def has(self, name: str) -> bool:
+        return super().find(name) is not None
+
+
+class GrantedFolder(WatchedFiles):
     """It keeps its first answer for each name, so that going back and running again agree."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         super().__init__()
         if not os.path.isdir(folder):
-            raise OptionError(f"there is no folder {printable(os.fspath(folder))} for the files")
+            raise OptionError(f"--files: there is no folder `{printable(os.fspath(folder))}`")
         self._folder = folder
         self._answers: dict[str, bool | Errno] = {}  # of `has`
         self._unreadable: dict[str, Errno] = {}
-        self.missed: dict[str, None] = {}  # what the program tried to read, and was not there
 
     @cached_property
     def _root(self) -> Path:
@@ -146,7 +162,7 @@ class GrantedFolder(GivenFiles):
 
 def digests_of(given: GivenFiles) -> dict[str, str]:
     """Of the files that a run has read or looked for, by name, for its recording."""
-    missed = given.missed if isinstance(given, GrantedFolder) else ()
+    missed = given.missed if isinstance(given, WatchedFiles) else ()
     digests = {name: _digest(content) for name, content in given.held.items()}
     return digests | dict.fromkeys(missed, _ABSENT)
 

@@ -6,6 +6,7 @@ Every budget is a count, so a submission gets the same grade however busy the co
 from dataclasses import replace
 from typing import Any
 
+from host.base.granted import WatchedFiles
 from host.golden.boot import DEFAULT_LIMIT, LimitedMachine
 from host.scripts.recording import script_text
 from vm.base.errors import Tick32Error
@@ -47,7 +48,9 @@ class CheckedMachine(LimitedMachine):
         self._unscripted = ""
         scale = max(limit / DEFAULT_LIMIT, 1)
         self._service_limits = ServiceLimits(MOST_SERVICE_CALLS * scale, MOST_OUTPUT * scale)
-        super().__init__(rom, **options)
+        # A replay has the student's folder, so it must know which files the check did not give.
+        files = WatchedFiles(options.pop("files", None))
+        super().__init__(rom, files=files, **options)
         script = options.get("keys") or KeyScript()
         self._script = replace(
             script,

@@ -52,6 +52,7 @@ def test_extensions_follow_the_source(text, extensions):
             ".data|.word 1 x x x|.text|x: nop",
             "rars",
         ),
+        (".data|.word 1|double 2|.text|double: nop", ".data|.word 1 x 2|.text|x: nop", "rars"),
     ],
 )
 def test_a_programs_own_names_win(text, plain, dialect):

@@ -3,6 +3,7 @@
 import csv
 from pathlib import Path
 
+from host.base.granted import GrantedFolder
 from host.cli import vmlab
 from tick32 import Machine, load_keys, load_rom
 from vm.events import bytes_sent_by
@@ -27,3 +28,21 @@ def test_a_key_script_is_read_whole():
     assert (script.machine, script.ignores_toml, script.input) == ("virt", True, b"a\n")
     sent = b"".join(bytes_sent_by(event.value) for event in script.events)
     assert sent == b"\xc3\xa9\r\x1b\n\x80\x1b[A\x04"
+
+
+def test_a_key_script_plays_to_the_uart():
+    m = Machine(load_rom(FOLDER / "programs/echo.s"), keys=load_keys(FOLDER / "programs/echo.keys"))
+    assert (m.run().exit_code, m.console) == (0, "GBAKMDKJANBLAKIABLFLEBAE")
+
+
+def test_a_rom_remembers_its_extensions():
+    m = Machine(load_rom(FOLDER / "programs/extensions.rom"))
+    assert (m.rom.machine.name, m.rom.extensions, m.run().exit_code) == ("tick32", "ACDF", 7)
+
+
+def test_the_digests_of_files_still_match(tmp_path):
+    digests = load_keys(FOLDER / "programs/files.keys").files
+    (tmp_path / "in.txt").write_bytes(b"A")
+    assert GrantedFolder(tmp_path).change_warning(digests, "it") == ""
+    (tmp_path / "café.txt").touch()
+    assert GrantedFolder(tmp_path).change_warning(digests, "it").startswith("café.txt has changed")

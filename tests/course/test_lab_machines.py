@@ -11,6 +11,7 @@ from host.course.grading import grade_submission
 from host.course.lab import LabError
 from host.course.workspace import start
 from tests.course.sample import RIGHT, SETTINGS, WRONG, make_lab, write
+from tests.host.test_granted import COPY
 
 MISLEADING = 'machine = "virt"\nsources = ["right.s", "double.s"]\nstart = "late"\n'
 
@@ -37,3 +38,17 @@ def test_the_grader_and_its_replays_ignore_the_file(tmp_path, monkeypatch, capfd
     replay = re.search(r"see it: +vmrun (.*)", capfd.readouterr().out)[1]
     assert vmrun.main([*replay.split(), "--headless"]) == 0
     assert capfd.readouterr() == ("11", "")
+
+
+def test_a_check_sees_only_the_files_that_it_gives(tmp_path, monkeypatch, capfd):
+    check = "@pytest.mark.points(1)\ndef test_{}(submission):\n    m = submission.boot({})\n"
+    check += "    assert m.run().exit_code == 1, m.files\n"
+    checks = check.format("given", 'files={"in.txt": b"A"}') + check.format("none", "")
+    lab = write(tmp_path / "lab", {"starter/double.s": "", "test_a.py": f"import pytest\n{checks}"})
+    write(lab, {"lab.toml": f'{SETTINGS}machine = "virt"'})
+    monkeypatch.chdir(write(tmp_path / "work", {"double.s": COPY, "in.txt": "\1"}))
+    assert vmlab.main(["check", "--lab", str(lab)]) == 1
+    feedback = capfd.readouterr().out
+    assert "{'out.txt': b'A'}" in feedback and "gave the program files, so there is no" in feedback
+    vmrun.main([*re.search(r"see it: +vmrun (.*)", feedback)[1].split(), "--headless"])
+    assert "warning: in.txt has changed" in capfd.readouterr().err

@@ -156,7 +156,7 @@ def test_vmrun_reads_the_current_folder_and_saves_only_when_asked(vmrun):
     assert vmrun("p.s --files absent") == (
         2,
         "",
-        "error: there is no folder absent for the files\n",
+        "error: --files: there is no folder `absent`\n",
     )
 
 
