@@ -47,7 +47,11 @@ def parse_options(
 ) -> argparse.Namespace:
     """For a parser that `add_program` was given."""
     words = list(sys.argv[1:] if argv is None else argv)
-    args = parser.parse_args(words)
+    args, others = parser.parse_known_args(words)
+    if others and all(word == "--" or not word.startswith("-") for word in others):
+        args.more = [*args.more, *(word for word in others if word != "--")]  # after an option
+    elif others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
     # That place is kept for the program's own arguments.
     if "--" in words and 0 < len(words[words.index("--") + 1 :]) <= len(args.more):
         parser.error("a program takes no arguments after `--`; name all the sources before it")

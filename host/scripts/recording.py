@@ -85,7 +85,7 @@ def _header(machine: Machine, script: KeyScript) -> Iterator[str]:
     yield f"seed {machine.seed}"
     if size := machine.board.asked_ram_size:
         yield f"ram {size // MIB}M" if size % MIB == 0 else f"ram {-(-size // KIB)}K"
-    if machine.board.state.allow_misaligned:
+    if machine.board.state.allow_misaligned and not machine.rom.machine.allows_misaligned:
         yield "misaligned allow"
     for name, value in script.settings.items():
         yield f"set {name}={value}"

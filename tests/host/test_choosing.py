@@ -47,7 +47,8 @@ def test_a_rom_and_a_recording_win_over_the_file_and_lose_to_an_option(vmrun, ow
     status, _, warning = vmrun(f"p.s --keys own.keys --machine {other}")
     assert status == 1 - own_status
     assert f"own.keys is for the machine {own}, not {other}" in warning
-    assert f"\nversion {1 + own_status}\n" in Path("own.keys").read_text()
+    recording = Path("own.keys").read_text()
+    assert f"\nversion {1 + own_status}\n" in recording and "misaligned" not in recording
 
 
 def test_a_wrong_machine_is_told_the_right_ones(vmrun):
@@ -85,11 +86,13 @@ def test_every_command_links_several_sources(vmrun, capfd):
     write(Path(), {name: text for name, text in PARTS.items() if "toml" not in name})
     line = "app/main.s app/parts/double.s -I other"
     assert vmrun(line).status == vmrun(f"-I other -- {line.removesuffix(' -I other')}").status == 10
+    assert vmrun("app/main.s -I other app/parts/double.s").status == 10
     assert vmcheck.main(line.split()) == 0
     assert vmdbg.main([*line.split(), "--batch", "-ex", "continue"]) == 0
     assert "10" in capfd.readouterr().out.splitlines()[-1]
     assert "only sources can be linked" in vmrun("app/main.s snake.rom").err
-    assert "no arguments after `--`" in vmrun("app/main.s -- app/parts/double.s").err
+    for options in ("", "--headless"):
+        assert "no arguments after `--`" in vmrun(f"app/main.s {options} -- app/parts/double.s").err
 
 
 def test_a_faults_replay_names_all_the_sources(vmrun):
