@@ -81,7 +81,7 @@ def test_float_registers_light_up_and_can_be_edited(tab):
 
 def test_a_lab_brings_its_machine(tab):
     tab.open("Lab 10").press("Check")
-    expect(tab.part("Registers")).to_contain_text("No PMP entry is on")
+    expect(tab.part("Registers")).to_contain_text("no entry is on")
     expect(tab.part("Lab").get_by_role("status")).to_contain_text(re.compile(r"\b0\D+10\b"))
 
 

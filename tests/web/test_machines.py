@@ -73,6 +73,10 @@ def test_only_a_program_with_floats_has_their_registers(page):
     assert used["fa0"] == ("3.0", f"0x{struct.pack('>d', 3).hex()}")
     assert used["ft1"] == ("3.0", f"0x{struct.pack('>f', 3).hex()}")
     assert (used["fa1"][0], by_name(shown["floatCsrs"])["fflags"]["value"]) == ("inf", 8)
+    single, infinity = (by_name(shown["floats"])[name] for name in ("ft1", "fa1"))
+    assert (single["kind"], infinity["kind"]) == ("single", "double")
+    assert list(single["parts"].values()) == ["0", "10000000 (128 - 127 = 1)", "1" + "0" * 22]
+    assert infinity["parts"]["exponent"] == "11111111111 (infinity)"
     page.go("writer", target="ft1")
     assert page.line == ("a.s", 3)
 
@@ -106,5 +110,10 @@ def test_the_uart_passes_the_plic(page):
     assert uart["shut"] == {} and uart["gates"]["plic"]
     page.do("interrupt", source="external")
     assert "external interrupt" in page.go("interrupt")["status"]["words"]
-    with pytest.raises(Refused):
+
+
+def test_memory_finds_only_the_machine_s_own_devices(page):
+    page.load({"a.s": "nop", "tick32.toml": VIRT})
+    assert page.ask("address", text="PLIC") == 0x0C000000
+    with pytest.raises(Refused, match="SCREEN"):
         page.ask("address", text="SCREEN")

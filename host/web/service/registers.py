@@ -1,22 +1,21 @@
 """The Registers pane, as JSON. It has only what the program's machine has."""
 
-from vm.explain.protection import regions
-
 from host.debugger.engine.registers import TRAP_CSRS, explain_csr, named_bits
 from host.web.service.reports import Json
 from host.web.service.running import PageRun
 from vm.base.floats import float_text, size_held
 from vm.causes import VECTORED
+from vm.explain.protection import regions
 from vm.isa import FLOAT_REGISTER_NAMES, WORD
 from vm.machine import Machine
 
 _EXPONENT_BITS = {4: 8, 8: 11}  # by size
 _ROUNDINGS = {
-    "rne": "to nearest, ties to even",
+    "rne": "to nearest",
     "rtz": "towards zero",
     "rdn": "down",
     "rup": "up",
-    "rmm": "to nearest, ties away",
+    "rmm": "ties away",
 }
 
 
@@ -65,16 +64,23 @@ def _float(run: PageRun, number: int) -> Json:
         "name": name,
         "text": float_text(bits, size),
         "bits": f"0x{bits:0{2 * size}x}",
+        "kind": ("single" if size == 4 else "double") if held else "",
         "parts": _parts(bits, size),
         "isUsed": bool(bits) or number in run.floats_named,
     }
 
 
-def _parts(bits: int, size: int) -> str:
+def _parts(bits: int, size: int) -> dict[str, str]:
     digits, width = f"{bits:0{8 * size}b}", _EXPONENT_BITS[size]
     sign, exponent, fraction = digits[0], digits[1 : 1 + width], digits[1 + width :]
-    kind = "single" if size == 4 else "double"
-    return f"A {kind}: sign {sign}, exponent {exponent} ({int(exponent, 2)}), fraction {fraction}"
+    stored, bias = int(exponent, 2), 2 ** (width - 1) - 1
+    if "0" not in exponent:
+        meaning = "NaN" if "1" in fraction else "infinity"
+    elif not stored:
+        meaning = "subnormal" if "1" in fraction else "zero"
+    else:
+        meaning = f"{stored} - {bias} = {stored - bias}"
+    return {"sign": sign, "exponent": f"{exponent} ({meaning})", "fraction": fraction}
 
 
 def _regions(machine: Machine) -> list[Json]:

@@ -121,8 +121,10 @@ export interface FloatRegister {
   text: string;
   /** In hex: 8 digits for a single, and 16 for a double. */
   bits: string;
-  /** Its sign, exponent and fraction, in words. */
-  parts: string;
+  /** Empty while all its bits are 0, as they are at reset. */
+  kind: "single" | "double" | "";
+  /** Its sign, exponent and fraction. */
+  parts: Record<string, string>;
   isUsed: boolean;
 }
 

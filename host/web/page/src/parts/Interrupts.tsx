@@ -5,11 +5,11 @@ import { tell, view } from "../state/machine";
 import { Pane } from "../widgets/Pane";
 import { Prose } from "../widgets/Prose";
 
-const [LEFT, DEVICE, PLIC] = [78, 104, 156];
+const [LEFT, DEVICE, PLIC] = [78, 104, 154];
 // From mie to the handler. The PLIC needs room before them.
 const [USUAL, AFTER_PLIC] = [
   [166, 216, 242, 306, 356],
-  [208, 248, 270, 328, 372],
+  [204, 242, 264, 328, 372],
 ] as const;
 const [TOP, ROW, GAP] = [32, 32, 22];
 
@@ -124,8 +124,13 @@ function Diagram({ sources, isUser }: { sources: Source[]; isUser: boolean }) {
         return (
           <g key={source.name}>
             <Wire path={`M${LEFT} ${y}H${DEVICE}`} isLive={pending} />
-            <Wire path={`M${DEVICE} ${y}H${PLIC}`} isLive={pending && device} />
-            <Wire path={`M${PLIC} ${y}H${MIE}`} isLive={pending && device && plic} />
+            <Wire
+              path={`M${DEVICE} ${y}H${source.hasPlic ? PLIC : MIE}`}
+              isLive={pending && device}
+            />
+            {source.hasPlic && (
+              <Wire path={`M${PLIC} ${y}H${MIE}`} isLive={pending && device && plic} />
+            )}
             <Wire path={`M${MIE} ${y}H${JOIN}V${middle}`} isLive={passes(source)} />
             <g class={`box ${pending ? "live" : ""}`}>
               <rect x={1} y={y - 13} width={LEFT} height={26} rx={5} />

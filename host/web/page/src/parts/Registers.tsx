@@ -33,16 +33,14 @@ function Table() {
   } = view.registers.value ?? {};
   const pc = general.find(({ name }) => name === "pc");
   if (!pc) return <p class="empty">The registers show here once the program assembles.</p>;
-  const usesFloats = floats.some(({ isUsed }) => isUsed);
   return (
     <Words of="Registers">
       {floats.length > 0 && (
-        <div class={usesFloats ? "floats" : "floats last"}>
-          <Floats registers={floats} />
+        <Floats registers={floats}>
           {floatCsrs.map((register) => (
             <Special key={register.name} {...register} />
           ))}
-        </div>
+        </Floats>
       )}
       <div class="register-grid">
         {general
@@ -94,14 +92,19 @@ function Special({ name, value, label, digits = 8, bits = [] }: Register) {
 function Regions({ regions }: { regions: Region[] }) {
   return (
     <div class="regions">
-      {!regions.length && <p>No PMP entry is on, so user mode may touch nothing.</p>}
+      {!regions.length && (
+        <div class="register special" title="So user mode may touch nothing">
+          <span>PMP</span>
+          <span class="meaning">no entry is on</span>
+        </div>
+      )}
       {regions.map(({ number, start, last, label, rights, isLocked }) => (
-        <div key={number} class="register">
+        <div key={number} class="register special">
           <span>PMP {number}</span>
           <span class="meaning">
             <b>
-              {hex(start)}-{hex(last)}{" "}
-              {[..."rwx"].map((right) => (rights.includes(right) ? right : "-"))}
+              {[..."rwx"].map((right) => (rights.includes(right) ? right : "-"))} {hex(start)}-
+              {hex(last)}
             </b>
             {[isLocked && "locked", label && `from ${label}`].filter(Boolean).join(", ")}
           </span>

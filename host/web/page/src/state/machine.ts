@@ -176,6 +176,13 @@ function beginDeed(): void {
   deeds.value++;
 }
 
+async function makeMove(details: MachineRequests["move"][0]): Promise<void> {
+  beginDeed();
+  const news = await ask("move", details);
+  follows = true; // again, since the answer to an earlier poll may have come in between
+  show(news);
+}
+
 function revealError(): void {
   const place = firstError();
   if (place) reveal(place, true);
@@ -203,9 +210,7 @@ export function move(name: MoveName, target: number | string = 0, length = 4): v
     await caughtUp();
     const isOver = name === "run" && (state.value === "exited" || state.value === "stuck");
     if (goesOn && (isStale.value || isOver) && !(await load())) return revealError();
-    if (!loaded.value) return;
-    beginDeed();
-    show(await ask("move", { name, target, length }));
+    if (loaded.value) await makeMove({ name, target, length });
   }).catch(complain);
 }
 
@@ -217,8 +222,7 @@ export function goTo(cycle: number): void {
   inTurn(async () => {
     const target = nextCycle ?? cycle;
     nextCycle = undefined;
-    beginDeed();
-    if (loaded.value) show(await ask("move", { name: "goto", target }));
+    if (loaded.value) await makeMove({ name: "goto", target });
   }).catch(complain);
 }
 

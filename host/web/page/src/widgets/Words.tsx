@@ -99,7 +99,11 @@ export function Value(props: Chosen & { label?: string | null; digits?: number }
   const { name, target, value, label, float } = props;
   const { format, chosen } = useContext(Choosing);
   const hasChanged = useHasChanged(float?.bits ?? value);
-  const shown = float?.text ?? (props.digits ? hex(value, props.digits) : formatted(value, format));
+  const word = props.digits ? hex(value, props.digits) : formatted(value, format);
+  const shown = (format === "hex" ? float?.bits : float?.text) ?? word;
+  const forms = float
+    ? [float.bits, float.text]
+    : [hex(value), value | 0, ...(label ? [label] : [])];
   const isZero = !(float ? Number(float.bits) : value);
   const isChosen = chosen?.value?.target === target;
   return (
@@ -109,7 +113,7 @@ export function Value(props: Chosen & { label?: string | null; digits?: number }
       tabIndex={-1}
       class={`value ${hasChanged ? "changed" : ""} ${isChosen ? "chosen" : ""} ${isZero ? "zero" : ""}`}
       aria-label={`${name}: ${shown}${hasChanged ? ", changed" : ""}`}
-      title={float?.parts ?? `${hex(value)} = ${value | 0}${label ? ` = ${label}` : ""}`}
+      title={forms.join(" = ")}
       onClick={() => chosen && Object.assign(chosen, { value: { name, target, value, float } })}
     >
       {shown}
@@ -153,7 +157,16 @@ function Inspector({ word, format, close }: { word: Chosen; format: Format; clos
           spellcheck={false}
         />
       </label>
-      {word.float && <p class="faint">{word.float.parts}</p>}
+      {word.float && (
+        <dl>
+          {Object.entries({ bits: word.float.bits, ...word.float.parts }).map(([part, digits]) => (
+            <div key={part}>
+              <dt>{part}</dt>
+              <dd>{digits}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
       <button type="submit">Set</button>
       {word.target !== "pc" && (
         <button type="button" onClick={findWriter}>
