@@ -8,6 +8,7 @@
 
 .equ SLICE,     170                     # cycles in one turn: about a line's worth
 .equ LINES,     5
+.equ REST,      60                      # times round a loop between two lines
 
 .data
 locking:    .word 1
@@ -43,7 +44,7 @@ begin:
 # With `lw` and then `sw`, the timer could come between the two, and both tasks would see the lock
 # free. `amoswap.w` loads the old value and stores the new one as a single step.
 acquire:
-    amoswap.w.aq s1, s5, (s4)          # s1 = what the lock was, and now it is 1
+    amoswap.w.aq s1, s5, (s4)           # s1 = what the lock was, and now it is 1
     bnez    s1, acquire                 # it was taken already: spin until its holder lets go
 
     mv      s1, s3
@@ -56,6 +57,9 @@ print:
 
 release:
     amoswap.w.rl zero, zero, (s4)
+    li      s1, REST                    # a spin lock is not fair: without this pause, the same task
+1:  addi    s1, s1, -1                  # would take it again before the other had a turn
+    bnez    s1, 1b
     addi    s0, s0, -1
     bnez    s0, acquire
 

@@ -1,7 +1,7 @@
 import pytest
 
 from roms import FOLDER
-from tests.vm.virt.probe import on_qemu, on_virt
+from tests.vm.virt.probe import CPU, on_qemu, on_virt
 from tick32 import check, load_rom
 from vm.base.units import CLOCK_HZ
 
@@ -57,6 +57,7 @@ def test_spinlock_keeps_lines_whole_and_only_with_its_lock(boot):
         assert m.run(seconds=1).exit_code == 0
         assert sorted(m.console) == sorted("\n".join(whole) + "\n")
         assert (sorted(m.console.splitlines()) == whole) == locking
+        assert not locking or m.console.count("ping\nPONG") > 1, "the tasks take turns"
 
 
 def test_echo_sleeps_between_keys(boot):
@@ -72,7 +73,8 @@ def test_echo_sleeps_between_keys(boot):
     [("echo.s", "`AZ{ 42\n"), ("sandbox.s", "trap 5\ntrap 7\ntrap 2\ntrap 8\n")],
 )
 def test_an_example_for_virt_runs_on_qemu_too(name, printed, tmp_path):
-    rom, path, typed = load_rom(EXAMPLES / "virt" / name), tmp_path / "a.rom", b"`az{ 42\n"
+    rom = load_rom(EXAMPLES / "virt" / name, machine="virt")
+    path, typed = tmp_path / "a.rom", b"`az{ 42\n"
     rom.save(path)
-    assert on_virt(path, typed) == on_qemu(path, typed) == (0, printed)
+    assert on_virt(path, typed) == on_qemu(path, typed, CPU) == (0, printed)
     assert check(rom, stdin=typed) == []

@@ -44,7 +44,8 @@ def place(row, column, columns=40):
 def test_the_library_agrees_with_the_machine():
     names = assemble("".join(f'.include "{name}"\n' for name in FILES) + "nop").symbols
     facts = HARDWARE | TICK32.at._asdict() | {"PLIC": VIRT.at.PLIC}
-    left_out = {"KIB", "MIB", "MAX_COLUMNS", "MAX_ROWS"}
+    facts["PLIC_SOURCE_UART"] = facts.pop("UART_SOURCE")
+    left_out = {"ABSENT", "KIB", "MIB", "MAX_COLUMNS", "MAX_ROWS", "PLIC_SOURCES"}
     for name, value in facts.items():
         if name in names or not (name in left_out or name.endswith("_SIZE")):
             assert names[name] == value, name

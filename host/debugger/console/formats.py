@@ -9,7 +9,7 @@ from vm.base.errors import OptionError
 from vm.base.floats import float_text, register_text, size_held
 from vm.base.units import CLOCK_HZ
 from vm.isa import WORD, sign_extend
-from vm.memory_map import MAX_RAM_SIZE, SCREEN_SIZE, UART_SIZE
+from vm.memory_map import MAX_RAM_SIZE, PLIC_SIZE, SCREEN_SIZE, UART_SIZE
 from vm.rom import Rom
 
 NUMBER_LETTERS = "xduotcazf"
@@ -50,6 +50,7 @@ def brief(word: int, rom: Rom) -> str:
     """A register's value: in decimal if it looks like a number, in hex if like an address."""
     at, signed = rom.machine.at, sign_extend(word, 32)
     devices = {at.SCREEN: SCREEN_SIZE, at.MSIP: at.MTIME + 8 - at.MSIP, at.UART: UART_SIZE}
+    devices[at.PLIC] = PLIC_SIZE
     is_device = any(0 <= word - start < size for start, size in devices.items())
     return f"0x{word:08x}" if is_device or signed <= -_SMALL // 2 else str(signed)
 

@@ -8,6 +8,7 @@ from host.debugger.console import formats, views
 from host.debugger.console.commands.data import show_displays
 from host.debugger.console.debugger import Debugger
 from host.debugger.engine import frames
+from host.debugger.engine.protection import advise_on_refusal
 from host.debugger.engine.registers import TRAP_CSRS, explain_csr, read_all
 from host.debugger.engine.session import Move
 from host.debugger.engine.stops import Hit
@@ -54,8 +55,10 @@ def move_and_report(
         cause = debugger.paint("event", f"Entered the handler: {what}")
         when = "before" if trap.is_interrupt else "in"
         reasons.append(f"{cause}, {when} {views.place(debugger, trap.pc)}")
+        reasons += advise_on_refusal(debugger.machine, trap.cause)
     if halt.reason in _REASONS:
-        reasons.insert(0, debugger.paint("event", _REASONS[halt.reason]))
+        advice = halt.message.splitlines() if halt.reason == "ebreak" else []
+        reasons[:0] = [debugger.paint("event", _REASONS[halt.reason]), *advice]
     elif halt.message:
         reasons.insert(0, halt.message)
     elif halt.reason == "done" and (words := done()):

@@ -1,6 +1,7 @@
 """What a name means in an expression: a symbol, a register, a device or a screen cell."""
 
 import math
+import re
 
 from host.base.quantities import quoted
 from host.debugger.engine import expression_floats as floats
@@ -89,12 +90,36 @@ def _hardware(rom: Rom) -> dict[str, int]:
 def _symbol(symbol: ElfSymbol, rom: Rom) -> Term:
     value = symbol.value
     if symbol.kind == "data":
+        if size := _size_of_float(symbol, rom):
+            return stored(lambda machine: value, Type(size, True, is_float=True))
         size = _size_of(symbol, rom)
         return stored(lambda machine: value, Type(size, size == 4))
     # An ELF file does not say whether a constant is negative: it is, unless it can be an address.
     in_device_page = 0 <= value - rom.machine.at.KEY_STATUS < _DEVICE_PAGE_SIZE
     is_address = value <= rom.machine.at.RAM + memory_map.MAX_RAM_SIZE or in_device_page
     return number(value if is_address else INT.wrap(value))
+
+
+def _size_of_float(symbol: ElfSymbol, rom: Rom) -> int:
+    """0 unless its source says `.float` or `.double`. An ELF file's symbols have no types."""
+    pattern = rf"(?m)^[ \t]*{re.escape(symbol.name)}:(?:\s|#.*\n)*\.(float|double)\b"
+    own = rom.sources.get(symbol.file)
+    # A name that two files define may be a float in only the other one.
+    is_shared = sum(other.name == symbol.name for other in rom.symbol_table) > 1
+    for text in [own or ""] if is_shared else rom.sources.values():
+        if match := re.search(pattern, text):
+            return 4 if match[1] == "float" else 8
+    return 0
+
+
+def advise_on_width(text: str, rom: Rom) -> list[str]:
+    """If `text` is a variable that may be one of C's doubles, of which it means only half."""
+    if not (rom.hardware.has_floats and text in rom.symbols):
+        return []
+    symbol = rom.find_symbol(text)
+    if symbol.kind != "data" or symbol.size != 8 or _size_of_float(symbol, rom):
+        return []
+    return [f"That is the first word of its 8 bytes. If it is a double, write `{{double}}&{text}`."]
 
 
 def _size_of(symbol: ElfSymbol, rom: Rom) -> int:

@@ -159,6 +159,8 @@ def _remark(board: Board, source: Source, gates: Gates) -> str:
     state = board.state
     if source is KEYBOARD and (keys := state.key_count):
         return f", though {'a key waits' if keys == 1 else f'{keys} keys wait'}"
+    if source is EXTERNAL and state.uart_has_byte:
+        return ", though a byte waits at the UART"
     if source is TIMER and not state.mtimecmp_low | state.mtimecmp_high:
         return " (it is pending only because MTIMECMP is still 0)"
     return ", though it is pending" if gates.pending else ""

@@ -1,10 +1,23 @@
 """What the PMP entries let each mode do."""
 
+from vm import causes
 from vm.base.errors import OptionError
 from vm.explain.protection import regions
 from vm.machine import Machine
 
 _ROW = "{:7}{:12}{:12}{:6}{:9}{}"
+
+
+def advise_on_refusal(machine: Machine, cause: int) -> list[str]:
+    """At the entry to a handler, if user mode was kept from an address."""
+    is_access = cause in (causes.FETCH_FAULT, causes.LOAD_FAULT, causes.STORE_FAULT)
+    if (
+        not (is_access and machine.rom.hardware.has_user_mode)
+        or machine.csrs["mstatus"] & causes.MPP
+    ):
+        return []
+    address = machine.rom.name_address(machine.csrs["mtval"])
+    return [f"The address was {address}. `info pmp` shows what user mode may touch."]
 
 
 def describe_protection(machine: Machine) -> str:

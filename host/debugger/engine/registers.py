@@ -9,13 +9,6 @@ from vm.rom import Rom
 TRAP_CSRS = ("mstatus", "mie", "mip", "mtvec", "mepc", "mcause", "mtval", "mscratch")
 MODES = {0: "user", 3: "machine"}  # by their numbers in MPP, and in `priv`, which is GDB's name
 
-_SOURCE_BITS = dict(sorted((source.bit, source.name) for source in causes.SOURCES.values()))
-NAMED_BITS = {
-    "mstatus": {causes.MIE: "MIE", causes.MPIE: "MPIE"},
-    "mie": _SOURCE_BITS,
-    "mip": _SOURCE_BITS,
-}
-
 _UNIT_STATES = ("off", "initial", "clean", "dirty")
 _ROUNDINGS = {number: name for name, number in isa.ROUNDING_MODES.items() if name != "dyn"}
 

@@ -10,6 +10,7 @@ from host.debugger.engine.sources import Sources
 from host.debugger.engine.stops import Hit, Stoppoint, Stops
 from host.follow.call_stack import StackFrame
 from vm.base.units import FRAME_CYCLES, NEVER
+from vm.core.system import is_semihosting
 from vm.machine import Machine
 
 Reason = Literal[
@@ -197,10 +198,17 @@ class Session:
         if plan.passed_cycle != passed and (hits := self.stops.breakpoints_here()):
             return Halt("hit", hits), history.clock
         if self.machine.board.state.ebreaks != ebreaks:
-            return Halt("ebreak"), history.clock
+            return Halt("ebreak", message=self._advise_on_ebreak()), history.clock
         if stop.reason == "time" or stop.reason == "breakpoint":
             return DONE, history.clock
         return Halt(stop.reason, (), stop.message, stop.exit_code), history.clock
+
+    def _advise_on_ebreak(self) -> str:
+        """On the one that has just run."""
+        board = self.machine.board
+        if not is_semihosting(board.memory.ram, board.state.pc - 4 - board.at.RAM):
+            return ""
+        return "It is a semihosting call, which `--machine virt` serves in machine mode."
 
     def _counted(self, halt: Halt, goals: Goals = ()) -> Halt:
         """Only the hits that end a move count, not those that a search runs through."""

@@ -5,6 +5,7 @@ from operator import methodcaller
 from host.base.quantities import format_time, quoted
 from host.debugger.engine.expression_names import require_screen
 from host.debugger.engine.interrupts import interrupts_of
+from host.debugger.engine.protection import describe_protection
 from host.debugger.engine.session import Session
 from vm.base.errors import Tick32Error
 from vm.events import key_code
@@ -17,6 +18,7 @@ _HELP = {
     "screen": "print the screen as text",
     "cycles": "print the clock, the instruction count and the seed",
     "interrupts": "say why each interrupt will or will not fire",
+    "pmp": "on virt, show which memory each mode may touch",
     "help": "print this list",
 }
 
@@ -46,6 +48,8 @@ def _answer(session: Session, line: str) -> str:
             )
         case ["interrupts"]:
             return str(interrupts_of(session))
+        case ["pmp"]:
+            return describe_protection(machine)
         case ["help"] | []:
             return listing
     if usage := next((usage for usage in _HELP if usage.split()[0] == words[0]), None):

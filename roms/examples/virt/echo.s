@@ -9,9 +9,6 @@
 _start:
     la      t0, on_external             # a byte has five gates to pass: mtvec,
     csrw    mtvec, t0
-    li      t0, UART                    # the UART's own switch,
-    li      t1, UART_IER_RECEIVE
-    sb      t1, UART_IER(t0)
     li      t0, PLIC_PRIORITY           # the PLIC, where its source needs a priority
     li      t1, 1
     sw      t1, 4 * PLIC_SOURCE_UART(t0)
@@ -20,6 +17,9 @@ _start:
     li      t0, PLIC_ENABLE             #     and its bit set,
     li      t1, 1 << PLIC_SOURCE_UART
     sw      t1, 0(t0)
+    li      t0, UART                    # the UART's own switch,
+    li      t1, UART_IER_RECEIVE
+    sb      t1, UART_IER(t0)
     li      t0, MIE_EXTERNAL            # the PLIC's bit in mie,
     csrs    mie, t0
     csrsi   mstatus, MSTATUS_MIE        # and the main switch
@@ -49,7 +49,7 @@ next_byte:
     beqz    t4, send
     addi    t3, t3, 'A' - 'a'
 send:
-    sb      t3, UART_DATA(t2)           # this UART always has room. On a chip, wait for UART_LSR_ROOM
+    sb      t3, UART_DATA(t2)           # on a real chip, first wait for UART_LSR_ROOM
     j       next_byte
 complete:
     sw      t1, 0(t0)                   # until this, the PLIC passes on nothing more from that source

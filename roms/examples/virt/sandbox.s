@@ -20,6 +20,8 @@ stack_top:
 _start:
     la      t0, on_trap
     csrw    mtvec, t0
+    la      t0, stack_top               # the kernel's sp waits in mscratch while the guest runs
+    csrw    mscratch, t0
 
     la      t0, guest                   # user mode can reach only what a PMP entry grants.
     srli    t0, t0, 2                   # Entry 0 is off, and just marks where entry 1 begins
@@ -39,9 +41,9 @@ _start:
 # Print the cause, and go on after the instruction that trapped. An `ecall` ends the program.
 # In:       nothing
 # Out:      nothing
-# Clobbers: sp, ra, and a and t registers. A real kernel saves them, but this guest keeps nothing
+# Clobbers: ra, and a and t registers. A real kernel saves them, but this guest keeps nothing
 on_trap:
-    la      sp, stack_top               # never trust the guest's sp
+    csrrw   sp, mscratch, sp            # never trust the guest's sp
     la      a0, trap_text
     call    console_text
     csrr    a0, mcause
@@ -55,6 +57,7 @@ on_trap:
     csrr    t0, mepc
     addi    t0, t0, 4
     csrw    mepc, t0
+    csrrw   sp, mscratch, sp
     mret                                # the trap left user mode in MPP, so this goes back to it
 
 power_off:

@@ -1,5 +1,6 @@
 """The checks of lab 10. Each sets the task a deed, and follows it into the kernel and back."""
 
+from functools import lru_cache
 from random import Random
 
 import pytest
@@ -28,6 +29,12 @@ CAUSES = {
 }
 
 
+@lru_cache(maxsize=1)
+def arrivals(rom):
+    """The cycle at which each label is reached. Stepping there in every run would be slow."""
+    return {}
+
+
 class Run:
     """A machine in which the task has just started. An address is a label, or one and an offset."""
 
@@ -35,7 +42,7 @@ class Run:
         self.rom = submission.rom
         settings = {name: self.value(word) & WORD for name, word in words.items()}
         self.m = m = submission.boot(settings={"deed": deed, **settings})
-        self.step_until(lambda: m.pc == self.value("task"), SLACK)
+        self.go_to("task")
         assert m.pc == self.value("task"), (
             f"`task` should start within {SLACK} cycles, but it did not{self.printed()}. "
             "`mret` goes to the address in `mepc`"
@@ -62,6 +69,14 @@ class Run:
                 return stop
         return None
 
+    def go_to(self, label, has_gone_wrong=lambda: False):
+        m, address, known = self.m, self.value(label), arrivals(self.rom)
+        if label in known:
+            m.run(until=known[label])
+        self.step_until(lambda: m.pc == address or has_gone_wrong(), SLACK)
+        if m.pc == address:
+            known[label] = m.cycles
+
     def next_trap(self):
         """Run to the handler's first instruction, and return mcause."""
         m = self.m
@@ -71,7 +86,7 @@ class Run:
     def reach(self, label):
         """The task has every right to come this far."""
         m = self.m
-        self.step_until(lambda: m.pc == self.value(label) or m.mode != "user", SLACK)
+        self.go_to(label, lambda: m.mode != "user")
         assert m.mode == "user", self.wrongly_trapped(f"on its way to `{label}`")
         assert m.pc == self.value(label), f"the task never came to `{label}`: leave it as given"
 

@@ -257,7 +257,7 @@ def test_escape(submission, seed):
 def test_draw_row(submission, seed):
     """draw_row paints a row, and keeps the calling convention"""
     random = Random(seed)
-    most = random.randint(20, 30)
+    most = random.randint(8, 12)
     caller = Caller(submission, limit=most)
     for left, step, y in [(-2.125, 1 / 32, random.randint(9, 23) / 32), (-0.875, 1 / 256, -0.25)]:
         row = random.randrange(1, 50)

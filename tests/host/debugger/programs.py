@@ -7,6 +7,7 @@ from tests.tools import require
 
 SQUARES = FOLDER / "examples" / "squares.s"
 COUNTDOWN = FOLDER / "examples" / "countdown.s"
+ECHO = FOLDER / "examples" / "virt" / "echo.s"
 
 CALLS = """\
 .data

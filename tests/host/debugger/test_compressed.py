@@ -74,7 +74,7 @@ def test_where_the_moves_stop(vmdbg, commands, lines):
     assert [int(number) for number in re.findall(r":(\d+), cycle", out)] == lines
 
 
-@pytest.mark.parametrize("command", ["x/2i odd+2", "disas odd+2, +6", "disas/r *odd+3, odd+6"])
+@pytest.mark.parametrize("command", ["x/2i odd+2", "disas odd+2, +4", "disas/r *odd+3, odd+6"])
 def test_disassembly_never_starts_inside_an_instruction(vmdbg, command):
     first, second = vmdbg(MIXED, command).out.splitlines()
     assert "<odd>:" in first and first.endswith("lui a1, 0x12370")

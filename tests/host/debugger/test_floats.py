@@ -10,7 +10,7 @@ import pytest
 
 from host.debugger.engine.expressions import float_register_bits, parse
 from tests.host.debugger.driving import Driven
-from tests.host.debugger.programs import CALLS, FLOATS
+from tests.host.debugger.programs import CALLS, FLOATS, SCALES, compiled
 from tests.tools import require
 from tick32 import Machine, assemble
 from vm.base.floats import BOX, float_text
@@ -50,7 +50,8 @@ def test_gcc_agrees_on_the_arithmetic():
         if math.isfinite(value):
             lines.append(f'_Static_assert({text} == {value.hex()}, "");')
     assert len(lines) > 250
-    gcc = [require("riscv64-unknown-elf-gcc"), "-w", "-fsyntax-only", "-xc", "-"]
+    flags = ["-w", "-fno-trapping-math", "-fsyntax-only", "-xc", "-"]
+    gcc = [require("riscv64-unknown-elf-gcc"), *flags]
     result = subprocess.run(gcc, input="\n".join(lines), text=True, capture_output=True)
     assert result.returncode == 0, result.stderr[:2000]
 
@@ -74,6 +75,12 @@ def test_gcc_agrees_on_the_arithmetic():
         ("set {float}&tenth = 1; x/xw tenth", "0x3f800000\n"),
         ("set $a0 = (int)-2.9; p/f tenth", "$a0 = -2\ntenth = 0.1\n"),
         ("x/2f tenth; x/2fg half", r"0.1 -2.5 0x80000048 <half>: 0.5 1e+100"),
+        ("p tenth; p half[1]; p/x half", "= 0.1 half[1] = 1e+100 half = 0x3fe0000000000000"),
+        (
+            "set half = 3; set tenth *= 2; x/f &tenth",
+            "half = 3.0 tenth = 0.2 0x80000040 <tenth>: 0.2",
+        ),
+        ("watch result; c", "result went from 0.0 to 0.010000000707805157, in _start"),
         ("p ((double *)&half)[1]", "= 1e+100\n"),
         ("b square; c; fin", "with a0 = 0 and fa0 = 0.010000001 (single)."),
         ("b square if $fa1; c", "Breakpoint 1: $fa1\n"),
@@ -102,7 +109,7 @@ def test_what_is_shown(vmdbg, commands, shown):
         (CALLS, "i r fcsr", "no floating-point instructions"),
         (CALLS, "info float", "no floating-point instructions"),
         (FLOATS, "set $a0 = 1.5", "`(int)`"),
-        (FLOATS, "set tenth = 1.5", "{float}&"),
+        (CALLS, "set total = 1.5", "{float}&"),
         (FLOATS, "p $fa0 & 1", "takes whole numbers"),
         (FLOATS, "p ~$fa0", "takes whole numbers"),
         (FLOATS, "p (int)1e10", "does not fit"),
@@ -127,6 +134,13 @@ def test_a_fresh_register_gets_the_precision_that_the_program_uses(vmdbg):
     on_virt = ["--machine", "virt"]
     assert "(single)" in vmdbg(SINGLES, "set $fa1 = 1.5", options=on_virt).out
     assert "(double)" in vmdbg(FLOATS, "set $fa1 = 1.5", options=on_virt).out
+
+
+def test_half_of_a_double_from_c_does_not_pass_for_all_of_it(vmdbg, tmp_path):
+    elf = compiled(tmp_path, SCALES, "rv32imafdc")
+    out = vmdbg(elf, "p total", "watch total", "d", "p/f total", "watch {double}&total", "c").out
+    assert out.count("If it is a double, write `{double}&total`") == 2
+    assert "total = 0.25\n" in out and "went from 0.25 to 0.8125" in out
 
 
 def test_info_float(vmdbg):

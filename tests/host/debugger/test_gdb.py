@@ -62,7 +62,10 @@ def start(launch, tmp_path):
 
     def start_both(commands, *arguments, source=None):
         server = launch(*arguments, "--gdb", 0, "--headless", source=source)
-        assert b"Waiting for GDB on 127.0.0.1:" in server.stderr.readline()
+        said = server.stderr.readline()
+        if b"the program gets no input" in said:  # virt reads a pipe before it starts
+            said = server.stderr.readline()
+        assert b"Waiting for GDB on 127.0.0.1:" in said
         command = [*words_of(server.stderr.readline().decode()), "-nx", "-batch"]
         command += [part for each in commands.split("; ") for part in ("-ex", each)]
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
@@ -240,9 +243,10 @@ def test_floats_and_compressed_code_from_gcc(drive, tmp_path, architecture):
 
 
 def test_gdb_sees_the_mode_and_the_float_registers_of_virt(drive):
-    commands = "p $priv; break *back; c; p $priv; p/x $pmpcfg0; p (int)$pc % 4; reverse-stepi"
+    commands = "p $priv; break *back; c; p $priv; p/x $pmpcfg0; reverse-stepi"
     commands += "; p $priv; set $fa0.double = 0.1; maint flush register-cache; p/x $fa0.double"
     commands += "; set $frm = 3; p $fcsr; monitor pmp; monitor screen"
+    commands += "; delete; break *bump + 6; c; p (unsigned)$pc % 4"
     said, _, _ = drive(commands, "--machine", "virt", source=KERNEL)
-    assert values(said) == ["3", "0", "0x1f", "2", "3", "0x3fb999999999999a", "96"]
+    assert values(said) == ["3", "0", "0x1f", "3", "0x3fb999999999999a", "96", "2"]
     assert "0xffffffff  rwx" in said and "has no screen" in said

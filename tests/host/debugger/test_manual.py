@@ -4,7 +4,7 @@ import re
 
 from host.debugger.console.commands.help import TERMS
 from host.debugger.console.commands.table import TABLE
-from tests.host.debugger.programs import CALLS, SQUARES
+from tests.host.debugger.programs import CALLS, ECHO, SQUARES
 from tests.host.samples import ROOT
 
 REFERENCE = (ROOT / "docs" / "reference/debugger.md").read_text(encoding="utf-8")
@@ -31,6 +31,11 @@ def test_the_hunt_goes_as_told(vmdbg):
     transcript = "".join(re.findall(r"^```\n(.*?)^```", HUNT, re.MULTILINE | re.DOTALL))
     prompt = re.compile(r"^\(vmdbg\) (.*)\n", re.MULTILINE)
     assert vmdbg(SQUARES, *prompt.findall(transcript)) == (0, prompt.sub("", transcript), "")
+
+
+def test_the_pmp_table_is_the_sandboxs(vmdbg):
+    out = vmdbg(ECHO.with_name("sandbox.s"), "catch trap", "continue", "info pmp").out
+    assert f"```\n{out[out.index('entry  first') :]}```" in REFERENCE
 
 
 def test_the_hunts_fix_gives_the_right_sum(vmdbg):

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.host.debugger.programs import CALLS, DOUBLER
+from tests.host.debugger.programs import CALLS, DOUBLER, ECHO
 from tests.host.samples import ROOT
 
 VMDBG = [sys.executable, "-m", "host.cli.vmdbg", "p.s"]
@@ -20,10 +20,10 @@ def sit_down(tmp_path):
 
     terminals = []
 
-    def start(source, **env):
+    def start(source, *options, **env):
         (tmp_path / "p.s").write_text(source)
         env["PROMPT_TOOLKIT_NO_CPR"] = "1"  # the emulator does not say where its cursor is
-        terminals.append(PseudoTerminal(VMDBG, tmp_path, size=(100, 120), env=env))
+        terminals.append(PseudoTerminal([*VMDBG, *options], tmp_path, size=(100, 120), env=env))
         answer(terminals[-1], "", "is at reset")
         return terminals[-1]
 
@@ -54,6 +54,21 @@ def test_enter_completion_history_and_leaving(sit_down):
     terminal.send("\x04")
     assert terminal.finish() == 0
     assert terminal.restored
+
+
+def test_typing_goes_to_virts_uart_while_it_runs_and_comes_again_after_going_back(sit_down):
+    terminal = sit_down(ECHO.read_text(), "--machine", "virt", NO_COLOR="1")
+    terminal.send("c\r")
+    terminal.wait_until(lambda: terminal.text.endswith("(vmdbg) c") and not terminal.restored)
+    terminal.send("qz")
+    terminal.wait_until(lambda: "QZ" in terminal.text)
+    answer(terminal, "\x03", "Interrupted.")
+    answer(terminal, "b send\r", "Breakpoint 1 in send")
+    answer(terminal, "rc 2\r", "in the past")
+    answer(terminal, "p/c $t3\r", "81 'Q'")
+    answer(terminal, "c\r", "t3 81 -> 90")
+    terminal.send("\x04")
+    assert terminal.finish() == 0 and terminal.restored
 
 
 def test_ctrl_c_stops_the_machine_and_not_the_debugger(sit_down):

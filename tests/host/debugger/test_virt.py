@@ -7,13 +7,24 @@ import pytest
 
 from host.debugger.engine.interrupts import interrupts_of
 from host.scripts.reading import parse_keys
-from roms import FOLDER
 from tests.host.debugger.driving import Driven
-from tests.host.debugger.programs import CALLS, KERNEL
+from tests.host.debugger.programs import CALLS, ECHO, KERNEL
 from tick32 import Machine, assemble
 from vm.causes import EXTERNAL
 
-ECHO = FOLDER / "examples" / "virt" / "echo.s"
+SEMIHOSTED = """\
+_start: li   a0, 4
+        la   a1, text
+        jal  call
+        li   a0, 0x18
+        li   a1, 0x20026
+call:   slli zero, zero, 31
+        ebreak
+        srai zero, zero, 7
+        ret
+.data
+text:   .string "said\\n"
+"""
 
 
 @pytest.fixture
@@ -57,6 +68,7 @@ def test_next_and_finish_wait_for_their_own_task(on_virt):
         ("awatch count; c; c; rc", "count is about to go from 1 to 2"),
         ("u work; i interrupts", "In user mode, interrupts are on"),
         ("i pmp", "user mode nothing"),
+        ("u bump; set $pmpcfg0 = 0x1d; si", "The address was 0x800000a0 <count>. `info pmp`"),
     ],
 )
 def test_what_is_shown(on_virt, commands, shown):
@@ -91,6 +103,7 @@ def test_info_pmp_says_what_the_machine_then_does(on_virt):
         "entry  first       last        user  machine  starts at",
         "0      0x80000000  0x80000fff  r-x   r-x      _start (locked)",
         "1      0x10000000  0x10000003  rw-   rwx",
+        "2      none                    rw-   rwx      it covers no address",
         "       elsewhere               ---   rwx",
         "The first entry that holds an address decides.",
     ]
@@ -101,7 +114,34 @@ def test_keys_reach_the_uart_and_come_again_after_going_back(on_virt):
     status, out, _ = on_virt(ECHO, commands)
     assert status == 0
     assert out.count("Entered the handler: external interrupt") == 2
-    assert "HI\nThe program exited" in out
+    assert "\x01H\nCatchpoint" in out and "\nI\nThe program exited" in out  # H is printed once
+    assert "-> 0x0c200004" in out  # the PLIC's addresses are in hex
+
+
+def test_a_shut_plic_is_named_with_the_byte_that_it_holds_back(on_virt):
+    out = on_virt(ECHO, "u sleep; press a; i int; set *PLIC_THRESHOLD = 3; i int").out
+    assert "external: fires now." in out
+    assert "though a byte waits at the UART.\n  - the UART's priority, 1, is not above" in out
+
+
+def test_a_semihosting_call_is_no_breakpoint_and_prints_once(on_virt):
+    out = on_virt(SEMIHOSTED, "c; rc; c; b call; rc 2; si; si; rsi; rsi; d; c").out
+    assert out.count("exited with code 0") == 3 and out.splitlines().count("said") == 1
+    assert "ran an `ebreak`" not in out
+
+
+def test_a_semihosting_call_on_the_wrong_machine_names_the_right_one(vmdbg):
+    assert (
+        "`ebreak`.\nIt is a semihosting call, which `--machine virt`" in vmdbg(SEMIHOSTED, "c").out
+    )
+    assert "semihosting" not in vmdbg("nop\nebreak\nnop\n", "c").out
+
+
+def test_going_back_restores_a_reservation(on_virt):
+    source = "la a0, word\nlr.w a1, (a0)\ntry: sc.w a2, a0, (a0)\nsc.w a3, a0, (a0)\nend: nop\n"
+    commands = "u end; p $a2; p $a3; watch word; rc; p word; d; set $a2 = 7; u end; p $a2"
+    out = on_virt(source + ".data\nword: .word 5\n", commands).out
+    assert re.findall(r"(?m)^\S+ = (\d+)$", out) == ["0", "1", "5", "7", "0"]
 
 
 @pytest.mark.parametrize("opened", list(itertools.product([False, True], repeat=5)))

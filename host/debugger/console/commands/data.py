@@ -9,6 +9,7 @@ from host.debugger.console.commands import arguments
 from host.debugger.console.debugger import Debugger
 from host.debugger.console.formats import Format, split_format
 from host.debugger.engine import expressions, locations
+from host.debugger.engine.expression_names import advise_on_width
 from host.debugger.engine.expression_terms import Real, Term
 from host.debugger.engine.registers import size_of_register
 from vm.base.errors import OptionError, Tick32Error
@@ -28,7 +29,8 @@ def print_value(debugger: Debugger, text: str) -> None:
     if _ASSIGNS.search(text):
         set_value(debugger, text)
     else:
-        debugger.say(_value(debugger, text, format.letter))
+        advice = [] if format.letter == "f" else advise_on_width(text, debugger.rom)
+        debugger.say(_value(debugger, text, format.letter), *advice)
 
 
 def set_value(debugger: Debugger, text: str) -> None:

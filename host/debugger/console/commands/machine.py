@@ -7,6 +7,7 @@ from host.debugger.console import formats
 from host.debugger.console.debugger import Debugger
 from host.debugger.engine.expression_names import require_screen
 from host.debugger.engine.interrupts import interrupts_of
+from host.debugger.engine.protection import describe_protection
 from host.debugger.engine.registers import TRAP_CSRS, explain_csr, read_register, size_of_register
 from host.scripts.reading import KeyScriptError, parse_keys
 from vm import causes, isa
@@ -69,6 +70,10 @@ def info_float(debugger: Debugger, text: str) -> None:
 
 def info_interrupts(debugger: Debugger, text: str) -> None:
     debugger.say(str(interrupts_of(debugger.session)))
+
+
+def info_pmp(debugger: Debugger, text: str) -> None:
+    debugger.say(describe_protection(debugger.machine))
 
 
 def screen(debugger: Debugger, text: str) -> None:

@@ -8,6 +8,7 @@ from host.debugger.console import views
 from host.debugger.console.commands import arguments
 from host.debugger.console.debugger import Debugger
 from host.debugger.engine import expressions, locations
+from host.debugger.engine.expression_names import advise_on_width
 from host.debugger.engine.stops import Kind, Stoppoint, catchable
 from vm.base.errors import OptionError
 
@@ -36,6 +37,7 @@ def watch(debugger: Debugger, text: str, *, kind: Kind = "watch") -> None:
     point = Stoppoint(kind, place.address, place.length, place.register, text=what)
     point.is_float = term.type.is_float
     _add(debugger, point, condition)
+    debugger.say(*advise_on_width(what, debugger.rom))
 
 
 def catch(debugger: Debugger, text: str) -> None:

@@ -117,6 +117,8 @@ GROUPS = {
                 machine.info_float),
         Command("info interrupts", "", "", "Say why each interrupt will or will not come",
                 machine.info_interrupts),
+        Command("info pmp", "", "", "On virt, show which memory each mode may touch",
+                machine.info_pmp),
         Command("info display", "", "", "List what is shown at every stop", data.info_display),
         Command("info sources", "", "", "List the source files", code.info_sources),
     ),
