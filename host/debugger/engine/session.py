@@ -10,7 +10,7 @@ from host.debugger.engine.sources import Sources
 from host.debugger.engine.stops import Hit, Stoppoint, Stops
 from host.follow.call_stack import StackFrame
 from vm.base.units import FRAME_CYCLES, NEVER
-from vm.core.system import is_semihosting
+from vm.isa import Op
 from vm.machine import Machine
 
 Reason = Literal[
@@ -205,8 +205,9 @@ class Session:
 
     def _advise_on_ebreak(self) -> str:
         """On the one that has just run."""
-        board = self.machine.board
-        if not is_semihosting(board.memory.ram, board.state.pc - 4 - board.at.RAM):
+        memory, pc = self.machine.board.memory, self.machine.pc
+        op = memory.instruction_at(pc) if memory.contains(pc) else Op()
+        if (op.name, op.rd, op.rs1, op.imm) != ("srai", 0, 0, 7):  # the mark that follows one
             return ""
         return "It is a semihosting call, which `--machine virt` serves in machine mode."
 
