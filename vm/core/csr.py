@@ -29,6 +29,7 @@ _FRM = ALL_CSRS["frm"]
 _FCSR = ALL_CSRS["fcsr"]
 _SATP = ALL_CSRS["satp"]
 _MCOUNTEREN = ALL_CSRS["mcounteren"]
+_MCOUNTINHIBIT = ALL_CSRS["mcountinhibit"]
 _PMPCFG = ALL_CSRS["pmpcfg0"]
 _PMPADDR = ALL_CSRS["pmpaddr0"]
 _ALWAYS = tuple(CSRS.values())
@@ -37,7 +38,8 @@ _WITH_USER_MODE = tuple(USER_MODE_CSRS.values())
 _SUPERVISOR = 1 << 11  # in MPP
 
 # mcycle and minstret are the clock and the instruction count, each plus a 64-bit offset that
-# writes move. These say where an offset's two words are in `state.counter_offsets`.
+# writes move. These say where an offset's two words are in `state.counter_offsets`. They are also
+# the bits of mcountinhibit that stop a counter, which is then its offset alone.
 _CYCLE_OFFSET = 0
 _INSTRET_OFFSET = 2
 
@@ -66,9 +68,9 @@ def read(hw: Hardware, state: State, number: int) -> int:
     counter = number & ~_UPPER_HALF
     upper = number & _UPPER_HALF != 0
     if counter in (_MCYCLE, _CYCLE):
-        return _counter_half(state, _CYCLE_OFFSET, state.clock, upper)
+        return _counter_half(state, _CYCLE_OFFSET, upper)
     if counter in (_MINSTRET, _INSTRET):
-        return _counter_half(state, _INSTRET_OFFSET, state.instructions, upper)
+        return _counter_half(state, _INSTRET_OFFSET, upper)
     if counter == _TIME:
         return state.clock >> 32 if upper else state.clock & WORD
     if hw.has_floats and _FFLAGS <= number <= _FCSR:
@@ -80,6 +82,8 @@ def read(hw: Hardware, state: State, number: int) -> int:
             return state.pmpaddr[number - _PMPADDR]
         if number >= _PMPCFG:
             return pmp.read_settings(state, number - _PMPCFG)
+        if number == _MCOUNTINHIBIT:
+            return state.mcountinhibit
         return state.mcounteren if number == _MCOUNTEREN else 0
     return 0 if number in _ALWAYS else MISSING
 
@@ -143,9 +147,9 @@ def write(hw: Hardware, state: State, number: int, value: int, delay: int) -> No
     elif number == _MTVAL:
         state.mtval = value
     elif number & ~_UPPER_HALF == _MCYCLE:
-        _set_counter_half(state, _CYCLE_OFFSET, state.clock, upper, value, delay)
+        _set_counter_half(state, _CYCLE_OFFSET, upper, value, delay)
     elif number & ~_UPPER_HALF == _MINSTRET:
-        _set_counter_half(state, _INSTRET_OFFSET, state.instructions, upper, value, delay)
+        _set_counter_half(state, _INSTRET_OFFSET, upper, value, delay)
     elif hw.has_floats and number <= _FCSR:
         state.float_state = FLOATS_DIRTY
         if number != _FRM:
@@ -155,6 +159,9 @@ def write(hw: Hardware, state: State, number: int, value: int, delay: int) -> No
     elif hw.has_user_mode:
         if number == _MCOUNTEREN:
             state.mcounteren = value & 7  # cycle, time and instret
+        elif number == _MCOUNTINHIBIT:
+            _inhibit(state, _CYCLE_OFFSET, value)
+            _inhibit(state, _INSTRET_OFFSET, value)
         elif number == _SATP:
             state.wants_paging = value >> 31
         elif 0 <= number - _PMPCFG < PMP_ENTRIES // 4:
@@ -175,17 +182,37 @@ def _set_status(hw: Hardware, state: State, value: int) -> None:
 
 
 @core
-def _counter_half(state: State, offset: int, count: int, upper: bool) -> int:
-    total = count + (state.counter_offsets[offset] & WORD)
+def _count(state: State, offset: int, delay: int) -> int:
+    """What is added to a counter's offset, after `delay` more counts."""
+    if state.mcountinhibit >> offset & 1:
+        return 0
+    return (state.clock if offset == _CYCLE_OFFSET else state.instructions) + delay
+
+
+@core
+def _counter_half(state: State, offset: int, upper: bool) -> int:
+    total = _count(state, offset, 0) + (state.counter_offsets[offset] & WORD)
     return ((total >> 32) + state.counter_offsets[offset + 1] if upper else total) & WORD
 
 
 @core
-def _set_counter_half(
-    state: State, offset: int, count: int, upper: bool, value: int, delay: int
-) -> None:
-    other_half = _counter_half(state, offset, count, not upper)
-    low_offset = ((other_half if upper else value) - count - delay) & WORD
-    carry = (count + delay + low_offset) >> 32
+def _set_counter_half(state: State, offset: int, upper: bool, value: int, delay: int) -> None:
+    other = _counter_half(state, offset, not upper)
+    _set_counter(state, offset, other if upper else value, value if upper else other, delay)
+
+
+@core
+def _set_counter(state: State, offset: int, low: int, high: int, delay: int) -> None:
+    count = _count(state, offset, delay)
+    low_offset = (low - count) & WORD
     state.counter_offsets[offset] = low_offset
-    state.counter_offsets[offset + 1] = (value if upper else other_half) - carry
+    state.counter_offsets[offset + 1] = high - (count + low_offset >> 32)
+
+
+@core
+def _inhibit(state: State, offset: int, bits: int) -> None:
+    """Stop a counter or start it, at the value that it has."""
+    low = _counter_half(state, offset, False)
+    high = _counter_half(state, offset, True)
+    state.mcountinhibit ^= (state.mcountinhibit ^ bits) & 1 << offset
+    _set_counter(state, offset, low, high, 0)
