@@ -4,9 +4,9 @@ import random
 import re
 
 import pyte
-import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_access import assert_accessible
 from tests.browser.visiting import served
 
 PRINTER = """\
@@ -29,13 +29,15 @@ def lines_of(tab):
     ]
 
 
-def test_keys_reach_the_uart_and_going_back_undoes_them(tab, new_tab):
+def test_keys_reach_the_uart_and_going_back_undoes_them(tab):
     tab.open("Echo").press("Run")
     expect(tab.part("Screen")).to_have_count(0)
     tab.keyboard.type("risc")
     tab.prints("RISC")
     tab.press("Pause")
-    tab.says("Paused")
+    tab.says("Paused").press("Interrupts")
+    expect(tab.part("Interrupts").get_by_role("img")).to_contain_text("PLIC")
+    assert_accessible(tab)
     link = tab.share()
     tab.press("Run back")
     expect(tab.part("Console")).not_to_contain_text("R")
@@ -67,11 +69,16 @@ def test_an_error_offers_virt_whose_terminal_agrees_with_pyte(tab):
     assert lines_of(tab)[:23] == [line.rstrip() for line in screen.display[:23]]
 
 
-def test_float_registers_light_up_and_can_be_edited(tab):
+def test_a_lab_brings_its_machine_and_float_registers_can_be_edited(tab):
+    tab.open("Lab 10").press("Check")
+    expect(tab.part("Registers")).to_contain_text("no entry is on")
+    expect(tab.part("Lab").get_by_role("status")).to_contain_text(re.compile(r"\b0\D+10\b"))
     tab.program("_start: li t0, 3\nfcvt.s.w fa0, t0\nfdiv.s fa1, fa0, fa0\nebreak\n")
     tab.press("Step", "Step")
     expect(tab.word("fa0")).to_have_accessible_name("fa0: 3.0, changed")
     tab.word("fa0").click()
+    expect(tab.part("Registers")).to_contain_text("128 - 127 = 1")
+    assert_accessible(tab)
     tab.keyboard.type("0.0\n")
     tab.holds(fa0="0.0")
     tab.press("Step")
@@ -79,15 +86,18 @@ def test_float_registers_light_up_and_can_be_edited(tab):
     expect(tab.button("NV bit of fflags")).to_have_attribute("aria-pressed", "true")
 
 
-def test_a_lab_brings_its_machine(tab):
-    tab.open("Lab 10").press("Check")
-    expect(tab.part("Registers")).to_contain_text("no entry is on")
-    expect(tab.part("Lab").get_by_role("status")).to_contain_text(re.compile(r"\b0\D+10\b"))
-
-
-@pytest.mark.parametrize(("options", "parts"), [((), 0), (("--machine", "tick32"), 1)])
-def test_a_folders_toml_chooses_unless_an_option_does(new_tab, tmp_path, options, parts):
+def test_a_folder_s_toml_chooses_as_it_is_edited_unless_settings_do(new_tab, tmp_path):
     (tmp_path / "a.s").write_text("_start: nop\n")
     (tmp_path / "tick32.toml").write_text('machine = "virt"\n')
-    with served(tmp_path, *options) as (url, _):
-        expect(new_tab(url).says("Ready").part("Screen")).to_have_count(parts)
+    with served(tmp_path) as (url, _):
+        tab = new_tab(url).says("Ready")
+        expect(tab.part("Screen")).to_have_count(0)
+        tab.press("tick32.toml")
+        tab.write("machin = 1")
+        expect(tab.part("Editor")).to_contain_text("tick32.toml: unknown key 'machin'")
+        expect(tab.part("Screen")).to_have_count(0)
+        tab.write('machine = "tick32"')
+        expect(tab.part("Screen")).to_have_count(1)
+        tab.press("Settings")
+        tab.choose("Machine", "virt")
+        expect(tab.page.locator(".terminal")).to_have_count(1)

@@ -62,6 +62,15 @@ def published(folder):
     return files
 
 
+def test_the_machine_option_is_for_the_folder_and_new_programs_only(home):
+    write_tree({"a.s": b"nop", "tick32.toml": b'start = "go"'}, home / "work")
+    assert main(["work", "--export", "site", "--machine", "virt"]) == 0
+    catalog = json.loads((home / "site" / "catalog.json").read_bytes())
+    assert (catalog["machine"], catalog["folder"]["machine"]) == ("virt", "virt")
+    assert list(catalog["folder"]["files"]) == ["a.s", "tick32.toml"]
+    assert (catalog["examples"][0]["machine"], catalog["labs"][0]["machine"]) == ("", "tick32")
+
+
 def test_without_a_path_it_has_only_what_is_bundled(home):
     assert main(["--export", "site"]) == 0
     files = published(home / "site")

@@ -7,7 +7,7 @@ import pytest
 
 import roms
 from host.web.folder import WorkFolder
-from tests.web.test_service import Page, Refused
+from tests.web.test_service import Page, Refused, lanes_in
 
 VIRT = 'machine = "virt"\n'
 FLOATS = """\
@@ -27,6 +27,10 @@ def page():
 
 def example(name):
     return WorkFolder(roms.FOLDER / "examples" / "virt" / name).read().files
+
+
+def line_of(text, source):
+    return source.splitlines().index(text) + 1
 
 
 def by_name(registers):
@@ -110,6 +114,29 @@ def test_the_uart_passes_the_plic(page):
     assert uart["shut"] == {} and uart["gates"]["plic"]
     page.do("interrupt", source="external")
     assert "external interrupt" in page.go("interrupt")["status"]["words"]
+
+
+def test_user_mode_shows_in_the_registers_the_gates_and_the_timeline(page):
+    page.load(example("sandbox.s"), "sandbox.s")
+    page.do("watch", wanted={"interrupts": {}, "timeline": {"start": 0, "end": None, "columns": 1}})
+    assert (page.view["registers"]["mode"], page.view["registers"]["regions"]) == ("machine", [])
+    start, end = (page.ask("address", text=label) for label in ("guest", "guest_end"))
+    page.do("breakpoints", lines={"sandbox.s": [line_of("guest:", page.files["sandbox.s"])]})
+    view = page.go("run")
+    assert view["registers"]["mode"] == "user" and view["interrupts"]["isUser"]
+    (entry,) = view["registers"]["regions"]
+    assert (entry["start"], entry["last"], entry["rights"]) == (start, end - 1, "x")
+    assert {"user", "system call"} < lanes_in(page.go("run")).keys()
+
+
+def test_a_paste_longer_than_the_uart_s_queue_arrives_whole_and_can_be_undone(page):
+    page.load(example("echo.s"), "echo.s", cycle=1000)
+    for key in "abc" * 20:
+        page.tell("key", stroke="press", key=key)
+    for cycle, text in ((10**6, "ABC" * 20), (999, ""), (10**6, "ABC" * 20)):
+        assert (
+            "".join(p["text"] for p in page.go("goto", target=cycle)["console"]["pieces"]) == text
+        )
 
 
 def test_memory_finds_only_the_machine_s_own_devices(page):

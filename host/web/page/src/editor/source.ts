@@ -84,7 +84,7 @@ function newState(owner: Project, file: string, doc: string): EditorState {
   const state = EditorState.create({
     doc,
     extensions: [
-      [breakpoints, marks, help(file), /\.keys$/i.test(file) ? [] : assembly],
+      [breakpoints, marks, /\.(keys|toml)$/i.test(file) ? [] : [help(file), assembly]],
       [history(), drawSelection(), highlightSpecialChars(), highlightSelectionMatches()],
       [
         search({ top: true }),

@@ -149,8 +149,8 @@ function Diagram({ sources, isUser }: { sources: Source[]; isUser: boolean }) {
       })}
       <Switch x={MSTATUS} y={middle} isOpen={mstatus} />
       {isUser && (
-        <text class="small" x={MSTATUS + GAP / 2 + 12} y={middle + 21}>
-          always, in user mode
+        <text class="small" x={MSTATUS + GAP / 2} y={middle + 21}>
+          user mode
         </text>
       )}
       <Switch x={MTVEC} y={middle} isOpen={mtvec} />

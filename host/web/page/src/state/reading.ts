@@ -84,8 +84,11 @@ async function read(): Promise<void> {
     }
   } catch (error) {
     if (error instanceof Lost) return;
-    const blank = { code: "", place: null, help: "", machine: "", facts: [], notes: [], fixes: [] };
-    found.diagnostics.push({ ...blank, severity: "error", message: wordsOf(error) });
+    const blank = { code: "", place: null, machine: "", facts: [], notes: [], fixes: [] };
+    const [message = "", help = ""] = wordsOf(error).replace(": error: ", ": ").split("\nhelp: ");
+    found.diagnostics.push({ ...blank, severity: "error", message, help });
+    // A tick32.toml that is half typed must not change the layout.
+    found.usualMachine = reading.value?.usualMachine ?? "";
   }
   batch(() => {
     if (Object.keys(found.library).length) library.value = { ...library.value, ...found.library };
