@@ -39,6 +39,7 @@ def sweep(
     settings: Mapping[str, int] | None = None,
     stdin: bytes | str | None = None,
     machine: str | None = None,
+    files: Mapping[str, bytes | str] | None = None,
     witness_dir: StrPath | None = None,
 ) -> int:
     """Interrupt a program at each boundary from `start` to `end`, and return how many there were.
@@ -55,7 +56,9 @@ def sweep(
     if machine is None and script:
         machine = script.machine
     rom = program if isinstance(program, Rom) else load_rom(program, machine=machine)
-    swept = Machine(rom, seed=seed, settings=settings, stdin=stdin, keys=script, machine=machine)
+    swept = Machine(
+        rom, seed=seed, settings=settings, stdin=stdin, keys=script, machine=machine, files=files
+    )
     scenario = scenario_of(swept, script, settings or {}, cycles)
     delivery = Delivery(None if key is None else key_code(key, swept.rom.machine.has_serial_input))
     source = TIMER if key is None else key_source(swept.board)

@@ -8,9 +8,18 @@ from vm import causes
 from vm.board import Board
 from vm.core import bus, csr, traps
 from vm.core.devices import console, keyboard, plic, timer, uart
-from vm.core.state import State
+from vm.core.state import FLOATS_OFF, State
 from vm.isa import WORD
-from vm.memory_map import ABSENT
+from vm.memory_map import ABSENT, UART_SOURCE
+
+
+def key_switches(board: Board) -> list[int]:
+    """The registers of devices by which a program lets keys interrupt."""
+    at = board.at
+    if not board.hardware.has_serial_input:
+        return [at.KEY_STATUS]
+    in_plic = (4 * UART_SOURCE, plic.ENABLE, plic.THRESHOLD)
+    return [at.UART + console.INTERRUPT_ENABLE, *(at.PLIC + offset for offset in in_plic)]
 
 
 class Devices:
@@ -19,7 +28,7 @@ class Devices:
         self._at = at = board.at
         self.state = State.from_buffer_copy(board.state)
         has_serial = board.hardware.has_serial_input
-        self.uart = at.UART if has_serial else ABSENT  # Tick32's own only prints
+        self._uart = at.UART if has_serial else ABSENT  # Tick32's own only prints
         self.claim = at.PLIC + plic.CLAIM if has_serial else ABSENT
 
     @property
@@ -37,6 +46,17 @@ class Devices:
         return keyboard.waiting(self.state)
 
     @property
+    def floats_are_on(self) -> bool:
+        return self.state.float_state != FLOATS_OFF
+
+    @property
+    def misses_byte(self) -> bool:
+        """Whether one waits in the UART, with every switch on that should let it interrupt."""
+        state = self.state
+        is_open = self.awaits_byte and plic.is_open(state) and state.mie & causes.KEYBOARD_BIT
+        return bool(is_open and state.uart_has_byte)
+
+    @property
     def awaits_byte(self) -> bool:
         """Whether the UART is set to interrupt while a byte waits."""
         return bool(self.state.uart[console.INTERRUPT_ENABLE] & uart.ON_RECEIVED)
@@ -47,7 +67,7 @@ class Devices:
         return bool(self.state.uart[console.INTERRUPT_ENABLE] & uart.ON_SENT)
 
     def is_serial_data(self, address: int) -> bool:
-        return address == self.uart and console.place_of(self.state, console.DATA) == console.DATA
+        return address == self._uart and console.place_of(self.state, console.DATA) == console.DATA
 
     def may_interrupt(self, address: int) -> bool:
         """Whether a store there can start or end an interrupt."""

@@ -5,7 +5,6 @@ from collections import deque
 from host.follow.devices import Devices
 from host.timeline.lanes import EXTERNAL, Mark
 from vm.board import Board
-from vm.core.devices.console import INTERRUPT_ENABLE
 from vm.events import Event, bytes_sent_by
 
 
@@ -34,8 +33,7 @@ class SerialLine:
 
     def store(self, done: int, address: int) -> None:
         devices = self._devices
-        is_switched = address == devices.uart + INTERRUPT_ENABLE and not self._is_telling
-        if is_switched or devices.is_serial_data(address):
+        if not self._is_telling or devices.is_serial_data(address):
             self._sent = done
         self._is_telling = devices.tells_of_sending
 

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+import roms
 from host.display.interface import Control, Key
 from host.timeline import history, lanes
 from host.timeline.history import Timeline
@@ -82,6 +83,46 @@ again:  jal square
         ecall
 square: mul a0, s0, s0
         ret
+"""
+# On virt. The handler takes one byte in 2 + 2 + 2 + 2.
+SERIAL = """\
+.include "virt.inc"
+_start: la t0, handler
+        csrw mtvec, t0
+        li s0, UART
+        li s1, PLIC_CLAIM
+        li t0, PLIC
+        li t1, 1
+        sw t1, 40(t0)
+        li t0, PLIC_ENABLE
+        li t1, 1 << 10
+        sw t1, 0(t0)
+        li t0, MIE_EXTERNAL
+        csrs mie, t0
+        csrsi mstatus, 8
+        li t0, UART_IER_RECEIVE
+        sb t0, UART_IER(s0)
+rest:   wfi
+        j rest
+handler:
+        lw t0, 0(s1)
+        lbu t1, UART_DATA(s0)
+        sw t0, 0(s1)
+        mret
+"""
+EXTENDED = """\
+_start: c.li a0, 3
+        fcvt.d.w fa0, a0
+        c.addi16sp sp, -16
+        c.jal half
+        c.fsdsp fa0, 0(sp)
+        amoadd.w a1, a0, (sp)
+        li a7, 10
+        ecall
+half:   c.li a0, 2
+        fcvt.d.w ft0, a0
+        fdiv.d fa0, fa0, ft0
+        c.jr ra
 """
 
 
@@ -166,6 +207,53 @@ def test_each_task_has_a_lane(vmrun):
     assert [start // 1000 for start, _ in slices("main")] == [0, 2, 4]
     assert [start // 1000 for start, _ in slices("task 2")] == [1, 3]
     assert "second" in {row[-1] for row in rows(err, 1)}
+
+
+def test_user_mode_has_a_lane_and_a_colour_of_its_own(vmrun):
+    source = (Path(roms.__file__).parent / "examples" / "virt" / "sandbox.s").read_text("utf-8")
+    err = vmrun("--machine virt --timeline t.json --profile", source).err
+    assert [row[:-6] for row in rows(err, 3)] == [["system", "call", "1"], ["exception", "3"]]
+    assert [cycles for _, cycles in slices("user")] == [1, 1]  # all else that it tries traps
+    vmrun("--machine virt --timeline t.svg", source)
+    colours, lane = {}, None
+    for part in ElementTree.parse("t.svg").getroot():
+        lane = part.text or lane
+        if part.get("height") == "24" and not part.get("fill-opacity"):
+            colours.setdefault(lane, part.get("fill"))
+    assert len({colours[name] for name in ("main", "user", "system call", "exception")}) == 4
+
+
+def test_each_byte_of_a_key_waits_from_when_it_was_typed(vmrun):
+    keys = "100us press a\n200us press up"
+    err = vmrun("--machine virt --for 300us --timeline t.json --profile", SERIAL, keys).err
+    assert marks() == [(1000, "a"), (2000, "up")]
+    assert slices("external") == [(1000, 11), (2000, 33)]
+    assert rows(err, 3) == [["external", "4", "3", "11.2", "25", "8", "8.0", "8"]]
+
+
+def test_input_asks_as_soon_as_the_uart_has_room(vmrun):
+    vmrun("--machine virt --for 100us --timeline t.json", SERIAL, 'input "ab"')
+    (start, _), *_ = slices("external")
+    assert marks() == [(0, "input"), (start + 3 + 2 + 2, "input")]
+
+
+def test_the_uart_asks_from_the_end_of_the_store_that_lets_it_tell_of_sending(vmrun):
+    source = SERIAL.replace("IER_RECEIVE", "IER_TRANSMIT").replace("UART_DATA", "UART_IIR")
+    err = vmrun("--machine virt --for 100us --timeline t.json --profile", source).err
+    assert marks() == [(slices("external")[0][0], "sent")]
+    assert rows(err, 3)[0][:3] == ["external", "1", "3"]
+
+
+def test_floats_atomics_and_compressed_code_in_a_trace_and_a_profile(vmrun):
+    _, out, err = vmrun("--headless --trace - --profile", EXTENDED)
+    lines = [" ".join(line.split()).partition(" p.s")[0] for line in out.splitlines()]
+    assert lines[7:11] == [
+        "11 8000001e fdiv.d fa0, fa0, ft0 fa0=1.5",
+        "41 80000022 c.jr ra",
+        "43 8000000a c.fsdsp fa0, 0(sp) [0x800ffff0]=1.5",
+        "46 8000000c amoadd.w a1, a0, (sp) a1=0x00000000 [0x800ffff0]=0x00000002",
+    ]
+    assert rows(err, 1)[0] == ["36", "69.2%", "1", "half"]
 
 
 def test_keys_that_nobody_takes_are_marked(vmrun):

@@ -1,7 +1,7 @@
 """A store that rests on a load from before a handler changed the same bytes."""
 
 from host.checks.finding import Bug
-from host.checks.races.trace import Step
+from host.checks.races.trace import ANOTHER_TASK, Step
 from host.checks.races.trial import Trial, name_of
 from host.checks.wording import IN_THE_KERNEL
 from vm import isa
@@ -13,6 +13,7 @@ _SHORT_REACH = 100
 # routine. Further off it is a fresh start, such as clearing a count before the next wait.
 _AFTER_TEST = 32
 _AFTER_USE = 12
+_LONGEST_SPIN = 16  # bytes of a loop that come before its load
 
 _TURN_OFF = (
     "turn interrupts off from the load to the store (`csrci mstatus, 8`, then `csrsi mstatus, 8`)"
@@ -80,6 +81,10 @@ def _judge(trial: Trial, store: Step, rereads: list[Step], decided: bool) -> Bug
     overwritten = trace.change(store, load, store)
     if not change or not overwritten:
         return None
+    if (load.op.name, store.op.name) == ("lr.w", "sc.w"):
+        return None  # it would have failed, so this is another task's
+    if (change.by, change.pc) == (ANOTHER_TASK, store.pc) and _takes_lock(trial, store):
+        return _report_lock(trial, store)
     informed = [read for read in rereads if trace.change(load, load, read)]
     derived = load.number in store.origins
     if derived:
@@ -103,6 +108,27 @@ def _judge(trial: Trial, store: Step, rereads: list[Step], decided: bool) -> Bug
             message += f": it should have stored {load.show(right or 0)}"
     others = [(load.pc, "it is loaded here"), (change.pc, f"{change.by} stores it here")]
     return Bug("lost-update", store.pc, store.cycle, message, fix, others, witness)
+
+
+def _takes_lock(trial: Trial, store: Step) -> bool:
+    """Whether it spins until the word is free, and then at once marks it as taken."""
+    trace, load, _ = trial
+    between = trace.steps[load.number + 1 : store.number]
+    if len(between) > _AFTER_USE or load.number in store.origins or store.value == load.value:
+        return False
+    tests = (step for step in between if step.branches and load.number in step.origins)
+    return any(0 <= load.pc - (test.op.target(test.pc) or 0) <= _LONGEST_SPIN for test in tests)
+
+
+def _report_lock(trial: Trial, store: Step) -> Bug:
+    trace, load, _ = trial
+    message = (
+        f"{name_of(trace.replay.rom, load.address)} was {load.show(load.value)} when it was "
+        "tested, then another task took it, and this store takes it too: both now hold the lock"
+    )
+    fix = "test it and take it in one step, with `amoswap.w`"
+    others = [(load.pc, "it is loaded here")]
+    return Bug("lost-update", store.pc, store.cycle, message, fix, others, trace.replay.witness())
 
 
 def _fix_for(trial: Trial, store: Step) -> str:

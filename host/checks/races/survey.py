@@ -15,11 +15,10 @@ from host.checks.races.saves import saving_stores
 from host.checks.races.trace import clock_half
 from host.checks.races.trial import interrupt_after
 from host.follow.batches import Column, WhoRuns
+from host.follow.devices import key_switches
 from vm.causes import INTERRUPT, TIMER_INTERRUPT
-from vm.core.devices import plic
-from vm.core.devices.console import INTERRUPT_ENABLE
 from vm.events import KEY_NAMES
-from vm.memory_map import SCREEN_SIZE, UART_SOURCE
+from vm.memory_map import SCREEN_SIZE
 from vm.notes import CSR_WRITE, IDLE, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
@@ -49,13 +48,6 @@ class Survey:
 class _Surveyor:
     def __init__(self, replay: Replay) -> None:
         self.replay, self.at = replay, replay.board.at
-        self.key_switches = [self.at.KEY_STATUS]
-        if replay.board.hardware.has_serial_input:
-            in_plic = (4 * UART_SOURCE, plic.ENABLE, plic.THRESHOLD)
-            self.key_switches = [
-                self.at.UART + INTERRUPT_ENABLE,
-                *(self.at.PLIC + n for n in in_plic),
-            ]
         self.survey = Survey()
         self.context = WhoRuns(replay.board.memory)
         self.openings: dict[int, int] = {}  # pc and cycle of what may have enabled an interrupt
@@ -128,7 +120,7 @@ class _Surveyor:
             cycles += deadlines["cycle"][deadlines["pc"] == pc][: 3 - len(cycles)].tolist()
         gates = notes[(kinds == CSR_WRITE) & (causes == 0)]
         to_user = notes[(kinds == TRAP_RETURN) & (notes["size"] != 0)]
-        switches = stores[np.isin(stores["address"], self.key_switches)]
+        switches = stores[np.isin(stores["address"], key_switches(self.replay.board))]
         for group in (gates, to_user, deadlines, switches):
             for pc, note in _firsts(group):
                 self.openings.setdefault(pc, int(note["cycle"]))

@@ -9,6 +9,7 @@ from host.checks.races.trace import Alteration, Step, Trace, shown
 from host.checks.races.trial import Trial, name_of
 from host.checks.wording import IN_THE_KERNEL
 from vm.base.units import CLOCK_HZ
+from vm.isa import ATOMIC
 from vm.notes import LOAD
 from vm.rom import Rom
 
@@ -86,6 +87,8 @@ def find_torn_write(trial: Trial) -> Bug | None:
     second = next(stores, None)
     if not second or not _are_neighbours(first, second) or not _in_one_go(trace, first, second):
         return None
+    if ATOMIC in (first.op.format, second.op.format):
+        return None  # whoever uses those means each word to stand alone
     for intrusion in trace.between(first, second):
         new = intrusion.touching(LOAD, first.address, first.size)
         old = intrusion.touching(LOAD, second.address, second.size)

@@ -35,6 +35,8 @@ _CLOCK_HALVES: dict[int | None, int] = {
     for suffix, offset in (("", 0), ("h", 4))
 }
 
+ANOTHER_TASK = "another task"
+
 Origins = frozenset[int]  # the steps whose loads a value was computed from
 _NONE: Origins = frozenset()
 _Access = tuple[int, int, int, int]  # a kind, an address, a value and a size
@@ -135,7 +137,7 @@ class Intrusion(NamedTuple):
         control = self.accesses[self.accesses["cycle"] < stores[-1]["cycle"]]
         control = control[control["kind"] & (LOAD | STORE) == 0]
         in_task = len(control) and control[-1]["kind"] != TRAP
-        return Alteration(old, new, int(stores[-1]["pc"]), "another task" if in_task else self.name)
+        return Alteration(old, new, int(stores[-1]["pc"]), ANOTHER_TASK if in_task else self.name)
 
 
 class Trace:
@@ -265,7 +267,8 @@ class Trace:
             left = last_busy - replay.board.busy
             if replay.board.run(busy_cycles=left).reason != "breakpoint":
                 break
-            if state.x[_SP] & WORD == sp:
+            # Tasks with no stacks share one sp, but the others come here with no `mret`.
+            if state.x[_SP] & WORD == sp and state.jumped_to == pc:
                 self._over = False
                 break
         replay.observation.set_breakpoints([])

@@ -52,7 +52,7 @@ class Clobbers:
         if cpu.x == trap.x:
             return
         promised = _promised(trap, trapped) & (1 << len(cpu.x)) - 1
-        if not (trap.had_floats and cpu.has_floats):
+        if not (trap.had_floats and cpu.devices.floats_are_on):
             promised &= ~FLOATS  # a kernel may put them back only when the task next asks for them
         for register in registers_in(promised):
             before, after = trap.x[register], cpu.x[register]

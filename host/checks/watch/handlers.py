@@ -70,7 +70,7 @@ class Handlers:
             outer,
             depth,
             cpu.is_user,
-            cpu.has_floats,
+            cpu.devices.floats_are_on,
         )
         if outer and not trap.is_interrupt:
             outer.exposed, outer.enabled_at = True, trap.pc
@@ -257,7 +257,7 @@ class Handlers:
             if not trap.mepc_written_at:
                 why = "and does not restore mepc"
         message, fix = f"{handler} enables interrupts {why}", _HOW_TO_NEST
-        if culprit.csr is None and culprit.format != isa.STORE:
+        if culprit.csr is None and not (culprit.format == isa.STORE and trap.window):
             message = f"this instruction traps inside {handler}, which does not keep mepc safe"
             fix = "save mepc and mstatus before it, and restore them after it"
         verb = "has overwritten" if overwritten else "would overwrite"

@@ -8,7 +8,6 @@ from host.follow.devices import Devices
 from host.follow.flow import Struck
 from vm import causes, isa
 from vm.board import Board
-from vm.core.state import FLOATS_OFF
 from vm.events import Event
 from vm.isa import WORD
 
@@ -131,11 +130,6 @@ class Shadow:
     @property
     def is_user(self) -> bool:
         return self._board.rom.hardware.has_user_mode and bool(self.devices.state.is_user)
-
-    @property
-    def has_floats(self) -> bool:
-        """Whether the unit is on."""
-        return self.devices.state.float_state != FLOATS_OFF
 
     def window(self, after: bool = False) -> Opening:
         """The boundary before the present instruction, or after it."""

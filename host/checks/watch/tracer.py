@@ -165,6 +165,7 @@ class Tracer:
 
     def _change_fcsr(self, frm: int, fflags: int) -> None:
         cpu = self.cpu
+        cpu.devices.state.fflags = fflags
         for register, value in ((FRM, frm), (FFLAGS, fflags)):
             if cpu.x[register] != value:
                 cpu.x[register] = value

@@ -163,6 +163,10 @@ def _take_glimpse(board: Board) -> _Glimpse | None:
                 glimpse.asks_device |= not board.memory.contains(address)
             else:
                 glimpse.add(pc, board.memory.instruction_at(pc), rd, value)
+    if board.state.in_handler and any(op.name == "mret" for op in glimpse.ops.values()):
+        # The gates are judged next, and a handler has them shut only for a moment.
+        board.observation = Observation(board.memory, stop=kinds.TRAP_RETURN)
+        board.run(board.state.clock + CLOCK_HZ, _PROBE)
     return glimpse
 
 

@@ -1,6 +1,5 @@
 """The command, the Python call and the fixture; and what the corpus's short runs cannot show."""
 
-import io
 import json
 from pathlib import Path
 
@@ -141,8 +140,10 @@ def test_exit_codes_and_json(tmp_path, capsys):
 
 def test_the_printed_commands_show_the_bug_with_its_input(tmp_path, capsys, monkeypatch):
     (tmp_path / "reads.s").write_text("li a7, 5\necall\nlw t0, OFFSET(a0)\n")
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"64\n")))
-    assert command.main(["reads.s", "-D", "OFFSET=4"]) == 1
+    (tmp_path / "input").write_text("64\n")
+    with open("input") as given, monkeypatch.context() as patch:
+        patch.setattr("host.base.console.STDIN", given.fileno())
+        assert command.main(["reads.s", "-D", "OFFSET=4"]) == 1
     rows = capsys.readouterr().out.replace("see it:", "").splitlines()
     run, debug = (words_of(row)[1:] for row in rows if "--keys" in row)
     assert vmrun.main([*run, "--headless"]) == 125
