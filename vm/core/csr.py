@@ -172,13 +172,16 @@ def write(hw: Hardware, state: State, number: int, value: int, delay: int) -> No
 
 @core
 def _set_status(hw: Hardware, state: State, value: int) -> None:
+    if hw.has_user_mode:
+        # MPP reads 0 after 1 was written, so a later change to another bit writes 0 unwittingly.
+        still = state.wants_supervisor and not value & causes.MPP and value != _status(hw, state)
+        state.wants_supervisor = value & causes.MPP == _SUPERVISOR or still
     state.mstatus = value & (causes.MIE | causes.MPIE)
     if hw.has_floats:
         state.float_state = (value & causes.FS) >> 13
     if hw.has_user_mode:
         state.mode_bits = value & (causes.MPRV | causes.TW)
         state.was_user = value & causes.MPP != causes.MPP
-        state.wants_supervisor = value & causes.MPP == _SUPERVISOR
 
 
 @core
