@@ -1,5 +1,6 @@
 """Reading whole batches of notes at once, for tools that go through millions."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,12 @@ from vm.notes import CSR_WRITE, SINK, TRAP, TRAP_RETURN
 from vm.observer import Notes
 
 Column = NDArray[Any]
+
+
+def rows_of(notes: Notes) -> Iterator[tuple[int, ...]]:
+    """Each note's fields. One flat list is much quicker to make than a tuple for each."""
+    fields = iter(np.ascontiguousarray(notes).view(np.int64).tolist())
+    return zip(*[fields] * len(notes.dtype.names or ()), strict=True)
 
 
 def are_calls(jumps: Notes) -> Column:

@@ -46,6 +46,8 @@ def returns_to(memory: Memory, begun: Begun, target: int) -> bool:
 
 def _follows(memory: Memory, pc: int, target: int) -> bool:
     """Compressed code can be read with certainty only forwards."""
+    if memory.alignment == 4:
+        return target == pc + 4
     return 0 < target - pc <= 4 and memory.after(pc) == target
 
 

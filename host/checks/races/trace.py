@@ -5,6 +5,7 @@ Whatever runs from an interrupt until that code goes on, other tasks included, i
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from host.checks.races.replay import Replay
 from host.checks.wording import name_handler
+from host.follow.batches import rows_of
 from vm import causes, isa
 from vm.base.floats import float_text
 from vm.board import Snapshot
@@ -56,6 +58,13 @@ def _inputs(op: isa.Op) -> tuple[int, ...]:
         floats = tuple(FIRST_FLOAT + n for n in (op.fs1, op.fs2, op.fs3) if n is not None)
         return floats or (op.rs1,)
     return _RESULTS if op.is_ret else (_A0,) if op.name == "ecall" else (op.rs2,)
+
+
+@lru_cache(maxsize=8192)
+def _studied(code: bytes, extensions: str) -> tuple[isa.Op, tuple[int, ...], int | None]:
+    """The instruction that begins `code`, its inputs, and the half of the clock that it reads."""
+    op = isa.decode(int.from_bytes(code, "little"), extensions)
+    return op, _inputs(op), clock_half(op)
 
 
 def shown(value: int) -> str:
@@ -191,7 +200,7 @@ class Trace:
         self._over = stop.reason not in ("time", "breakpoint")
         accesses: list[_Access] = []
         for batch in batches:
-            for kind, cycle, pc, sp, address, value, size, register in batch.tolist():
+            for kind, cycle, pc, sp, address, value, size, register in rows_of(batch):
                 if kind in (LOAD, STORE):
                     accesses.append((kind, address, value % 2**64, size))
                 elif kind == INSTRUCTION:
@@ -211,12 +220,16 @@ class Trace:
     def _add(
         self, pc: int, cycle: int, sp: int, rd: int, result: int, accesses: list[_Access]
     ) -> None:
-        op = self.replay.board.memory.instruction_at(pc)
-        if (half := clock_half(op)) is not None:
-            accesses = [(LOAD, self.replay.board.at.MTIME + half, result, 4)]
+        board = self.replay.board
+        op, inputs, half = _studied(board.memory.read(pc, 4), board.hardware.extensions)
+        if half is not None:
+            accesses = [(LOAD, board.at.MTIME + half, result, 4)]
         elif not op.width and accesses:  # a service's: no one value is loaded or stored
             accesses = [(0, *accesses[-1][1:])]
-        used = _NONE.union(*(self._registers[register] for register in _inputs(op)))
+        used = _NONE
+        for register in inputs:
+            if more := self._registers[register]:
+                used = used | more if used else more
         caller = self._callers[-1] if self._callers else 0
         origins = _NONE if op.name == "sc.w" else used  # of its result
         for access in accesses or [(0, 0, 0, 0)]:
@@ -232,16 +245,20 @@ class Trace:
                 self._memory[step.address] = used
                 if step.size == 8:  # its halves may be loaded one by one
                     self._memory[step.address + 4] = used
+        if op.format in (isa.JUMP, isa.JUMP_REGISTER):
+            self._follow_jump(pc, op)
+        if len(origins) > 32:  # a long sum: the oldest loads and the newest are those asked about
+            ordered = sorted(origins)
+            origins = frozenset(ordered[:16] + ordered[-8:])
+        self._registers[rd] = origins
+
+    def _follow_jump(self, pc: int, op: isa.Op) -> None:
         if op.is_call:
             self._callers.append(pc)
             self._depth += 1
         elif op.is_ret:
             del self._callers[-1:]
             self._depth -= 1
-        if len(origins) > 32:  # a long sum: the oldest loads and the newest are those asked about
-            ordered = sorted(origins)
-            origins = frozenset(ordered[:16] + ordered[-8:])
-        self._registers[rd] = origins
 
     def _sit_out(self, cause: int, pc: int, sp: int) -> None:
         """Run until the interrupted code is about to go on."""

@@ -10,6 +10,7 @@ from host.checks.watch.ledger import Ledger
 from host.checks.watch.registers import SP
 from host.checks.watch.tracer import KINDS, Tracer
 from host.follow.checkpoints import Checkpoints
+from vm import engine
 from vm.board import Board, Stop
 from vm.isa import WORD
 from vm.notes import TRAP
@@ -17,6 +18,7 @@ from vm.observer import Notes, Observation
 
 _STRETCH = 10_000  # busy cycles
 _OPENING = 120_000  # notes that are traced whatever they hold
+_COMPILE_AFTER = 40_000  # notes: a run that gets so far is traced, and then run several times more
 _IN_HANDLERS = 600_000  # up to this many notes, a handler is traced to its end
 _MOST = 3_000_000  # and from this many on, only the end of the run is
 _TRAPS = 24  # of each cause, that are traced
@@ -38,7 +40,7 @@ class Sampler:
     def run(self, progress: Progress) -> Stop:
         board, tracer = self._board, self._tracer
         skimmed: Checkpoints[None] | None = None
-        count = 0
+        count, is_prepared = 0, False
         while True:
             count += 1
             in_handler = tracer.cpu.trap is not None and tracer.steps < _IN_HANDLERS
@@ -54,6 +56,9 @@ class Sampler:
                     stop, skimmed = self._retrace(skimmed), None
             if self._is_over(stop):
                 return stop
+            if tracer.steps >= _COMPILE_AFTER and not is_prepared:
+                engine.prepare(True, board.memory)
+                is_prepared = True
             progress("watching the run", board.state.clock / self._end)
 
     def _is_over(self, stop: Stop) -> bool:

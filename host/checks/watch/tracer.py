@@ -21,6 +21,7 @@ from host.checks.watch.routines import Routines
 from host.checks.watch.serial import Serial
 from host.checks.watch.shadow import MIP, Shadow, Thread
 from host.checks.watch.stack import Stack
+from host.follow.batches import rows_of
 from host.follow.flow import Struck
 from vm import causes, isa
 from vm import notes as kinds
@@ -77,7 +78,7 @@ class Tracer:
     def take(self, notes: Notes) -> None:
         cpu, ledger = self.cpu, self._ledger
         self.steps += len(notes)
-        for kind, cycle, pc, sp, address, value, size, register in notes.tolist():
+        for kind, cycle, pc, sp, address, value, size, register in rows_of(notes):
             if ledger.derailed:
                 return
             if kind == kinds.INSTRUCTION:
@@ -172,7 +173,9 @@ class Tracer:
                 cpu.writers[register], cpu.written[register] = cpu.pc, cpu.cycle
 
     def _access(self, op: Op, address: int, value: int, size: int) -> None:
-        cpu, memory, is_store = self.cpu, self._board.memory, op.format != isa.LOAD and op.stores
+        cpu, memory, is_store = self.cpu, self._board.memory, op.format == isa.STORE
+        if op.format == isa.ATOMIC:
+            is_store = op.stores
         if memory.start <= address < memory.end:
             if is_store:
                 self.stack.store(op, address)

@@ -1,10 +1,12 @@
 """never-enabled: at the end of the run, the program waits behind a gate that is closed."""
 
+from functools import cache
 from typing import NamedTuple
 
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.shadow import MIP
 from host.checks.watch.tracer import Tracer
+from host.follow.batches import rows_of
 from vm import causes, isa
 from vm import notes as kinds
 from vm.base.units import CLOCK_HZ
@@ -157,12 +159,13 @@ def _take_glimpse(board: Board) -> _Glimpse | None:
     board.observation = Observation(board.memory, log=log, on_notes=batches.append)
     if board.run(board.state.clock + CLOCK_HZ, _PROBE).reason != "time":
         return None
+    instruction_at = cache(board.memory.instruction_at)
     for batch in batches:
-        for kind, _, pc, _, address, value, _, rd in batch.tolist():
+        for kind, _, pc, _, address, value, _, rd in rows_of(batch):
             if kind == kinds.LOAD:
                 glimpse.asks_device |= not board.memory.contains(address)
             else:
-                glimpse.add(pc, board.memory.instruction_at(pc), rd, value)
+                glimpse.add(pc, instruction_at(pc), rd, value)
     if board.state.in_handler and any(op.name == "mret" for op in glimpse.ops.values()):
         # The gates are judged next, and a handler has them shut only for a moment.
         board.observation = Observation(board.memory, stop=kinds.TRAP_RETURN)
