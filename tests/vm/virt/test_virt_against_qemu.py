@@ -139,7 +139,7 @@ def test_counters(tmp_path):
         moves = f"csrr a0, m{name}; .rept 50; nop; .endr; csrr a1, m{name}; sltu a0, a0, a1; see"
         cases.append(f"csrw m{name}, zero; csr w, m{name}h, 77; see_csr {name}h; {moves}")
         cases.append(f"csrwi mcountinhibit, {bit}; {moves}; csrwi mcountinhibit, 0")
-        # It stops at its value, and goes on from there. On QEMU 7.2 it jumps both times.
+        # It stops at its value, and goes on from there. On QEMU 7.2 it jumps ahead.
         text = (
             f"csr w, m{name}, 0x5000; csrwi mcountinhibit, {bit}; csrr a0, m{name}\n"
             f".rept 300; nop; .endr; csrwi mcountinhibit, 0; csrr a1, m{name}; sltu a2, a0, a1\n"
