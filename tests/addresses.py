@@ -27,5 +27,5 @@ SERVICES = 0xFFFF0034
 HARDWARE = {
     name: value
     for name, value in (vars(units) | vars(memory_map) | globals()).items()
-    if name.isupper() and name != "NEVER"
+    if name.isupper() and name not in ("NEVER", "QEMU_ONLY")
 }

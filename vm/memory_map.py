@@ -45,3 +45,13 @@ POWER_FAIL = 0x3333  # with the exit code in the upper half
 KEY_QUEUE_SIZE = 16
 MAX_COLUMNS = 80
 MAX_ROWS = 50
+
+
+# Where QEMU has devices that `virt` here has not: each start, and then the address after its end.
+QEMU_ONLY = (
+    *(0x00101000, 0x00102000),  # a real-time clock
+    *(0x10001000, 0x10009000),  # virtio, for disks and networks
+    *(0x10100000, 0x10101000),  # the firmware's settings
+    *(0x20000000, 0x24000000),  # flash memory
+    *(0x30000000, 0x40000000),  # PCI
+)

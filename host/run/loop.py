@@ -20,7 +20,7 @@ from host.run.outcome import Outcome
 from host.scripts.recording import Recording
 from host.timeline.probe import Listener, Probe
 from vm import engine
-from vm.base.units import CLOCK_HZ, FRAME_CYCLES
+from vm.base.units import CLOCK_HZ, FRAME_CYCLES, NEVER
 from vm.events import Event, KeyScript
 from vm.explain import faults
 from vm.explain.gates import sleeps_deaf
@@ -98,6 +98,7 @@ class RunLoop(LiveRun):
         self._controls.wants_reset = False
         self._presses = [e.cycle for e in self._plan.script.events if e.action in ("press", "hold")]
         self._sleep_explained = False
+        self._next_look = FRAME_CYCLES
         self._pacer.restart()
 
     def _print(self, descriptor: int, data: bytes) -> None:
@@ -115,7 +116,7 @@ class RunLoop(LiveRun):
             skipping = stall_end - cycles > _LONGEST_PACED_STALL
             start = stall_end - FRAME_CYCLES if skipping else cycles
             bound = self._frame_end(start) if live or on_frame else self._bound
-            stop = machine.run(until=bound, check=False)
+            stop = machine.board.run(NEVER if bound is None else bound, None, self._look_at_machine)
             if stop.reason in ("exit", "fault", "asleep"):
                 self.recording.note_end()
             if on_frame and stop.reason == "time":
@@ -135,6 +136,15 @@ class RunLoop(LiveRun):
                 self._sleep_explained = True
                 self._console.tell(faults.explain_sleep(machine.board))
         return Outcome("closed")
+
+    def _look_at_machine(self) -> None:
+        """A program for another machine often spins in silence, so say so while it does."""
+        board = self.machine.board
+        if board.busy >= self._next_look:
+            self._next_look = 2 * board.busy
+            if note := faults.note_on_other_machine(board):
+                self._next_look = NEVER
+                self._console.tell(note)
 
     def _frame_end(self, cycle: int) -> int:
         end = (cycle // FRAME_CYCLES + 1) * FRAME_CYCLES

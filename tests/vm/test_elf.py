@@ -135,7 +135,7 @@ def test_a_misaligned_access_that_the_program_s_handler_hides(tmp_path, idle):
     ],
 )
 def test_what_only_qemu_has_is_named(tmp_path, code, expected):
-    flags = f"{BARE} -march=rv32g -mabi=ilp32d"
+    flags = f"{BARE} -march=rv32g"
     with pytest.raises(MachineFault, match=expected):
         on_tick32(build_text(tmp_path, f".globl _start\n_start: {code}\n", flags, "a.s"))
 

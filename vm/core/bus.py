@@ -10,6 +10,7 @@ from vm.memory_map import (
     MAX_COLUMNS,
     MAX_ROWS,
     PLIC_SIZE,
+    QEMU_ONLY,
     SCREEN_SIZE,
     UART_SIZE,
     MemoryMap,
@@ -143,6 +144,15 @@ def may_interrupt(hw: Hardware, address: int) -> bool:
 def load_may_interrupt(hw: Hardware, address: int) -> bool:
     """Whether a load from there can start one."""
     return hw.has_serial_input and address == hw.at.UART
+
+
+@core
+def is_out_of_scope(address: int) -> bool:
+    """Whether QEMU has a device there that we have not."""
+    edges_below = 0
+    for edge in range(len(QEMU_ONLY)):
+        edges_below += QEMU_ONLY[edge] <= address
+    return edges_below & 1 != 0
 
 
 @core

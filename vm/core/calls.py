@@ -21,6 +21,7 @@ FULL = 3
 
 _RA = REGISTERS["ra"]
 _SP = REGISTERS["sp"]
+_T0 = REGISTERS["t0"]  # links GCC's shared prologues, which return with a lower sp
 
 
 @record
@@ -50,7 +51,7 @@ def follow_jump(
         push_frame(state, calls, frames, target, CALL)
     elif base != NO_BASE:
         # Through another register than ra it may be a plain jump, as into a table.
-        pop_frame(state, calls, frames, target, RET if base == _RA else 0)
+        pop_frame(state, calls, frames, target, RET if base == _RA else 0, base == _T0)
 
 
 @core
@@ -69,11 +70,14 @@ def push_frame(state: State, calls: Calls, frames: list[Frame], entry: int, caus
 
 
 @core
-def pop_frame(state: State, calls: Calls, frames: list[Frame], target: int, how: int) -> None:
+def pop_frame(
+    state: State, calls: Calls, frames: list[Frame], target: int, how: int, may_move_sp: bool
+) -> None:
     top = frames[max(calls.depth - 1, 0)]
     is_trap = top.cause != CALL
     goes_back = 0 < target - top.pc <= 4 or (is_trap and target == top.pc)
-    if calls.depth and goes_back and top.sp == state.x[_SP] & WORD and is_trap == (how == MRET):
+    has_its_stack = may_move_sp or top.sp == state.x[_SP] & WORD
+    if calls.depth and goes_back and has_its_stack and is_trap == (how == MRET):
         calls.depth -= 1
         calls.ended_at = state.clock
         if top.cycle == calls.awaited:

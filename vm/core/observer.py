@@ -182,7 +182,7 @@ def note_trap(state: State, observer: Observer, handler: int, cause: int) -> Non
 def note_trap_return(state: State, observer: Observer, target: int) -> None:
     note(state, observer, TRAP_RETURN, target, state.mstatus, state.is_user, SINK, False)
     if observer.calls.followed:
-        pop_frame(state, observer.calls, observer.frames, target, MRET)
+        pop_frame(state, observer.calls, observer.frames, target, MRET, False)
 
 
 @core

@@ -97,6 +97,9 @@ def run_system(
 
     if cause == causes.ILLEGAL_INSTRUCTION:
         trap_value = fetch(hw, ram, offset)
+    if hw.has_user_mode and _wants_missing_device(state, cause, address):
+        traps.stop_with_fault(state, causes.OUT_OF_SCOPE, address)
+        return False
     if cause != DONE:
         traps.enter(state, observer, cause, trap_value)
         return False
@@ -126,6 +129,13 @@ def is_semihosting(ram: Ram, offset: int) -> bool:
         return False
     is_prepared = read_bytewise(ram, offset - 4, 4) == _BEFORE_SEMIHOSTING
     return is_prepared and read_bytewise(ram, offset + 4, 4) == _AFTER_SEMIHOSTING
+
+
+@core
+def _wants_missing_device(state: State, cause: int, address: int) -> bool:
+    """No kernel's handler expects an exception where QEMU would have raised none."""
+    is_kernels = cause in (causes.LOAD_FAULT, causes.STORE_FAULT) and not state.is_user
+    return is_kernels and bus.is_out_of_scope(address)
 
 
 @core

@@ -7,7 +7,7 @@ from vm.core import pmp, traps
 from vm.explain.access import diagnose_access
 from vm.explain.control import advise_on_loop, diagnose_instruction
 from vm.explain.gates import sleeps_deaf
-from vm.explain.machines import how_to_exit
+from vm.explain.machines import OUT_OF_SCOPE, advise_on_waiting, expects_firmware, how_to_exit
 from vm.explain.report import Diagnosis, report
 from vm.explain.waiting import diagnose_interrupt, diagnose_sleep
 from vm.isa import REGISTERS
@@ -44,6 +44,14 @@ def explain_sleep(board: Board) -> str:
 
 def describe_place(board: Board) -> str:
     return "\n".join(map(str, report_place(board)))
+
+
+def note_on_other_machine(board: Board) -> str:
+    """For a program that runs on, but will get nowhere unless it is run on `virt`."""
+    if board.state.unsettled < traps.REPEATING and not advise_on_waiting(board):
+        return ""
+    first = report_place(board)[0]
+    return str(first._replace(severity="note")) if "--machine virt" in first.help else ""
 
 
 def _with_first_cause(board: Board, severity: Severity, diagnosis: Diagnosis) -> Diagnostics:
@@ -115,7 +123,7 @@ def diagnose_fault(board: Board) -> Diagnosis:
 
 def _diagnose_exception(board: Board) -> Diagnosis:
     cause = board.state.fault_cause
-    if cause in _ACCESS_CAUSES:
+    if cause in _ACCESS_CAUSES or (cause == causes.OUT_OF_SCOPE and board.state.fault_value):
         return diagnose_access(board)
     if cause in _CALL_CAUSES:
         return _diagnose_ecall(board)
@@ -129,6 +137,9 @@ def _service_number(board: Board) -> int:
 def _diagnose_ecall(board: Board) -> Diagnosis:
     state, services = board.state, board.rom.machine.services
     number, a0 = _service_number(board), state.x[REGISTERS["a0"]]
+    if expects_firmware(board) and not traps.has_handler(state) and number not in services:
+        headline = "this `ecall` seems meant for SBI firmware, which starts supervisor mode"
+        return Diagnosis("out-of-scope", headline, state.pc, OUT_OF_SCOPE)
     if not services:
         headline = f"this `ecall` is an exception, since {board.rom.machine.name} has no services"
         advice = (

@@ -2,6 +2,7 @@
 
 from vm import isa
 from vm.board import Board
+from vm.core import bus
 from vm.core.devices import uart
 from vm.core.devices.console import DATA, INTERRUPT_ENABLE, LINE_STATUS
 from vm.core.system import is_semihosting
@@ -13,7 +14,7 @@ OUT_OF_SCOPE = (
     "supervisor mode, paging and disks are out of scope here: a kernel that needs them needs QEMU"
 )
 
-_VIRTIO = range(0x10001000, 0x10009000)
+_AFTER_FIRMWARE = (0x80200000, 0x80400000)  # where OpenSBI starts a kernel
 _SHORT_LOOP = 32  # bytes of code
 
 
@@ -44,15 +45,20 @@ def advise_on_waiting(board: Board) -> str:
     if board.memory.contains(tohost) and board.memory.read(tohost, 1)[0] & 1:
         return "it has written to `tohost`, which ends a run with `--machine virt`"
     if board.state.uart[INTERRUPT_ENABLE] & uart.ON_RECEIVED or _polls_uart(board):
-        return "it waits for input from the UART, which has some only with `--machine virt`"
+        return "it expects input from the UART, which has some only with `--machine virt`"
     return ""
+
+
+def expects_firmware(board: Board) -> bool:
+    return not board.rom.services and board.rom.entry in _AFTER_FIRMWARE
 
 
 def foreign_device(board: Board, address: int) -> tuple[str, str] | None:
     """What another machine has at an address where this one has nothing, and the advice."""
     at = TICK32.at
-    if address in _VIRTIO:
-        return "where QEMU has its disks and other virtio devices", OUT_OF_SCOPE
+    if board.hardware.has_user_mode and bus.is_out_of_scope(address):
+        advice = "if that is no mistake: disks, PCI, flash and the real-time clock are out of scope"
+        return "where QEMU has a device, but here is none", advice
     is_video = 0 <= address - at.SCREEN < SCREEN_SIZE or 0 <= address - at.FONT < FONT_SIZE
     if not board.rom.machine.has_screen and (is_video or at.KEY_STATUS <= address <= at.SERVICES):
         advice = "use the UART, or run it with `--machine tick32`"
