@@ -29,7 +29,7 @@ def lines_of(tab):
     ]
 
 
-def test_keys_reach_the_uart_and_going_back_undoes_them(tab):
+def check_that_keys_reach_the_uart_and_can_be_undone(tab):
     tab.open("Echo").press("Run")
     expect(tab.part("Screen")).to_have_count(0)
     tab.keyboard.type("risc")
@@ -46,7 +46,24 @@ def test_keys_reach_the_uart_and_going_back_undoes_them(tab):
     tab.prints("RISC")
 
 
-def test_an_error_offers_virt_whose_terminal_agrees_with_pyte(tab):
+def check_a_lab_s_machine_and_the_float_registers(tab):
+    tab.open("Lab 10").press("Check")
+    expect(tab.part("Registers")).to_contain_text("no entry is on")
+    expect(tab.part("Lab").get_by_role("status")).to_contain_text(re.compile(r"\b0\D+10\b"))
+    tab.program("_start: li t0, 3\nfcvt.s.w fa0, t0\nfdiv.s fa1, fa0, fa0\nebreak\n")
+    tab.press("Step", "Step")
+    expect(tab.word("fa0")).to_have_accessible_name("fa0: 3.0, changed")
+    tab.word("fa0").click()
+    expect(tab.part("Registers")).to_contain_text("128 - 127 = 1")
+    assert_accessible(tab)
+    tab.keyboard.type("0.0\n")
+    tab.holds(fa0="0.0")
+    tab.press("Step")
+    tab.holds(fa1="nan")
+    expect(tab.button("NV bit of fflags")).to_have_attribute("aria-pressed", "true")
+
+
+def check_that_an_error_offers_virt_whose_terminal_agrees_with_pyte(tab):
     chance = random.Random(1)
     pieces = ["ab", "<i>", "é", "\r", "\b", "\n", "\t", "\a", "\x1b[1;32m", "\x1b[0m", "\x1b]0;x\a"]
     pieces += [f"\x1b[{n}{letter}" for n in ("", 2) for letter in "ABCDEFGKP"] + ["\x1b[1K"]
@@ -69,24 +86,13 @@ def test_an_error_offers_virt_whose_terminal_agrees_with_pyte(tab):
     assert lines_of(tab)[:23] == [line.rstrip() for line in screen.display[:23]]
 
 
-def test_a_lab_brings_its_machine_and_float_registers_can_be_edited(tab):
-    tab.open("Lab 10").press("Check")
-    expect(tab.part("Registers")).to_contain_text("no entry is on")
-    expect(tab.part("Lab").get_by_role("status")).to_contain_text(re.compile(r"\b0\D+10\b"))
-    tab.program("_start: li t0, 3\nfcvt.s.w fa0, t0\nfdiv.s fa1, fa0, fa0\nebreak\n")
-    tab.press("Step", "Step")
-    expect(tab.word("fa0")).to_have_accessible_name("fa0: 3.0, changed")
-    tab.word("fa0").click()
-    expect(tab.part("Registers")).to_contain_text("128 - 127 = 1")
-    assert_accessible(tab)
-    tab.keyboard.type("0.0\n")
-    tab.holds(fa0="0.0")
-    tab.press("Step")
-    tab.holds(fa1="nan")
-    expect(tab.button("NV bit of fflags")).to_have_attribute("aria-pressed", "true")
+# Loading a page takes seconds, so each of these tests checks several things in one visit.
+def test_virt_and_floats_in_both_forms(tab):
+    check_that_keys_reach_the_uart_and_can_be_undone(tab)
+    check_a_lab_s_machine_and_the_float_registers(tab)
 
 
-def test_a_folder_s_toml_chooses_as_it_is_edited_unless_settings_do(new_tab, tmp_path):
+def test_a_toml_the_settings_and_an_error_each_choose_the_machine(new_tab, tmp_path):
     (tmp_path / "a.s").write_text("_start: nop\n")
     (tmp_path / "tick32.toml").write_text('machine = "virt"\n')
     with served(tmp_path) as (url, _):
@@ -101,3 +107,5 @@ def test_a_folder_s_toml_chooses_as_it_is_edited_unless_settings_do(new_tab, tmp
         tab.press("Settings")
         tab.choose("Machine", "virt")
         expect(tab.page.locator(".terminal")).to_have_count(1)
+        tab.press("Close")
+        check_that_an_error_offers_virt_whose_terminal_agrees_with_pyte(tab)
