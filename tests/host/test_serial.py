@@ -222,3 +222,15 @@ def test_expect_compares_the_console(vmrun, tmp_path):
     status, _, report = vmrun("--headless --expect wrong.txt --report r.json", POLLS, keys)
     assert status == 1 and "from line 1" in report and "->GC\n+>GB" in report
     assert json.loads((tmp_path / "r.json").read_text())["seed"] == 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "la t0, 1f; csrw mtvec, t0; 1: nop; slli zero, zero, 31; ebreak; srai zero, zero, 7",
+        "li t0, 0x10000000; 1: lbu t1, 5(t0); andi t1, t1, 1; beqz t1, 1b",
+    ],
+)
+def test_a_program_that_spins_for_want_of_virt_is_told_once_as_it_runs(vmrun, source):
+    result = vmrun("--headless --for 2s --machine tick32", source)
+    assert result.status == 0 and result.err.count("`--machine virt`") == 1

@@ -90,3 +90,9 @@ def test_a_breakpoint_inside_an_instruction_is_questioned(vmdbg):
     assert "in the middle of the instruction at 0x80000002" in vmdbg(MIXED, "b *odd+2").out
     assert "no instruction can be at" in vmdbg(MIXED, "b *odd+1").err
     assert "no instruction can be at" in vmdbg("nop\nnop\n", "b *0x80000002").err
+
+
+def test_a_shared_prologue_returns_with_a_lower_stack(vmdbg):
+    source = "f: jal t0, save\nli a7, 10\necall\nsave: addi sp, sp, -16\njr t0\n"
+    out = vmdbg(source, "next", "backtrace").out
+    assert re.findall(r":(\d+), cycle", out) == ["2"] and "#1" not in out

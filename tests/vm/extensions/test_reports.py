@@ -62,7 +62,7 @@ ON_VIRT = [
     (f"li t0, 1 << 31; csrw satp, t0; {ENTER} nop", "out-of-scope", "paging"),
     (f"{HANDLER} li t0, 0x10001000; lw a0, (t0)", "bad-address", "disks", "out of scope"),
     ("li t0, 0x30008004; sw a0, (t0)", "bad-address", "QEMU has a device"),
-    (f"{USER} li t0, 0x10001000; lw a0, (t0)", "pmp-denied", "no PMP entry grants"),
+    (f"{USER} li t0, 0x10001000; sw a0, (t0)", "pmp-denied", "forbids storing"),
     ("li t0, SCREEN; sh a0, (t0)", "bad-address", "--machine tick32"),
     (f"li a0, 0x77; {SEMIHOSTING}", "unknown-service", "semihosting: a0 holds 0x77"),
     ("wfi", "endless-sleep", "nor the PLIC", "0x5555"),
