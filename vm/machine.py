@@ -52,7 +52,8 @@ class Machine:
             raise OptionError(f'`misaligned` is "allow" or None, not {misaligned!r}')
         script = keys or KeyScript()
         seed = next(choice for choice in (seed, script.seed, 1) if choice is not None)
-        if name := script.machine if machine is None else machine:
+        name = script.machine if machine is None else machine
+        if name not in (None, rom.machine.name):
             rom = rom.for_machine(machine_named(name))
 
         self.rom = rom

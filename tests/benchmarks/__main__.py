@@ -3,7 +3,17 @@
 import sys
 from importlib import import_module
 
-NAMES = ("compute", "release", "browser", "everyday", "window", "debugging", "assembling", "page")
+NAMES = (
+    "compute",
+    "extensions",
+    "release",
+    "browser",
+    "everyday",
+    "window",
+    "debugging",
+    "assembling",
+    "page",
+)
 
 chosen = sys.argv[1:] or NAMES
 if unknown := set(chosen) - set(NAMES):

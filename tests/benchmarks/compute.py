@@ -36,9 +36,9 @@ SIMULATORS = {
 }
 
 
-def build(name, rounds, folder):
+def build(name, rounds, folder, more_flags=()):
     need(GCC, "Debian's gcc-riscv64-unknown-elf")
-    elf = Path(folder) / f"{name}-{rounds}.elf"
+    elf = Path(folder) / f"{name}-{rounds}{''.join(more_flags)}.elf"
     flags = [
         "-O0" if name == "trees" else "-O2",
         "-march=rv32im",
@@ -46,6 +46,7 @@ def build(name, rounds, folder):
         "-ffreestanding",
         "-nostdlib",
         "-mno-relax",
+        *more_flags,
     ]
     source = HERE / "workloads" / f"{name}.c"
     # Data gets pages of its own, or QEMU would check every store for self-modifying code.
@@ -60,8 +61,8 @@ def finished(elf):
     return machine
 
 
-def rounds_for(name, instructions, folder):
-    return 10 * instructions // finished(build(name, 10, folder)).instructions
+def rounds_for(name, instructions, folder, more_flags=()):
+    return 10 * instructions // finished(build(name, 10, folder, more_flags)).instructions
 
 
 def trial(simulator, elf, checksum):

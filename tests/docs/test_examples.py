@@ -53,6 +53,10 @@ SHOWN = {
         "vmasm update.s",
         {"update.s": "\n" * 40 + "    addi a0, a0, 5000\n"},
     ),
+    block("debugger.md", "entry "): (
+        "vmdbg virt/sandbox.s --machine virt -ex 'catch trap' -ex continue -ex 'info pmp' --batch",
+        {},
+    ),
     block("key-scripts.md", "turn.keys:"): (
         "vmrun snake.rom --keys turn.keys",
         {"turn.keys": "\n\n1s press a\n100 press b\n250ms press c\n"},

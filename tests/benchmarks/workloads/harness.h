@@ -20,4 +20,16 @@ __attribute__((used)) static void run(void) {
     *(volatile uint32_t *)0x00100000 = 0x5555;
 }
 
-__asm__(".globl _start\n_start: la sp, stack + (1 << 16)\n j run");
+__asm__(
+    ".globl _start\n_start: la sp, stack + (1 << 16)\n"
+#ifdef __riscv_flen
+    "li t0, 0x2000\n csrs mstatus, t0\n"
+#endif
+#ifdef IN_USER_MODE /* with one PMP entry for the devices, one for the code and one for the data */
+    "li t0, 0x80000000 >> 2\n csrw pmpaddr0, t0\n"
+    "li t0, 0x80040000 >> 2\n csrw pmpaddr1, t0\n"
+    "li t0, 0x81000000 >> 2\n csrw pmpaddr2, t0\n"
+    "li t0, 0x0b0d0b\n csrw pmpcfg0, t0\n"
+    "li t0, 0x1800\n csrc mstatus, t0\n la t0, run\n csrw mepc, t0\n mret\n"
+#endif
+    "j run");
