@@ -4,9 +4,11 @@ import re
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from assembler.advice.guesses import Repair, Wrong, line, load_into, parts_of, repair, through
 from assembler.encode.forms import FLOAT_ROLES, FORMS
+from assembler.syntax.source import SourceFile
 from vm import isa
 
 _FRACTION = re.compile(r"[-+]?(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?", re.A | re.I)
@@ -16,12 +18,17 @@ _WANTED = {
     for name, form in reversed(FORMS)
     if form.format == isa.FLOAT
 }
-_ACCESSES = {"lw": "flw", "sw": "fsw"}
-_FOR_FLOATS = {name: f"f{name}.s" for name in ("add", "sub", "mul", "div", "neg", "mv")}
-_FOR_FLOATS |= {"slt": "flt.s", "sgt": "fgt.s", "move": "fmv.s", "mov": "fmv.s"}
-_BRANCHES = {f"b{test}": (f"f{test}.s", "bnez") for test in ("eq", "lt", "le", "gt", "ge")}
-_BRANCHES["bne"] = ("feq.s", "beqz")
-_DOUBLES = "(for doubles, with `.d`)"
+_ACCESSES = {"s": {"l": "flw", "s": "fsw"}, "d": {"l": "fld", "s": "fsd"}}
+_SIGNS_OF = {
+    "s": re.compile(r"\bf[a-z.]*\.s\b|\bf[ls]w\b|\.(float|single)\b"),
+    "d": re.compile(r"\bf[a-z.]*\.d\b|\bf[ls]d\b|\.double\b"),
+}
+_OTHER = {"s": "d", "d": "s"}
+_KINDS = {"s": "single", "d": "double"}
+_FOR_FLOATS = {name: f"f{name}" for name in ("add", "sub", "mul", "div", "neg", "mv")}
+_FOR_FLOATS |= {"slt": "flt", "sgt": "fgt", "move": "fmv", "mov": "fmv"}
+_BRANCHES = {f"b{test}": (f"f{test}", "bnez") for test in ("eq", "lt", "le", "gt", "ge")}
+_BRANCHES["bne"] = ("feq", "beqz")
 
 
 def kind_of(operand: str) -> str:
@@ -31,7 +38,19 @@ def kind_of(operand: str) -> str:
     return "d" if _FRACTION.fullmatch(operand) else "c" if operand.lower() in isa.ALL_CSRS else "?"
 
 
-def repairs(wrong: Wrong) -> Iterator[Repair]:
+@lru_cache(maxsize=4)
+def float_size(file: SourceFile) -> str:
+    """`d` if the file has more to do with doubles than with singles, or else `s`."""
+    code = re.sub("#.*", "", file.text.lower())
+    return max("sd", key=lambda size: len(_SIGNS_OF[size].findall(code)))
+
+
+def _for_the_other(size: str, what: str) -> str:
+    """The size is only a guess."""
+    return f"(for {_KINDS[_OTHER[size]]}s, {what})"
+
+
+def repairs(wrong: Wrong, file: SourceFile) -> Iterator[Repair]:
     name = wrong.name
     if name.startswith("c."):
         yield from _compressed(wrong)
@@ -42,7 +61,7 @@ def repairs(wrong: Wrong) -> Iterator[Repair]:
     elif name in ("flw", "fld", "fsw", "fsd"):
         yield from _float_access(wrong)
     elif "f" in wrong.shape:
-        yield from _integer_instruction(wrong)
+        yield from _integer_instruction(wrong, float_size(file))
 
 
 def _float_twin(register: str) -> str:
@@ -79,45 +98,59 @@ def _float_access(wrong: Wrong) -> Iterator[Repair]:
     if shape[:1] == "r" and "f" not in shape:
         other = f"for a whole number use `{name[1]}w`; " * name.endswith("w")
         yield repair(f"{other}for a float", line(name, _float_twin(operands[0]), *operands[1:]))
-    elif name == "flw" and shape == "fd":
-        yield from _constant(wrong)
+    elif name in ("flw", "fld") and shape == "fd":
+        yield from _constant(wrong, "d" if name == "fld" else "s")
 
 
-def _integer_instruction(wrong: Wrong) -> Iterator[Repair]:
+def _integer_instruction(wrong: Wrong, size: str) -> Iterator[Repair]:
     name, operands, shape, spare, _ = wrong
-    if name in _ACCESSES and shape[0] == "f":
-        reason = "a float register has its own loads and stores"
-        yield repair(reason, line(_ACCESSES[name], *operands))
+    suffix = _for_the_other(size, f"with `.{_OTHER[size]}`")
+    if name in ("lw", "sw") and shape[0] == "f":
+        other = _for_the_other(size, f"`{_ACCESSES[_OTHER[size]][name[0]]}`")
+        room = ", and a double takes 8 bytes" * (size == "d")
+        reason = f"a float register has its own loads and stores {other}{room}"
+        yield repair(reason, line(_ACCESSES[size][name[0]], *operands))
     elif name in _BRANCHES and shape in ("ffl", "ff?"):
         compare, branch = _BRANCHES[name]
-        steps = line(compare, spare, *operands[:2]), line(branch, spare, operands[2])
-        yield repair(f"a branch cannot compare floats {_DOUBLES}", *steps)
+        steps = line(f"{compare}.{size}", spare, *operands[:2]), line(branch, spare, operands[2])
+        yield repair(f"a branch cannot compare floats {suffix}", *steps)
     elif name in ("li", "mv", "move", "mov") and shape in ("fd", "fn"):
-        yield from _constant(wrong)
+        yield from _constant(wrong, size)
     elif name in ("mv", "move", "mov") and shape != "ff":
-        yield from _between_the_two(wrong, "s")
+        yield from _between_the_two(wrong, size, f" {suffix}")
     elif name in _FOR_FLOATS:
-        reason = f"floats have their own instructions {_DOUBLES}"
-        yield repair(reason, line(_FOR_FLOATS[name], *operands))
+        reason = f"floats have their own instructions {suffix}"
+        yield repair(reason, line(f"{_FOR_FLOATS[name]}.{size}", *operands))
 
 
-def _between_the_two(wrong: Wrong, size: str) -> Iterator[Repair]:
+def _between_the_two(wrong: Wrong, size: str, aside: str = "") -> Iterator[Repair]:
     if wrong.shape in ("fr", "rf"):
         convert, copy = (f"{size}.w", "w.x") if wrong.shape == "fr" else (f"w.{size}", "x.w")
         reason = f"`fmv.{copy}` would copy the bits; " * (size == "s") + "to convert the number"
-        yield repair(reason, line(f"fcvt.{convert}", *wrong.operands))
+        yield repair(reason + aside, line(f"fcvt.{convert}", *wrong.operands))
 
 
-def _constant(wrong: Wrong) -> Iterator[Repair]:
+def _constant(wrong: Wrong, size: str) -> Iterator[Repair]:
     (register, number), spare = wrong.operands, wrong.spare
-    if wrong.shape == "fn":
-        steps = line("li", spare, number), line("fcvt.s.w", register, spare)
-        yield repair("convert it from an integer register", *steps)
+    if wrong.shape == "fn" or _is_a_word(float(number)):
+        whole = number if wrong.shape == "fn" else str(int(float(number)))
+        steps = line("li", spare, whole), line(f"fcvt.{size}.w", register, spare)
+        other = _for_the_other(size, f"with `fcvt.{_OTHER[size]}.w`")
+        yield repair(f"convert it from an integer register {other}", *steps)
         return
-    with suppress(OverflowError):
-        bits = struct.pack(">f", float(number)).hex()
-        reason = "keep the number in a `.float` and load that with `flw`, or give its bits"
-        yield repair(reason, line("li", spare, f"0x{bits}"), line("fmv.w.x", register, spare))
+    if size == "s":
+        with suppress(OverflowError):
+            bits = struct.pack(">f", float(number)).hex()
+            other = _for_the_other(size, "`.double` and `fld`")
+            reason = f"load it from a `.float` with `flw` {other}, or give a single's bits"
+            yield repair(reason, line("li", spare, f"0x{bits}"), line("fmv.w.x", register, spare))
+            return
+    other = _for_the_other("d", "`.float` and `flw`")
+    yield repair(f"keep the number in a `.double`, and load that with `fld` {other}")
+
+
+def _is_a_word(number: float) -> bool:
+    return number.is_integer() and abs(number) < 2**31 and str(number) != "-0.0"
 
 
 def _atomic(wrong: Wrong) -> Iterator[Repair]:

@@ -60,8 +60,10 @@ _ADVICE = {
     "fli fli.s fli.d li.s li.d": "keep the number in a `.float` or a `.double`, and load that",
     "fne.s fne.d": "compare with `feq.s` or `feq.d`, which give 0 if the two differ",
     "fcmp fcmp.s fcmp.d c.eq.s c.lt.s c.le.s c.eq.d c.lt.d c.le.d bc1t bc1f": "`feq.s`, `flt.s` "
-    "and `fle.s` put 1 or 0 in an integer register: branch on that with `bnez` or `beqz`",
-    "fcvt": "say what it makes, and from what: `fcvt.s.w` makes a single from a whole number",
+    "and `fle.s` (for doubles, with `.d`) put 1 or 0 in an integer register: branch on that with "
+    "`bnez` or `beqz`",
+    "fcvt": "say what it makes, and from what: `fcvt.s.w` makes a single from a whole number, "
+    "and `fcvt.d.w` a double",
     "cli di": "to turn interrupts off, write `csrci mstatus, 8`",
     "sti ei": "to turn interrupts on, write `csrsi mstatus, 8`",
     ".eqv equ .define define": "name a number with `.equ NAME, 5`",
@@ -115,7 +117,7 @@ STATEMENTS = {name: help for names, help in _ADVICE.items() for name in names.sp
 _REGISTERS = (
     (
         r"f([12]?\d|3[01])|f[ts](\d|1[01])|fa[0-7]",
-        "it is a floating-point register, which only instructions such as `flw` and `fadd.s` take",
+        "it is a floating-point register, which only instructions such as `flw` and `fadd.d` take",
     ),
     (r"v[01]", "it is a MIPS register: here a result goes in `a0`, and a service number in `a7`"),
     (r"k[01]|t[789]|hi|lo", "it is a MIPS register: here the temporaries are t0 to t6"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 class Repair(NamedTuple):
     reason: str
-    lines: tuple[str, ...]
+    lines: tuple[str, ...]  # none if no instructions can take the line's place
 
     def __str__(self) -> str:
         advice = "write " + ", then ".join(f"`{line}`" for line in self.lines)

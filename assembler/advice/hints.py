@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import cast
 
 from assembler.advice import fixes, foreign
+from assembler.advice.extension_repairs import float_size
 from assembler.advice.repairs import BORROWED, INVENTED
 from assembler.diagnostics import AssemblyError, Code, Help, StatementError, words
 from assembler.syntax.lexer import Span, Statement, is_name, is_word
@@ -160,7 +161,7 @@ def not_a_float_register(span: Span, usage: str = "") -> StatementError:
     elif re.fullmatch(r"f[ast]?\d+", lower):
         help = "the float registers are fa0 to fa7, fs0 to fs11 and ft0 to ft11, or f0 to f31"
     elif REGISTERS.get(lower) == 0:
-        help = "no float register is always 0: `fcvt.s.w` makes 0.0 from `zero`"
+        help = "no float register is always 0: `fcvt.s.w` or `fcvt.d.w` makes 0.0 from `zero`"
     elif span.tokens[-1] == ")":
         help = "only loads and stores reach memory: load it with `flw` or `fld` first"
     elif re.match(r"[-+]?\.?\d", name):
@@ -262,9 +263,8 @@ def _missing_precision(name: Span, known: list[str]) -> Help:
     lower = name.text.lower()
     if f"{lower}.s" not in known:
         return ""
-    return fixes.instead(
-        name, f"say which size: `{lower}.d` for doubles, or for singles `{lower}.s`"
-    )
+    help = f"say which size: `{lower}.d` for doubles, or for singles `{lower}.s`"
+    return fixes.instead(name, help, f"{lower}.{float_size(name.statement.line.file)}")
 
 
 def _missing_space(statement: Statement, known: list[str]) -> Help:

@@ -53,7 +53,7 @@ def repairs(statement: Statement, spare: str, value_kind: Callable[[str], str]) 
     if statement.tokens[-1] == "," and not slip:
         return  # an operand is missing, and there is no telling which
     wrong = Wrong(name, operands, "".join(map(kind_of, operands)), spare, kind_of)
-    yield from extension_repairs.repairs(wrong)
+    yield from extension_repairs.repairs(wrong, statement.line.file)
     guess = _BY_NAME.get(name) or _BY_FORMAT.get(_FORMATS.get(name, isa.BARE))
     if guess := _csr if name.startswith("csr") else guess:
         yield from guess(wrong)

@@ -61,6 +61,8 @@ class _Rewriter:
 
     def help_for(self, repair: Repair) -> Help:
         """A rewrite cannot supply a name that is defined nowhere."""
+        if not repair.lines:
+            return repair.reason
         for line in repair.lines:
             for name in self._names_in(self._statement(line).rest):
                 if name.lower() not in _RESERVED and not self._symbol(name):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assembler.advice import fixes
+from assembler.advice.extension_repairs import float_size
 from assembler.advice.hints import describe_character, not_on_screen, odd_letter, unexpected
 from assembler.diagnostics import Help
 from assembler.syntax.lexer import Span
@@ -46,8 +47,15 @@ def number(span: Span) -> int:
 def _fraction_help(span: Span) -> Help:
     name = span.statement.name
     if other := {".word": ".float", ".dword": ".double"}.get(name.text.lower()):
-        return fixes.instead(name, f"`{name.text}` is for whole numbers: use `{other}`")
-    return "only whole numbers go here; keep a fraction in a `.float`, and load it with `flw`"
+        help = f"`{name.text}` is for whole numbers: use `{other}`"
+        if other == ".float":
+            help += " for a single, or `.double` for a double"
+            other = ".double" if float_size(name.statement.line.file) == "d" else other
+        return fixes.instead(name, help, other)
+    return (
+        "only whole numbers go here; keep a fraction in a `.float` or a `.double`, and load it "
+        "with `flw` or `fld`"
+    )
 
 
 def character(span: Span) -> int:

@@ -102,6 +102,34 @@ def test_a_load_builds_its_address_in_its_destination_if_that_is_safe(line, advi
     assert advice in found.help
 
 
+@pytest.mark.parametrize(
+    ("line", "for_singles", "for_doubles"),
+    [
+        ("sw fs0, 0(sp)", "fsw fs0, 0(sp)", "fsd fs0, 0(sp)"),
+        ("lw fs0, 0(sp)", "flw fs0, 0(sp)", "fld fs0, 0(sp)"),
+        ("li fa0, 4.0", "li t0, 4 fcvt.s.w fa0, t0", "li t0, 4 fcvt.d.w fa0, t0"),
+        ("li fa0, -4", "li t0, -4 fcvt.s.w fa0, t0", "li t0, -4 fcvt.d.w fa0, t0"),
+        ("fld fa0, 1e3", "li t0, 1000 fcvt.d.w fa0, t0", "li t0, 1000 fcvt.d.w fa0, t0"),
+        ("li fa0, -0.0", "li t0, 0x80000000 fmv.w.x fa0, t0", None),
+        ("li fa0, 0.1", "li t0, 0x3dcccccd fmv.w.x fa0, t0", None),
+        ("li fa0, 1e300", None, None),
+        ("mv a0, fa0", "fcvt.w.s a0, fa0", "fcvt.w.d a0, fa0"),
+        ("add fa0, fa0, fa1", "fadd.s fa0, fa0, fa1", "fadd.d fa0, fa0, fa1"),
+        ("bne fa0, fa1, main", *(f"feq.{x} t0, fa0, fa1 beqz t0, main" for x in "sd")),
+        ("fadd fa0, fa0, fa1", "fadd.s", "fadd.d"),
+        (".word 1.5", ".float", ".double"),
+        ("li a0, 1.5", None, None),
+        ("fmv.d fa0, zero", "fcvt.d.w fa0, zero", "fcvt.d.w fa0, zero"),
+    ],
+)
+def test_a_rewrite_has_the_size_of_the_floats_around_it(line, for_singles, for_doubles):
+    for size, wanted in (("s", for_singles), ("d", for_doubles)):
+        (found,) = diagnose(f"main: fneg.{size} ft0, ft0  # not flw, fsw or .float\n{line}")
+        written = [" ".join(edit.text.split()) for fix in found.fixes for edit in fix.edits]
+        assert written == ([wanted] if wanted else [])
+        assert re.search(r"\.d\b|f[ls]d|double", found.help)
+
+
 @pytest.mark.parametrize("dialect", ["gnu", "rars"])
 def test_any_operands_give_a_rom_or_a_report(dialect):
     rng = random.Random(4)
