@@ -12,6 +12,7 @@ from vm.files.rules import (
     Errno,
     FileFailure,
     check_place,
+    names_a_folder,
     plain_name,
 )
 
@@ -29,6 +30,8 @@ class GivenFiles:
                 raise TypeError(f"`files` maps names to bytes, but the entry for {name!r} does not")
             try:
                 plain = plain_name(name)
+                if names_a_folder(name):
+                    raise FileFailure(Errno.IS_A_FOLDER, "it names a folder")
                 if plain in self.held:
                     raise FileFailure(Errno.INVALID, f"it is another spelling of {plain!r}")
                 check_place(plain, self.held)

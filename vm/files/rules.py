@@ -57,6 +57,12 @@ def plain_name(name: str | bytes) -> str:
     return "/".join(parts)
 
 
+def names_a_folder(name: str | bytes) -> bool:
+    """As `a/` and `a/.` do, which `plain_name` spells like the file `a`."""
+    text = name.decode(errors="replace") if isinstance(name, bytes) else name
+    return text.endswith(("/", "/."))
+
+
 def check_place(name: str, others: Iterable[str]) -> None:
     """A folder exists only as the start of its files' names, and no file can have its name."""
     for other in others:

@@ -15,6 +15,7 @@ from vm.files.rules import (
     Errno,
     FileFailure,
     check_place,
+    names_a_folder,
     plain_name,
 )
 
@@ -68,7 +69,10 @@ class FileStore:
         return self.handles[number]
 
     def open(self, given: GivenFiles, path: bytes, how: OpenMode, handle: int) -> "FileStore":
-        name = plain_name(path)
+        if path.endswith(b"/") and how.writes and not how.must_exist:
+            plain_name(path)  # for its failure
+            raise FileFailure(Errno.IS_A_FOLDER)
+        name = self._file_name(given, path)
         number, file = self._find(given, name, wants_content=not how.empties)
         if file is None and (how.must_exist or not how.writes):
             raise FileFailure(Errno.NO_SUCH_FILE)
@@ -125,7 +129,7 @@ class FileStore:
         return self._with_file(number, file).seek(handle, position + len(data))
 
     def remove(self, given: GivenFiles, path: bytes) -> "FileStore":
-        name = plain_name(path)
+        name = self._file_name(given, path)
         number, file = self._find(given, name)
         if file is None:
             raise FileFailure(Errno.NO_SUCH_FILE)
@@ -133,10 +137,12 @@ class FileStore:
         return replace(store, removed=self.removed | {name}) if given.has(name) else store
 
     def rename(self, given: GivenFiles, old_path: bytes, new_path: bytes) -> "FileStore":
-        old, new = plain_name(old_path), plain_name(new_path)
+        old, new = self._file_name(given, old_path), plain_name(new_path)
         number, file = self._find(given, old)
         if file is None:
             raise FileFailure(Errno.NO_SUCH_FILE)
+        if names_a_folder(new_path):
+            raise FileFailure(Errno.NOT_A_FOLDER)
         if old == new:
             return self
         store = self.remove(given, old_path)
@@ -144,6 +150,14 @@ class FileStore:
         if replaced:
             store = store._with_file(other, replaced._replace(name=None))
         return store._with_file(number, StoredFile(new, file.content, is_written=True))
+
+    def _file_name(self, given: GivenFiles, path: bytes) -> str:
+        """A folder's name fails as it does on Linux."""
+        name = plain_name(path)
+        if names_a_folder(path):
+            _, file = self._find(given, name)
+            raise FileFailure(Errno.NOT_A_FOLDER if file else Errno.NO_SUCH_FILE)
+        return name
 
     def _find(
         self, given: GivenFiles, name: str, wants_content: bool = True

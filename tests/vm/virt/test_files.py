@@ -1,7 +1,9 @@
 """The files that belong to a machine."""
 
 import io
+import os
 import random
+import sys
 from zlib import crc32
 
 import pytest
@@ -94,6 +96,30 @@ def test_a_name_has_one_spelling(name):
     assert plain_name(name) == "a/b"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the numbers are Linux's")
+@pytest.mark.parametrize("name", [b"new/", b"a/", b"a//", b"new/.", b"a/."])
+def test_a_name_that_ends_like_a_folder_s_fails_as_on_linux(name, tmp_path, monkeypatch):
+    def on_linux(operation, *arguments):
+        with pytest.raises(OSError) as caught:
+            operation(*arguments)
+        return caught.value.errno
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a").touch()
+    store, given = FileStore(), GivenFiles({"a": b""})
+    for mode, how in {
+        "r": OpenMode(),
+        "r+": OpenMode(writes=True, must_exist=True),
+        "w": OpenMode(writes=True, empties=True),
+        "a+": UPDATE,
+    }.items():
+        assert errno_of(store.open, given, name, how, 1) == on_linux(open, name, mode), mode
+    assert errno_of(store.remove, given, name) == on_linux(os.remove, name)
+    assert errno_of(store.rename, given, name, b"b") == on_linux(os.rename, name, b"b")
+    if name != b"new/.":  # Linux misses the folder `new`, but here folders need no making
+        assert errno_of(store.rename, given, b"a", name) == on_linux(os.rename, b"a", name)
+
+
 @pytest.mark.parametrize(
     "name", [b"../a", b"a/../b", b".a", b"a/.git/b", b"a\\b", b"C:a", b"a\x1b", b"\xff"]
 )
@@ -107,12 +133,13 @@ def test_names_that_are_refused(name):
         ({"../a": b""}, OptionError, "may begin with a dot"),
         ({"é" * 128: b""}, OptionError, "at most 255 bytes"),
         ({"a": b"", "./a": b""}, OptionError, "another spelling"),
+        ({"a/": b""}, OptionError, "names a folder"),
         ({"a": b"", "a/b": b""}, OptionError, "'a' is a file"),
         ({"a": bytes(LARGEST_FILE + 1)}, OptionError, "at most 16 MiB"),
         ({"a": 3}, TypeError, "entry for 'a'"),
         ("folder", TypeError, "dictionary"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_files_that_cannot_be_given(files, error, words):
     with pytest.raises(error, match=words):
