@@ -16,6 +16,11 @@ from vm.machines import machine_named
 PROJECT_FILE = "tick32.toml"
 _DIALECTS = ("gnu", "rars")
 _LARGEST_FILE = 64 * KIB
+_ON_THE_COMMAND_LINE = {
+    "sources": "name all the sources there",
+    "include": "give the folder with `-I`",
+    "files": "give the folder with `--files`, which also lets the program save files in it",
+}
 
 
 class ProjectError(Tick32Error):
@@ -58,7 +63,7 @@ def parse_project(data: bytes, name: str = PROJECT_FILE) -> Project:
         raise ProjectError(f"{name}: error: {error}") from None
 
 
-def read_project(folder: Path) -> Project:
+def read_project(folder: Path, *, needs_sources: bool = True) -> Project:
     """The file in `folder`. If there is none, a Project that says nothing."""
     path = folder / PROJECT_FILE
     if not os.path.lexists(path):
@@ -71,6 +76,9 @@ def read_project(folder: Path) -> Project:
     except OSError as error:
         raise ProjectError(f"cannot read {path}: {error.strerror}") from None
     _check_links(path, "sources", project.sources)
+    for name in project.sources if needs_sources else ():
+        if not os.path.isfile(folder / name):
+            raise ProjectError(f"{path}: error: `sources` names {quoted(name)}, not a file")
     for key, names in (("include", project.include), ("files", [*filter(None, [project.files])])):
         _check_links(path, key, names)
         if missing := next((name for name in names if not os.path.isdir(folder / name)), None):
@@ -86,7 +94,7 @@ def _check_links(path: Path, key: str, names: Sequence[str]) -> None:
     home = os.path.realpath(path.parent)
     for name in names:
         if not Path(os.path.realpath(path.parent / name)).is_relative_to(home):
-            raise ProjectError(f"{path}: error: {_outside(name, key)}, by a link")
+            raise ProjectError(f"{path}: error: {_outside(name, key, ', by a link')}")
 
 
 def _text(table: dict[str, Any], key: str, example: str) -> str | None:
@@ -116,11 +124,16 @@ def _inside(name: str, key: str) -> str:
         raise OptionError(
             f"{quoted(name)} in `{key}` has a control character; write `/` between folders"
         )
+    if "*" in name or "?" in name:
+        raise OptionError(f"{quoted(name)} in `{key}` is a pattern; write each name in full")
     path = posixpath.normpath(name.replace("\\", "/"))
     if PureWindowsPath(path).anchor or path.split("/")[0] == "..":
         raise OptionError(_outside(name, key))
     return path
 
 
-def _outside(name: str, key: str) -> str:
-    return f"{quoted(name)} in `{key}` leads outside this file's folder"
+def _outside(name: str, key: str, how: str = "") -> str:
+    return (
+        f"{quoted(name)} in `{key}` leads outside this file's folder{how}\n"
+        f"help: only the command line can do that: {_ON_THE_COMMAND_LINE[key]}"
+    )

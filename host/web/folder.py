@@ -85,7 +85,7 @@ class WorkFolder:
         if os.path.isfile(self.root / PROJECT_FILE):
             names.add(PROJECT_FILE)
             with suppress(ProjectError):  # the page tells of that
-                project = read_project(self.root)
+                project = read_project(self.root, needs_sources=False)
                 names.update(project.linked_with(self.only))
                 for folder in project.include:
                     if folder == "." or locate(self.root, folder):

@@ -130,7 +130,15 @@ def test_the_file_as_people_save_it(encoding):
     ("text", "expected"),
     [
         ('machin = "virt"', "did you mean `machine`"),
-        ("machine = virt", "not valid TOML.*line 1"),
+        ("machine = virt", 'not valid TOML.*line 1.*quotes: `machine = "virt"`'),
+        ("\r\nmachine = “virt” # pasted\r\n", 'line 2.*quotes: `machine = "virt"`'),
+        ("files = 2nd try", '`files = "2nd try"`'),
+        ('sources = ["a b.s", c.s]', r'`sources = \["a b.s", "c.s"\]`'),
+        ("sources = [\n  main.s,\n]", '`"main.s",`'),
+        ('machine = "virt" x', r"column 18\)$"),
+        ('sources = ["*.s"]', "is a pattern; write each name"),
+        ('sources = ["absent.s"]', "absent.s.*not a file"),
+        ('sources = [".git"]', "not a file"),
         ('machine = "rv32"', "the machines are"),
         ("machine = 1", "one name in quotes"),
         ('dialect = "mips"', "gnu or rars"),
@@ -138,10 +146,11 @@ def test_the_file_as_people_save_it(encoding):
         ('bitmap = "64x32@0"', "unknown key 'bitmap'"),
         ("sources = [1]", "list of names"),
         ('sources = ["parts\\new.s"]', "write `/` between folders"),
-        ('sources = ["a/../../b.s"]', "outside"),
+        ('sources = ["a/../../b.s"]', "outside.*name all the sources"),
         ('include = ["/usr"]', "outside"),
+        ('include = ["../lib"]', "outside.*`-I`"),
         ("include = ['C:\\x']", "outside"),
-        ('files = ".."', "outside"),
+        ('files = ".."', "outside.*`--files`"),
         ('files = ".git"', "begins with a dot"),
         ('include = ["absent"]', "not a folder"),
         pytest.param("#" * 70_000, "limit of 64 KiB", id="large"),
@@ -159,5 +168,7 @@ def test_a_wrong_file_is_explained(tmp_path, text, expected):
 def test_a_link_cannot_lead_out(tmp_path, line):
     write(tmp_path, {"work/tick32.toml": line, "a.s": ""})
     (tmp_path / "work/out").symlink_to(tmp_path)
-    with pytest.raises(ProjectError, match="outside this file's folder, by a link"):
+    with pytest.raises(
+        ProjectError, match="outside this file's folder, by a link\nhelp: only the command"
+    ):
         read_project(tmp_path / "work")
