@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
+from host.course import grading
 from host.course.grading import grade_submission
 from host.course.lab import find_lab
 from tick32 import Machine, assemble
@@ -35,6 +37,12 @@ class LabFiles:
         lost = {r.name.removeprefix("test_"): r.message for r in results if not r.passed}
         assert list(lost) == checks.split(), "\n\n".join(lost.values())
         assert feedback in next(iter(lost.values()), "")
+
+    def assert_caught(self, path, checks, feedback):
+        """As `assert_loses`, but quicker: the checks that are not named do not run."""
+        chosen = " or ".join(f"test_{name}" for name in checks.split())
+        with patch.dict(grading._ENVIRONMENT, PYTEST_ADDOPTS=f"-k '{chosen}'"):
+            self.assert_loses(path, checks, feedback)
 
     def assert_points_as_in_handout(self):
         grade = grade_submission(self.lab, self.reference)

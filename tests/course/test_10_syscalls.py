@@ -17,6 +17,9 @@ WRONG = {
     "stays in machine mode": ([("csrc    mstatus", "csrs mstatus")], ALL, "in machine mode"),
     "lends its own stack": ([("    la      sp, task_stack_top\n", "")], "user_mode", "sp="),
     "does not step mepc": ([("    addi    t0, t0, 4\n", "")], SERVING, "add 4"),
+    "ends with ret": ([(LEAVE, SWAP + "ret")], "calls", "End it with `mret`"),
+    "waits for mcause 11": ([("t1, MCAUSE_USER_ECALL", "t1, 11")], "calls", "has mcause 8"),
+    "exits by ecall": ([("sys_exit:\n", "sys_exit: ecall\n")], "calls", "`ecall` of its own"),
     "returns no length": ([("2:  mv      a0, a1", "2:")], "calls keeps_registers pointers", "21"),
     "stops at a 0 byte": (
         [("    sb      t2, UART", "beqz t2, 2f; sb t2, UART")],
@@ -60,6 +63,8 @@ WRONG = {
     "compares with a sign": ([(TOO_LONG, "bgt a1, t0, refuse\n")], "pointers", "no sign"),
     "refuses the last byte": ([(TOO_LONG, "bgeu a1, t0, refuse\n")], "pointers", "task's own"),
 }
+# These also show that a mistake costs no points elsewhere.
+GRADED_IN_FULL = {"does not step mepc", "does not divide by 4", "checks only the start"}
 
 HONEST = {
     "lets the task read its code": [(CODE, "(PMP_TOR | PMP_R | PMP_X) << 8")],
@@ -86,13 +91,14 @@ def test_the_deeds_end_as_the_handout_says():
         m = Machine(rom, settings={"deed": deed})
         m.run(seconds=1)
         assert m.console == printed
-    assert check(rom) == []
+    assert "vmcheck kernel.s" in LAB.handout and check(rom) == []
 
 
 @pytest.mark.parametrize("name", WRONG)
 def test_wrong_solution_loses_its_points(name, tmp_path):
     changes, checks, feedback = WRONG[name]
-    LAB.assert_loses(LAB.changed(tmp_path, *changes), checks, feedback)
+    judge = LAB.assert_loses if name in GRADED_IN_FULL else LAB.assert_caught
+    judge(LAB.changed(tmp_path, *changes), checks, feedback)
 
 
 @pytest.mark.parametrize("name", HONEST)

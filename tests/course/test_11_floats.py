@@ -13,6 +13,9 @@ DOWN = "    fcvt.w.d a0, fa0, rdn\n"
 WITHIN = "    fle.d   a0, ft0, fa2\n"
 INSIDE = "    fle.d   t1, ft5, ft4\n    beqz "
 NEW_U = "    fsub.d  ft0, ft2, ft3\n    fadd.d  ft0, ft0, fa0\n"
+FOUR = "    fcvt.d.w ft4, t0\n"
+LOAD_FOUR = ".data; .balign 8; {}; .text; fld ft4, four, t0\n"
+LIMIT = "    lw      a0, limit\n"
 
 WRONG = {
     "converts without a sign": ([("fcvt.d.w ft0, a0", "fcvt.d.wu ft0, a0")], "position", "sign"),
@@ -35,6 +38,20 @@ WRONG = {
         "escape draw_row",
         "set u and v to 0",
     ),
+    "copies the bits of 4": (
+        [(FOUR, "fmv.w.x ft4, t0\n")],
+        "escape draw_row",
+        "`fmv.w.x ft4, t0`, on line 59, makes a single",
+    ),
+    "loads a float": ([(FOUR, LOAD_FOUR.format("\nfour: .float 4.0, 0"))], "escape", "a `.float`"),
+    "loads a misaligned float": (
+        [(FOUR, LOAD_FOUR.format(".word 0\nfour:\n.float 4.0"))],
+        "escape",
+        "Make it a `.double`",
+    ),
+    "loads a word": ([(FOUR, LOAD_FOUR.format("\nfour: .word 4, 0"))], "escape", "a `.word`"),
+    "passes the limit's address": ([(LIMIT, "la a0, limit\n")], "draw_row", "`la` gives"),
+    "has a limit of its own": ([(LIMIT, "li a0, 100\n")], "draw_row", "it got 100"),
     "lets NaN stay": ([(INSIDE, "flt.d t1, ft4, ft5; bnez")], "escape", "NaN"),
     "escapes at 4": ([(INSIDE, "flt.d t1, ft5, ft4; beqz")], "escape", "just 4"),
     "keeps y in a temporary": (
@@ -51,6 +68,8 @@ WRONG = {
         "changed fs1",
     ),
 }
+# These also show that a mistake costs no points elsewhere.
+GRADED_IN_FULL = {"converts without a sign", "leaves frm changed", "lets NaN stay"}
 
 HONEST = {
     "fuses": [
@@ -95,7 +114,8 @@ def test_the_picture_is_what_the_reference_draws(tmp_path):
 @pytest.mark.parametrize("name", WRONG)
 def test_wrong_solution_loses_its_points(name, tmp_path):
     changes, checks, feedback = WRONG[name]
-    LAB.assert_loses(LAB.changed(tmp_path, *changes), checks, feedback)
+    judge = LAB.assert_loses if name in GRADED_IN_FULL else LAB.assert_caught
+    judge(LAB.changed(tmp_path, *changes), checks, feedback)
 
 
 @pytest.mark.parametrize("name", HONEST)

@@ -7,7 +7,8 @@ import pytest
 
 GREET, LOAD, STORE, JUMP, CSR, CALL = range(6)  # the deeds
 SYS_EXIT, SYS_WRITE = 1, 2
-FETCH_FAULT, ILLEGAL, LOAD_FAULT, STORE_FAULT, USER_ECALL = 1, 2, 5, 7, 8
+FETCH_FAULT, ILLEGAL, LOAD_FAULT, STORE_FAULT = 1, 2, 5, 7
+USER_ECALL, MACHINE_ECALL = 8, 11
 UART, POWER = 0x10000000, 0x00100000
 WORD = 0xFFFFFFFF
 REFUSED = -1
@@ -27,6 +28,17 @@ CAUSES = {
     LOAD_FAULT: "it may not load there",
     STORE_FAULT: "it may not store there",
 }
+KERNEL_TRAPS = {
+    FETCH_FAULT: "It jumped to where there is no code. Does the handler end with `ret`, which "
+    "goes to the task's `ra`? End it with `mret`",
+    ILLEGAL: "That is an illegal instruction. Does the handler run on into data, with no `mret`?",
+    MACHINE_ECALL: "That is an `ecall` of its own, which nothing on virt serves. Store to the "
+    "UART to print, and call `console_exit` to exit",
+}
+BAD_ADDRESS = (
+    "Did it use an address from the task, or the task's `sp`? If it swaps with `mscratch`, was "
+    "the kernel's `sp` put there before the task started?"
+)
 
 
 @lru_cache(maxsize=1)
@@ -107,15 +119,11 @@ class Run:
         m.step()
         cycles = SLACK + BYTE_CYCLES * length
         stop = self.step_until(lambda: m.mode == "user" or self.is_in_task(), cycles)
-        cause = m.csrs["mcause"]
-        assert cause == USER_ECALL, (
-            f"{story}: the kernel itself trapped, with mcause {cause} and mtval "
-            f"{m.csrs['mtval']:#x}. Did it use an address from the task, or the task's `sp`? "
-            "If it swaps with `mscratch`, was the kernel's `sp` put there before the task started?"
-        )
+        self.expect_served(story)
         assert not stop, f"{story} should return to the task, but the program ended{self.printed()}"
         assert m.mode == "user" or self.is_in_task(), (
-            f"{story} should return within {cycles} cycles, but it did not{self.printed()}"
+            f"{story} should return within {cycles} cycles, but it did not{self.printed()}. "
+            "Does each loop end, and does the handler end with `mret`, and not `ret`?"
         )
         assert m.mode == "user", f"{story} came back to the task in machine mode. Use `mret`"
         assert m.pc != self.value("try_call"), (
@@ -128,6 +136,19 @@ class Run:
         )
         changed = {name: (old, m.regs[name]) for name, old in before.items() if m.regs[name] != old}
         return signed(m.regs["a0"]), changed
+
+    def expect_served(self, story):
+        """The kernel took the last `ecall` for a call, and did not trap over it."""
+        cause, address = self.m.csrs["mcause"], self.m.csrs["mtval"]
+        assert cause == USER_ECALL, (
+            f"{story}: the kernel itself trapped, with mcause {cause} and mtval {address:#x}. "
+            + KERNEL_TRAPS.get(cause, BAD_ADDRESS)
+        )
+        assert f"task stopped: mcause {USER_ECALL}" not in self.m.console, (
+            f"{story} went to `stop_task`, but no system call should, even one that is refused. "
+            f"The task's `ecall` has mcause {USER_ECALL}, which is MCAUSE_USER_ECALL. Only one "
+            f"in machine mode has {MACHINE_ECALL}"
+        )
 
     def is_in_task(self):
         return self.value("task_code") <= self.m.pc < self.value("task_code_end")
@@ -196,7 +217,9 @@ def test_calls(submission, seed):
 
     code = random.randrange(2, STOPPED)
     run = Run(submission, CALL, number=SYS_EXIT, address=code)
+    run.reach("try_call")
     stop = run.m.run(cycles=SLACK)
+    run.expect_served(f"SYS_EXIT({code})")
     assert stop.reason == "exit", f"SYS_EXIT({code}) should end the program, but it runs on"
     assert stop.exit_code == code, (
         f"SYS_EXIT({code}) should exit with {code}, but the code was {stop.exit_code}"

@@ -1,6 +1,7 @@
 """The checks of lab 11. They call one routine at a time. Python's floats are doubles too."""
 
 import math
+import re
 import struct
 from functools import cache
 from random import Random
@@ -11,6 +12,8 @@ from tick32 import Machine, MachineFault, assemble
 
 COLUMNS = 80
 SECONDS = 0.2
+MOST_RETRACED = 150  # instructions of a call that went wrong
+FLD, FLD_MASK = 0x3007, 0x707F
 NAN, INFINITY = math.nan, math.inf
 TINY = 2.0**-40  # 1 + TINY is a double, but not a single
 NV, DZ, OF, UF, NX = 16, 8, 4, 2, 1
@@ -77,8 +80,7 @@ class Caller:
                 m.regs[name] = 1000 + number
         self.ready = m.snapshot()
 
-    def call(self, routine, *arguments, flags=0):
-        """Whole numbers go in the a registers and floats in the fa ones. Returns a0 and fa0."""
+    def prepare(self, routine, arguments, flags):
         m = self.m
         m.restore(self.ready)
         self.shown = f"{routine}({', '.join(map(repr, arguments))})".replace("nan", "NaN")
@@ -87,14 +89,25 @@ class Caller:
         for n, number in enumerate(a for a in arguments if isinstance(a, float)):
             m.doubles[f"fa{n}"] = number
         m.regs["t0"], m.csrs["fflags"] = m.rom.find_symbol(routine).value, flags
+
+    def call(self, routine, *arguments, flags=0):
+        """Whole numbers go in the a registers and floats in the fa ones. Returns a0 and fa0."""
+        m, self.last_call = self.m, (routine, arguments, flags)
+        self.prepare(*self.last_call)
         before = {name: m.regs[name] for name in KEPT}
         try:
             stop = m.run(seconds=SECONDS)
         except MachineFault as error:
-            raise AssertionError(f"{self.shown} should return, but:\n{error}") from None
+            report = str(error)
+            if cause := self.helping():  # the fault's own help would mend only the symptom
+                report = report.partition("\nhelp:")[0] + cause
+            raise AssertionError(f"{self.shown} should return, but:\n{report}") from None
         assert stop.reason == "exit" and CALLER < m.pc < OTHER_PAINT, (
-            f"{self.shown} did not return\nhelp: look for a loop that never ends. A routine that "
-            "makes a call must save ra, and keep its counter in an s register"
+            f"{self.shown} did not return"
+            + self.helping(
+                "look for a loop that never ends. A routine that makes a call must save ra, and "
+                "keep its counter in an s register"
+            )
         )
         changed = ", ".join(name for name in KEPT if m.regs[name] != before[name])
         assert not changed, (
@@ -111,20 +124,66 @@ class Caller:
     def expect_word(self, routine, arguments, wanted, hint=""):
         result, _ = self.call(routine, *arguments)
         assert result == wanted, (
-            f"{self.shown} should return {wanted} in a0, but it returned {result}{helping(hint)}"
+            f"{self.shown} should return {wanted} in a0, but it returned {result}"
+            f"{self.helping(hint)}"
         )
 
     def expect_double(self, result, wanted, hint=""):
-        if math.isnan(result) and not math.isnan(wanted):
-            hint = "a single in a register looks like NaN as a double. Use only `.d` instructions"
         assert repr(result) == repr(wanted), (
             f"{self.shown} should return {wanted!r} in fa0, but it returned {result!r}"
-            f"{helping(hint)}"
+            f"{self.helping(hint)}"
         )
 
+    def helping(self, guess=""):
+        """For a call that went wrong. A slip that is seen to happen is better than a guess."""
+        hint = self.first_slip() or guess
+        return f"\nhelp: {hint}" if hint else ""
 
-def helping(hint):
-    return f"\nhelp: {hint}" if hint else ""
+    def first_slip(self):
+        """Make the last call again, one instruction at a time."""
+        m, rom = self.m, self.m.rom
+        self.prepare(*self.last_call)
+        escape, limit = rom.find_symbol("escape").value, rom.find_symbol("limit").value
+        wants_limit = self.last_call[0] == "draw_row"
+        for _ in range(MOST_RETRACED):
+            if wants_limit and m.pc == escape:
+                wants_limit, most = False, m.regs["a0"] % 2**32
+                if most == limit:
+                    return "`escape` got the address of `limit`, which `la` gives. `lw` loads it"
+                if most != m.read_word(limit):
+                    return f"`escape` should get the word `limit` in a0, but it got {most}"
+            line = rom.line_at(m.pc)
+            word = m.read_word(m.pc) if line else 0
+            if word & FLD_MASK == FLD:
+                offset = ((word >> 20) ^ 0x800) - 0x800
+                if kind := narrow_data(rom, (m.regs[word >> 15 & 31] + offset) % 2**32):
+                    return (
+                        f"{quoted(rom, line)} loads 8 bytes from a `{kind}`, which has only 4. "
+                        "Make it a `.double`, after `.balign 8`"
+                    )
+            if m.step(check=False).reason != "time":
+                break
+            if line and m.regs[f"f{word >> 7 & 31}"] >> 32 == 0xFFFFFFFF:
+                return (
+                    f"{quoted(rom, line)} makes a single, which looks like NaN as a double. Use "
+                    "`fld` and the `.d` instructions: `fcvt.d.w` converts a whole number"
+                )
+        return ""
+
+
+def quoted(rom, line):
+    code = " ".join(rom.text_of(line).partition("#")[0].split())
+    return f"`{code}`, on line {line.line},"
+
+
+def narrow_data(rom, address):
+    """The directive at this address, if its values have 4 bytes."""
+    for name, value in rom.symbols.items():
+        if value == address:
+            pattern = rf"^\s*{re.escape(name)}:(?:\s|#.*)*(\.float|\.single|\.word)\b"
+            if found := re.search(pattern, "\n".join(rom.sources.values()), re.MULTILINE):
+                return found[1]
+    return ""
 
 
 def flag_names(flags):
@@ -224,7 +283,7 @@ def test_divide(submission, seed):
             hint = "flags stay set, so clear `fflags` before you divide" if earlier else ""
             assert flags == raised, (
                 f"{story} should return {flag_names(raised)} in a0, but it returned "
-                f"{flag_names(flags)}{helping(hint)}"
+                f"{flag_names(flags)}{caller.helping(hint)}"
             )
             left = caller.m.csrs["fflags"]
             assert left & earlier == earlier, (
@@ -272,6 +331,8 @@ def test_draw_row(submission, seed):
             is_right = given == wanted if is_clear_cut(x, y, most) else given[:2] == wanted[:2]
             assert is_right, (
                 f"{story} should call paint{wanted} for x = {x!r}, but it called paint{given}"
-                "\nhelp: `position` and `escape` must work first. Any call may change every a, t, "
-                "fa and ft register, so keep what you need after it in s and fs registers"
+                + caller.helping(
+                    "`position` and `escape` must work first. Any call may change every a, t, "
+                    "fa and ft register, so keep what you need after it in s and fs registers"
+                )
             )
