@@ -65,6 +65,12 @@ _EXCEPTIONS = {
     USER_CALL: ("environment call (ecall) from user mode", "`ecall`"),
     ENVIRONMENT_CALL: ("environment call (ecall)", "`ecall`"),
 }
+# Where there is PMP, these have a second reason.
+REFUSALS = {
+    FETCH_FAULT: "instruction fetch from a forbidden or bad address",
+    LOAD_FAULT: "load from a forbidden or bad address",
+    STORE_FAULT: "store to a forbidden or bad address",
+}
 
 
 def describe_cause(mcause: int, sources: Mapping[int, Source] = SOURCES) -> str:

@@ -159,4 +159,5 @@ class Rom:
     @cached_property
     def _labels(self) -> list[ElfSymbol]:
         labels = (symbol for symbol in self.symbol_table if symbol.kind != "constant")
-        return sorted(labels, key=lambda symbol: (symbol.value, symbol.is_global))
+        # At one address the last wins: a function, say, over a linker script's marker.
+        return sorted(labels, key=lambda symbol: (symbol.value, symbol.size > 0, symbol.is_global))

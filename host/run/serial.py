@@ -29,26 +29,29 @@ class SerialLoop(RunLoop):
     def __init__(
         self, boot: Callable[[], Machine], plan: RunPlan, console: Console, is_recorded: bool
     ) -> None:
-        super().__init__(boot, plan, console)
         self._is_live = plan.open_display is not None
         self._is_at_terminal = os.isatty(STDIN)
         self._typed: TypedInput | None = None
         self._pipe: PipedInput | None = None  # until it has ended
         self._is_abundant = False  # it gave all that can be held, so there is more at hand
-        if plan.script.input is None:
-            self.recording.add_input(b"")  # so that a replay never reads its own standard input
-            if not self._is_at_terminal:
-                self._open_pipe(is_recorded)
+        is_piped = plan.script.input is None and not self._is_at_terminal
+        data = self._open_pipe(is_recorded) if is_piped else b""
 
-    def _open_pipe(self, is_recorded: bool) -> None:
+        def boot_with_input() -> Machine:  # so that a timeline knows of it from the start
+            self.machine = boot()
+            self._feed(data)
+            return self.machine
+
+        super().__init__(boot_with_input, plan, console)
+        if plan.script.input is None:
+            self.recording.add_input(data)  # even none, so that a replay never reads its own
+
+    def _open_pipe(self, is_recorded: bool) -> bytes:
         self._pipe = pipe = PipedInput()
         if is_recorded:
-            data = pipe.whole()
-        else:
-            self._is_abundant = pipe.wait_briefly()
-            data = pipe.take()
-        self.recording.add_input(data)
-        self._feed(data)
+            return pipe.whole()
+        self._is_abundant = pipe.wait_briefly()
+        return pipe.take()
 
     def _run_machine(self) -> Outcome:
         try:

@@ -1,4 +1,4 @@
-"""What compressed code and user mode cost, and floats against QEMU. The method is compute.py's."""
+"""What compressed code and user mode cost, and floats against QEMU. It builds on compute.py."""
 
 import statistics
 import sys
@@ -7,9 +7,10 @@ from functools import partial
 from itertools import pairwise
 
 from tests.benchmarks.compute import NAMES, SIMULATORS, build, rounds_for
-from tests.benchmarks.timing import medians, need, row, run_process
+from tests.benchmarks.timing import need, row, run_process
 
 INSTRUCTIONS = 1_000_000_000
+REPEATS = 7  # the fastest counts, since the differences are smaller than the host's wandering
 WITH_FLOATS = ("orbits", "filters", "fractal")
 IMAC = ("-march=rv32imac", "-misa-spec=2.2")
 IMAFDC = ("-march=rv32imafdc", "-mabi=ilp32d", "-fno-math-errno")
@@ -35,7 +36,8 @@ def working_times(name, rounds, ways, folder):
         for way, (flags, simulator) in enumerate(ways)
         for count in (rounds, 0)
     }
-    time = medians(trials, repeats=5)
+    turns = [{key: run() for key, run in trials.items()} for _ in range(REPEATS)]
+    time = {key: min(turn[key] for turn in turns) for key in trials}
     if len(printed) != 2:
         sys.exit(f"the checksums of {name} differ: {printed}")
     return [time[way, rounds] - time[way, 0] for way in range(len(ways))]

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+import roms
 from host.base import piped
 from host.cli import vmcheck, vmdbg
 from tests.host.samples import SLEEP_FOR_EVER
@@ -234,3 +235,11 @@ def test_expect_compares_the_console(vmrun, tmp_path):
 def test_a_program_that_spins_for_want_of_virt_is_told_once_as_it_runs(vmrun, source):
     result = vmrun("--headless --for 2s --machine tick32", source)
     assert result.status == 0 and result.err.count("`--machine virt`") == 1
+
+
+def test_piped_input_has_its_marks_on_the_timeline(vmrun, stdin, tmp_path):
+    stdin.write(b"ab\n")
+    stdin.close()
+    echo = (roms.FOLDER / "examples/virt/echo.s").read_text("utf-8")
+    assert vmrun("--headless --timeline t.json", echo).out == "AB\n"
+    assert '"input"' in (tmp_path / "t.json").read_text("utf-8")

@@ -142,6 +142,8 @@ def write(hw: Hardware, state: State, number: int, value: int, delay: int) -> No
     elif number == _MTVEC:
         if value & 3 <= causes.VECTORED:  # a reserved mode leaves it as it was, as on QEMU
             state.mtvec = value
+        else:
+            state.ignored_mtvec = value
     elif number == _MCAUSE:
         state.mcause = value
     elif number == _MTVAL:

@@ -11,14 +11,15 @@ from vm.core.basics import core, record
 from vm.core.pmp import is_guarded, zone_of
 from vm.core.printing import Printing
 from vm.core.ram import Ram
-from vm.core.state import PAUSED, RUNNING, Integers, State
-from vm.isa import WORD
+from vm.core.state import PAUSED, RUNNING, ZONES, Address, Integers, State
+from vm.isa import REGISTERS, WORD
 from vm.machines.description import Hardware
 
 FUNCTIONS = 256  # translated ones, at one time
 CASE_BITS = 16  # an entry is a function's number, and below that the case in it to start at
 MOST_WAITING = 16384
 MOST_HEAT = 0xFFFF
+_SP = REGISTERS["sp"]
 
 # Translated code counts down one number, its fuel. The upper bits are cycles, the lower ones
 # instructions, so one subtraction accounts for both.
@@ -40,7 +41,10 @@ class Landing(Structure):
 class Tally(Structure):
     is_on: int  # it is off while a tool wants notes that translated code does not write
     has_guards: int  # the translations heed memory protection
-    code_zone: int  # where they were entered
+    code_start: Address  # the zone in which they were entered
+    code_size: Address
+    stack_start: Address  # the RAM around sp that they may load and store, counted from its start
+    stack_size: int
 
     # From translated code: twice the slot where it stopped, plus 1 if cpu.py must run that one.
     exit: int
@@ -84,6 +88,19 @@ def land(state: State, hot: Hot, slot: int, counts: bool) -> bool:
 
 
 @core
+def _note_zones(hw: Hardware, state: State, ram: Ram, tally: Tally) -> None:
+    first = state.is_user * ZONES
+    code = state.zones[first + zone_of(state, state.is_user, state.pc)]
+    tally.code_start = code.start
+    tally.code_size = code.runnable
+    stack = state.zones[first + zone_of(state, state.is_user, state.x[_SP] - 1 & WORD)]
+    start = max(stack.start + 7 & -8, hw.at.RAM)  # so that what is aligned from it is aligned
+    end = min(stack.start + min(stack.loadable, stack.storable), hw.at.RAM + len(ram.bytes))
+    tally.stack_start = start - hw.at.RAM
+    tally.stack_size = end - start
+
+
+@core
 def run_translated(hw: Hardware, state: State, ram: Ram, hot: Hot, horizon: int) -> None:
     """Run any translated code for `state.pc`. No instruction starts past `horizon`."""
     slot = ((state.pc - hw.at.RAM) & WORD) >> hw.slot_bits
@@ -93,7 +110,7 @@ def run_translated(hw: Hardware, state: State, ram: Ram, hot: Hot, horizon: int)
     if hw.has_user_mode:
         if state.mode_bits & MPRV:
             return
-        hot.tally.code_zone = zone_of(state, state.is_user, state.pc)
+        _note_zones(hw, state, ram, hot.tally)
         ram.stale[0] |= is_guarded(state) and not hot.tally.has_guards
     if ram.stale[0]:
         state.stop = PAUSED

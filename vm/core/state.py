@@ -70,6 +70,7 @@ class State(Structure):
     trapped_at: int  # the last trap's pc
     trapped_from: int  # and the jump that had led there, or 0
     in_handler: int  # between a trap and its `mret`
+    ignored_mtvec: int  # the last value that mtvec did not take
 
     # An exception that went to the handler, until the program has got past it. See traps.py.
     unsettled: int  # how often it has struck; 0 if there is none

@@ -6,7 +6,8 @@ from vm.board import Board, Diagnostics
 from vm.core import pmp, traps
 from vm.explain.access import diagnose_access
 from vm.explain.control import advise_on_loop, diagnose_instruction
-from vm.explain.gates import sleeps_deaf
+from vm.explain.gates import how_to_open, sleeps_deaf
+from vm.explain.illegal import diagnose_refusal
 from vm.explain.machines import OUT_OF_SCOPE, advise_on_waiting, expects_firmware, how_to_exit
 from vm.explain.report import Diagnosis, report
 from vm.explain.waiting import diagnose_interrupt, diagnose_sleep
@@ -72,17 +73,30 @@ def _with_first_cause(board: Board, severity: Severity, diagnosis: Diagnosis) ->
         sequel = "this exception went to the trap handler, which has not returned"
     elif state.unsettled_in_handler:
         sequel = "this is inside the trap handler, so the exception entered it again and lost mepc"
+    elif cause.code == "handled-call":
+        sequel = "`mret` goes back to the `ecall` itself: the handler must first add 4 to mepc"
     else:
         sequel = (
             "the trap handler returns to this instruction, which traps again: does it read mcause?"
         )
-    chain = [report(then, "fault", cause._replace(advice=f"{sequel}\n{cause.advice}"))]
+    advice = f"{sequel}\n{cause.advice}"
+    if state.unsettled_after and (first := _missing_csr(then, state.unsettled_after)):
+        advice = f"{sequel}\nit began because {first.headline}\n{first.advice}"
+    chain = [report(then, "fault", cause._replace(advice=advice))]
     if state.unsettled_after:
         headline = "before that, an exception here had entered the handler"
         entered = Diagnosis("earlier-exception", headline, state.unsettled_after)
         chain.append(report(then, "note", entered, state.unsettled_after_clock))
     later = Diagnosis(diagnosis.code, f"after that, {diagnosis.headline}", diagnosis.pc)
     return (*chain, report(board, "note", later))
+
+
+def _missing_csr(board: Board, pc: int) -> Diagnosis | None:
+    """Start-up code for another machine can trap before its handler is ready to run."""
+    if not board.memory.contains(pc, 4) or board.memory.instruction_at(pc).csr is None:
+        return None
+    found = diagnose_refusal(board, pc, int.from_bytes(board.memory.read(pc, 4), "little"), False)
+    return found if found and found.code == "unknown-csr" else None
 
 
 def _at_unsettled_exception(board: Board) -> Board:
@@ -95,6 +109,7 @@ def _at_unsettled_exception(board: Board) -> Board:
     state.jumped_from, state.clock = now.unsettled_from, now.unsettled_clock
     state.fault_cause, state.fault_value = now.unsettled_cause, now.unsettled_value
     state.is_user, state.float_state = now.unsettled_in_user_mode, now.float_state
+    state.mtvec = now.mtvec
     state.frm, state.mcounteren, state.has_locks = now.frm, now.mcounteren, now.has_locks
     state.pmpcfg[:], state.pmpaddr[:] = now.pmpcfg[:], now.pmpaddr[:]
     pmp.cut_into_zones(state)
@@ -113,11 +128,19 @@ def diagnose_fault(board: Board) -> Diagnosis:
         number = _service_number(board)
         call = fault.call or f"service {number} ({board.rom.machine.services[number].name})"
         return Diagnosis(fault.code, f"{call}: {fault.what}", board.state.pc, fault.advice)
-    if board.state.fault_cause & causes.INTERRUPT:
-        return diagnose_interrupt(board)
-    diagnosis = _diagnose_exception(board)
-    if traps.has_handler(board.state) and board.state.fault_cause != causes.OUT_OF_SCOPE:
+    state = board.state
+    is_interrupt = state.fault_cause & causes.INTERRUPT
+    diagnosis = diagnose_interrupt(board) if is_interrupt else _diagnose_exception(board)
+    if state.fault_cause == causes.OUT_OF_SCOPE:
+        return diagnosis
+    if traps.has_handler(state):
         return _at_start_of_handler(board, diagnosis)
+    if state.ignored_mtvec:
+        lost = f"there is no handler, as {how_to_open(state, causes.TIMER, 'mtvec')}"
+        is_meant = is_interrupt or state.fault_cause in _CALL_CAUSES
+        return diagnosis._replace(
+            advice=lost if is_meant else f"{diagnosis.advice}\n{lost}".strip()
+        )
     return diagnosis
 
 
@@ -140,6 +163,8 @@ def _diagnose_ecall(board: Board) -> Diagnosis:
     if expects_firmware(board) and not traps.has_handler(state) and number not in services:
         headline = "this `ecall` seems meant for SBI firmware, which starts supervisor mode"
         return Diagnosis("out-of-scope", headline, state.pc, OUT_OF_SCOPE)
+    if not services and traps.has_handler(state):
+        return Diagnosis("handled-call", "the program cannot get past this `ecall`", state.pc)
     if not services:
         headline = f"this `ecall` is an exception, since {board.rom.machine.name} has no services"
         advice = (

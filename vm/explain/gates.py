@@ -77,6 +77,11 @@ def handler_of(state: State, source: Source) -> int:
 
 def how_to_open(state: State, source: Source, gate: Gate) -> str:
     """What is wrong with a closed gate, and the cure."""
+    if gate == "mtvec" and state.ignored_mtvec:
+        return (
+            f"mtvec ignored 0x{state.ignored_mtvec:08x}, which is not a multiple of 4: "
+            "put `.balign 4` before the handler"
+        )
     if gate == "mtvec":
         return "mtvec names no handler: `la t0, handler`, then `csrw mtvec, t0`"
     if gate == "mstatus":
@@ -107,7 +112,7 @@ def _how_to_open_plic(state: State) -> str:
         )
     return (
         "the UART's last interrupt was claimed and never completed: "
-        f"write {UART_SOURCE} back to PLIC_CLAIM before `mret`"
+        f"write {UART_SOURCE} back to PLIC_CLAIM"
     )
 
 

@@ -12,8 +12,6 @@ from vm.explain.report import Diagnosis
 def diagnose_interrupt(board: Board) -> Diagnosis:
     state = board.state
     advice = "before enabling interrupts, use `la t0, handler` and `csrw mtvec, t0`"
-    if board.hardware.alignment < 4:
-        advice += "\nmtvec takes only a multiple of 4: put `.balign 4` before the handler"
     if state.fault_cause == causes.TIMER_INTERRUPT and not state.mtimecmp_low | state.mtimecmp_high:
         advice += "\nMTIMECMP is still 0, so the timer is due at once: set it first"
     source = board.rom.machine.sources[state.fault_cause].name

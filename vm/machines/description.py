@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from vm import causes
 from vm.causes import Source
 from vm.isa import in_order
 from vm.memory_map import ABSENT, MemoryMap
@@ -28,6 +29,11 @@ class Description(NamedTuple):
     @property
     def has_screen(self) -> bool:
         return self.at.SCREEN != ABSENT
+
+    def describe_cause(self, mcause: int) -> str:
+        if "U" in self.extensions and mcause in causes.REFUSALS:
+            return causes.REFUSALS[mcause]
+        return causes.describe_cause(mcause, self.sources)
 
 
 class Hardware(NamedTuple):

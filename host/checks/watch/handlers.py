@@ -198,7 +198,7 @@ class Handlers:
             else:
                 self._repeats.pop(resumed.pc, None)
         elif trap.mepc_written_at and target in (resumed.pc + 4, self._memory.after(resumed.pc)):
-            what = causes.describe_cause(resumed.cause, self._rom.machine.sources)
+            what = self._rom.machine.describe_cause(resumed.cause)
             what = f"an {what}" if what[0] in "aeiou" else f"a {what}"
             message = (
                 f"mepc is moved on by {target - resumed.pc} after {what}, so the "

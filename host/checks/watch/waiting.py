@@ -66,6 +66,8 @@ def _gates_to_blame(board: Board, tracer: Tracer, source: Source, is_stuck: bool
     only_ends_sleep = not gates.pending and not tracer.had_handler
     if gates.can_wake and (is_polled or only_ends_sleep):
         return []  # `wfi` needs no more than that
+    if not gates.can_wake and board.state.asleep and board.state.in_handler:
+        return [gate for gate in gates.closed if gate != "mstatus"] if is_stuck else []
     if is_polled or tracer.cpu.ever_open & source.bit:
         # It has worked, so closing a gate was probably deliberate.
         return [gate for gate in gates.closed if gate != "device"] if is_stuck else []

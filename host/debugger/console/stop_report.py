@@ -13,7 +13,6 @@ from host.debugger.engine.registers import TRAP_CSRS, explain_csr, read_all
 from host.debugger.engine.session import Move
 from host.debugger.engine.stops import Hit
 from vm.base.floats import float_text, register_text
-from vm.causes import describe_cause
 from vm.explain.own_calls import note_on_served_call
 from vm.isa import FLOAT_REGISTERS, USER_MODE_CSRS
 
@@ -51,7 +50,7 @@ def move_and_report(
         return
     reasons = [_hit(debugger, hit, backwards) for hit in halt.hits]
     if trap := frames.trap_just_taken(debugger.session):
-        what = describe_cause(trap.cause, debugger.rom.machine.sources)
+        what = debugger.rom.machine.describe_cause(trap.cause)
         cause = debugger.paint("event", f"Entered the handler: {what}")
         when = "before" if trap.is_interrupt else "in"
         reasons.append(f"{cause}, {when} {views.place(debugger, trap.pc)}")

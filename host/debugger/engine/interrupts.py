@@ -8,7 +8,7 @@ from host.follow.call_stack import StackFrame
 from vm import causes, isa
 from vm.base.units import CLOCK_HZ, CYCLES_PER_MS, NEVER
 from vm.board import Board
-from vm.causes import EXTERNAL, KEYBOARD, SOFTWARE, TIMER, Source, describe_cause
+from vm.causes import EXTERNAL, KEYBOARD, SOFTWARE, TIMER, Source
 from vm.explain.gates import Gate, Gates, due, gates_of, handler_of, how_to_open
 
 # Unlike the wording, these never change.
@@ -65,7 +65,7 @@ def _sources(board: Board) -> list[Source]:
 
 
 def _name(board: Board, cause: int) -> str:
-    return describe_cause(cause, board.rom.machine.sources)
+    return board.rom.machine.describe_cause(cause)
 
 
 def _prospect(board: Board, source: Source, trap: StackFrame | None) -> Prospect:

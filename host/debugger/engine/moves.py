@@ -55,9 +55,8 @@ def until(session: Session, address: int) -> Move:
 
 
 def next_interrupt(session: Session, *, backwards: bool = False) -> Move:
-    """To the first instruction of its handler."""
-    sources = session.rom.machine.sources.values()
-    goals = tuple(Stoppoint("catch", event=source.name) for source in sources)
+    """To the first instruction of its handler. An exception, such as a system call, counts too."""
+    goals = (Stoppoint("catch", event="trap"),)
     return session.backward(goals=goals) if backwards else session.forward(goals=goals)
 
 

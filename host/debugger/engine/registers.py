@@ -88,7 +88,7 @@ def explain_csr(machine: Machine, name: str, value: int | None = None) -> str | 
     if name == "priv":
         return MODES[value]
     if name == "mcause":
-        return causes.describe_cause(value, rom.machine.sources) if value else ""
+        return rom.machine.describe_cause(value) if value else ""
     if name == "frm":
         return _ROUNDINGS.get(value, "reserved")
     if (bits := named_bits(rom).get(name)) is None:

@@ -14,7 +14,7 @@ from host.web.service.reports import Json, place_json
 from host.web.service.running import PageRun
 from vm.base.errors import OptionError
 from vm.base.units import KIB
-from vm.causes import EXTERNAL, describe_cause
+from vm.causes import EXTERNAL
 from vm.memory_map import ABSENT
 
 CONSOLE_BYTES = 32 * KIB
@@ -88,8 +88,7 @@ def stack(run: PageRun) -> Json:
             {
                 "routine": level.routine or f"0x{level.pc:08x}",
                 "place": place(run, level.pc if shown else run.machine.board.place),
-                "trap": level.trap
-                and describe_cause(level.trap.cause, run.session.rom.machine.sources),
+                "trap": level.trap and run.session.rom.machine.describe_cause(level.trap.cause),
                 "words": [_word(run, at) for at in words[:_FRAME_WORDS]],
                 "more": max(len(words) - _FRAME_WORDS, 0),
             }

@@ -4,7 +4,7 @@ from host.debugger.engine import frames
 from host.web.service.reports import Json, diagnostic_json
 from host.web.service.running import PageRun
 from vm.base.units import CLOCK_HZ
-from vm.causes import SOFTWARE, describe_cause
+from vm.causes import SOFTWARE
 from vm.explain.gates import gates_of, how_to_open, is_set_up, sleeps_deaf
 from vm.explain.own_calls import note_on_served_call
 
@@ -98,7 +98,7 @@ def _why_paused(run: PageRun) -> str:
     if run.doing == "writer" and not words:
         return "The marked line wrote it. It runs next."
     if trap := frames.trap_just_taken(run.session):
-        return f"{words} Entered the handler: {describe_cause(trap.cause, machine.sources)}."
+        return f"{words} Entered the handler: {machine.describe_cause(trap.cause)}."
     words = words or ("Ready." if run.doing == "start" else "Paused.")
     if run.machine.board.state.asleep and run.halt.reason != "asleep":
         return f"{words} The program is asleep in `wfi`."

@@ -194,3 +194,12 @@ def test_a_race_in_compressed_code(tmp_path):
     (finding,) = tick32.check(rom, seconds=0.01, witness_dir=tmp_path)
     assert (finding.kind, text.split("\n")[finding.line - 1][:2]) == ("lost-update", "++")
     assert replayed(rom, finding)[1].exit_code == 1
+
+
+def test_a_system_call_that_sleeps_is_not_told_to_turn_interrupts_on(tmp_path):
+    source = """.include "virt.inc"
+        la t0, handler; csrw mtvec, t0; li t0, MIE_EXTERNAL; csrw mie, t0
+        li t0, UART; li t1, UART_IER_RECEIVE; sb t1, UART_IER(t0); ecall
+        handler: wfi; lbu t1, UART_LSR(t0); andi t1, t1, 1; beqz t1, handler; mret"""
+    (finding,) = tick32.check(assemble(source, machine="virt"), seconds=0.01, witness_dir=tmp_path)
+    assert "PLIC_ENABLE" in str(finding) and "mstatus" not in str(finding)

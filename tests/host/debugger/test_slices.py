@@ -154,3 +154,8 @@ def test_a_move_with_nothing_left_to_do_is_done():
     move = moves.repeated(partial(moves.stepi, session), 0)
     assert [moves.run_slice(move), moves.run_slice(move)] == [Halt("done")] * 2
     assert session.machine.cycles == 0
+
+
+def test_next_interrupt_stops_for_an_exception_too():
+    session = debug("la t0, handler; csrw mtvec, t0; li a7, 99; ecall\nhandler: j handler")
+    assert (session.next_interrupt(), where(session)) == (Halt("done"), "handler")

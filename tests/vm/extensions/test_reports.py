@@ -48,6 +48,7 @@ ON_VIRT = [
     (f"{HANDLER} {USER} mret", "privileged", "user mode may not use `mret`"),
     (f"{USER} {SEMIHOSTING}", "ebreak", "only machine mode"),
     (f"{USER} ecall", "no-services", "a trap handler serves it"),
+    (f"{HANDLER} {USER} ecall", "handled-call", "add 4 to mepc"),
     ("li a7, 10; ecall", "no-services", "li t1, 0x5555", "--machine tick32"),
     (f"{FLOATS_OFF} fadd.s fa0, fa0, fa0", "floats-off", "`fadd.s` needs", "csrs mstatus, t0"),
     (f"{FLOATS_OFF} c.fldsp fa0, 0(sp); c.nop", "floats-off", "`fld` needs"),
@@ -77,6 +78,7 @@ MEANT_FOR_VIRT = [
     "csrw pmpaddr0, t0",
     "csrw medeleg, zero",
     f"{HANDLER} csrw pmpcfg0, t0",
+    "la t0, 1f; csrw mtvec, t0; csrw pmpcfg0, t0; 1: csrrw sp, mscratch, sp; sw ra, (sp); j 1b",
     SEMIHOSTING,
     f"{UART_ON} wfi",
     "li t0, UART; 1: lbu t1, 5(t0); andi t1, t1, 1; beqz t1, 1b",
@@ -108,8 +110,9 @@ def test_others_are_not(source):
     assert "virt" not in report(start(source + END))
 
 
-def test_a_claim_that_is_never_completed():
-    take = "li t0, 0x0c200004; lw t1, (t0); li t0, UART; lbu t1, (t0); mret"
+@pytest.mark.parametrize("ending", ["mret", "2: wfi; j 2b"])
+def test_a_claim_that_is_never_completed(ending):
+    take = f"li t0, 0x0c200004; lw t1, (t0); li t0, UART; lbu t1, (t0); {ending}"
     source = f"{HANDLER} {UART_ON} {ENABLE} {PRIORITY} csrsi mstatus, 8; 1: wfi; j 1b"
     machine = start(f"{source}\nhandler: {take}", machine="virt", stdin="ab")
     assert "claimed and never completed: write 10 back" in report(machine)
@@ -120,9 +123,10 @@ def test_an_interrupt_that_is_never_claimed():
     assert "does the handler claim it" in report(start(source + END, machine="virt", stdin="a"))
 
 
-def test_a_handler_after_compressed_code():
-    message = report(start(f"{HANDLER} li t0, 0x80; csrw mie, t0; csrsi mstatus, 8; c.nop{END}"))
-    assert "`.balign 4` before the handler" in message
+@pytest.mark.parametrize("trap", ["li t0, 0x80; csrw mie, t0; csrsi mstatus, 8", "ecall", "ebreak"])
+def test_a_handler_after_compressed_code(trap):
+    message = report(start(f"{HANDLER} {trap}; c.nop{END}", machine="virt"))
+    assert "`.balign 4` before the handler" in " ".join(message.split())
 
 
 @pytest.mark.parametrize("machine", ["tick32", "virt"])
@@ -130,3 +134,13 @@ def test_a_kernel_that_expects_firmware(tmp_path, machine):
     source = ".globl _start\n_start: li a7, 0x4442434e; ecall\n"
     kernel = build_text(tmp_path, source, f"{BARE} -Wl,-Ttext=0x80200000", "a.s")
     assert "SBI firmware" in report(Machine(load_rom(kernel), machine=machine))
+
+
+def test_a_function_is_named_rather_than_a_marker_at_its_address(tmp_path):
+    source = ".globl _start\n.type f, @function\n_start: f: unimp\n.size f, 4\n"
+    assert "<f>" in report(Machine(load_rom(build_text(tmp_path, source, BARE, "a.s"))))
+
+
+def test_causes_allow_for_protection_only_where_there_is_some():
+    assert "forbidden" in start("nop", machine="virt").rom.machine.describe_cause(1)
+    assert "forbidden" not in start("nop").rom.machine.describe_cause(1)

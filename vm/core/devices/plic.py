@@ -28,8 +28,9 @@ def is_open(state: State) -> bool:
 
 
 def will_pass_on(state: State) -> bool:
-    """For tools. A claim shuts the way only once a handler has returned without completing it."""
-    return is_open(state) and bool(state.in_handler or not state.plic_claimed)
+    """For tools. A claim shuts the way once the handler returns or sleeps with it open."""
+    is_at_work = state.in_handler and not state.asleep
+    return is_open(state) and bool(is_at_work or not state.plic_claimed)
 
 
 @core

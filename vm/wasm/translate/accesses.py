@@ -24,7 +24,7 @@ from vm.wasm.compile.numbers import (
     truth,
 )
 from vm.wasm.compile.places import ZERO
-from vm.wasm.encoder import access, get, i32, put, tee
+from vm.wasm.encoder import access, get, i32, put
 from vm.wasm.translate.guards import Guards
 from vm.wasm.translate.guest import Guest
 
@@ -68,8 +68,7 @@ class Accesses:
             if pc not in self._checked:
                 group = self._group(rest_of_block)
                 guest.before_a_way_out()
-                guest.step_if(self._is_outside_ram(group), pc)
-                self._check_rights(group)
+                self._check_place(group)
                 self._check_stores(group)
             self._use_ram(pc, op, value)
         if op.rd:
@@ -102,18 +101,30 @@ class Accesses:
                 break
         return group
 
-    def _is_outside_ram(self, group: Instructions) -> bytes:
-        """Code for the test. It also leaves the group's offset in RAM in the base's local."""
+    def _check_place(self, group: Instructions) -> None:
+        reach = self._locate(group)
+        if self._guards:
+            self._body.add(self._guards.is_far_from_stack(*reach))
+            self._body.open_unlikely_if()
+        self._guest.step_if(self._is_outside_ram(*reach), group[0][0])
+        if self._guards:
+            self._check_rights(group)
+            self._body.close()
+
+    def _locate(self, group: Instructions) -> tuple[bytes, int, int]:
+        """Its offset in RAM, kept in the base's local; its span; and the bits of its alignment."""
         first = group[0][1]
         lowest = min(op.imm for _, op in group)
         lowest -= (lowest - first.imm) % first.width
         self._checked |= {pc: op.imm - lowest for pc, op in group}
         span = max(op.imm + op.width for _, op in group) - lowest
         offset = combine(ast.Add, self._guest.read(first.rs1), lowest - self._memory.start)
+        self._body.add(as_code(offset).low + put(self._offsets[first.rs1]))
+        return get(self._offsets[first.rs1]), span, first.width.bit_length() - 1
+
+    def _is_outside_ram(self, offset: bytes, span: int, shift: int) -> bytes:
         # Turned right, a misaligned offset has high bits set. So one comparison tests both.
-        shift = first.width.bit_length() - 1
-        turned = as_code(offset).low + tee(self._offsets[first.rs1])
-        turned += i32(shift) + wasm.I32_ROTR if shift else b""
+        turned = offset + (i32(shift) + wasm.I32_ROTR if shift else b"")
         return turned + i32((self._memory.size - span) >> shift) + wasm.I32_GT_U
 
     def _check_rights(self, group: Instructions) -> None:
@@ -187,7 +198,7 @@ class Accesses:
     def _either_ram_or_device(self, pc: int, op: Op, device: int) -> None:
         """One routine may fill the screen, and at another time an array."""
         self._guest.save()
-        self._body.add(self._is_outside_ram([(pc, op)]))
+        self._body.add(self._is_outside_ram(*self._locate([(pc, op)])))
         with self._body.inside(wasm.IF):
             self._use_device(pc, op, device)
             self._body.add(wasm.ELSE)

@@ -10,7 +10,6 @@ from host.debugger.console.stop_report import position
 from host.debugger.engine import frames, locations
 from vm.base.errors import OptionError
 from vm.base.units import KIB
-from vm.causes import describe_cause
 
 _PAGE = 10
 _REACH = 800  # bytes of a long routine that are shown on each side
@@ -70,7 +69,7 @@ def backtrace(debugger: Debugger, text: str) -> None:
     limit = arguments.count(debugger, text) if text else _MAX_FRAMES
     for number, level in enumerate(frames.backtrace(debugger.session, limit)):
         if trap := level.trap:
-            what = describe_cause(trap.cause, debugger.rom.machine.sources)
+            what = debugger.rom.machine.describe_cause(trap.cause)
             cause = f"<{what}, at cycle {trap.cycle}>"
             debugger.say(f"    {debugger.paint('event', cause)}")
         debugger.say(f"#{number:<2} {views.place(debugger, level.pc)}")
