@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from tests.tools import in_browser
@@ -5,6 +7,10 @@ from vm.wasm.translate import translations
 
 # The tests in a browser take minutes, so they run only when named: `pytest tests/browser`.
 collect_ignore = ["browser", *(["vm/test_against_unicorn.py"] if in_browser else [])]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would search thousands of tests
 
 
 @pytest.fixture(params=["uncompiled", "compiled", "translated"])

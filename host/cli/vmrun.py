@@ -1,6 +1,7 @@
 """The `vmrun` command."""
 
 import argparse
+import gc
 import math
 import os
 from collections.abc import Sequence
@@ -43,6 +44,7 @@ _EXAMPLES = """
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(50_000)  # or searching for garbage would take a tenth of the start
     parser = _make_parser()
     args = parse_options(parser, argv)
     if args.program is not None:

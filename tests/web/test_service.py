@@ -141,7 +141,8 @@ def test_the_lanes_end_at_their_limit(page, monkeypatch):
 @pytest.mark.parametrize("kind", sorted(path.name for path in CORPUS.glob("*-*")))
 def test_findings_are_vmcheck_s_and_their_witness_leads_to_their_cycle(page, kind, tmp_path):
     path = sorted((CORPUS / kind).glob("*.s"))[0]
-    keys = "\n".join([*re.findall(r"# keys: (.*)", path.read_text("utf-8")), "200ms end"])
+    (seconds,) = re.findall(r"# seconds: (.*)", path.read_text("utf-8")) or ["0.01"]
+    keys = "\n".join([*re.findall(r"# keys: (.*)", path.read_text("utf-8")), f"{seconds}s end"])
     files = {f"{kind}/{path.name}": path.read_text("utf-8")}
     files["kit.inc"] = (CORPUS / "kit.inc").read_text("utf-8")
     main = next(iter(files))

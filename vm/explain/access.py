@@ -72,6 +72,8 @@ def _advise_on_alignment(
     elif (label := board.rom.label_at(address)) and "+" not in label:
         align = f".align {size.bit_length() - 1}"
         advice = f"put `{align}` on the line before `{label}:`"
+        if size == 8:
+            advice += "\nthat is if it is a `.double`: a `.float` takes `flw` and `fsw`"
         fixes = add_before_label(board.rom, label, align)
     else:
         unit = _UNITS[size].removeprefix("a ")
