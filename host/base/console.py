@@ -2,6 +2,7 @@
 
 import os
 import queue
+import select
 import sys
 import threading
 from collections import deque
@@ -130,6 +131,7 @@ class Console:
             return line
         if not self._reading:
             if wait:
+                _await_input()
                 return read_chunk()
             # Only a thread can wait on every kind of standard input on every platform.
             threading.Thread(target=lambda: self._arrivals.put(read_chunk()), daemon=True).start()
@@ -138,6 +140,13 @@ class Console:
             return None
         self._reading = False
         return self._arrivals.get()
+
+
+def _await_input() -> None:
+    """A signal that comes just before a read begins would not break into it."""
+    with suppress(OSError):  # Windows can wait only on sockets
+        while not select.select([STDIN], [], [], 0.2)[0]:
+            pass
 
 
 def read_chunk() -> bytes:
