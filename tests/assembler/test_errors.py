@@ -123,6 +123,7 @@ def test_warning(text, expected):
     assert [expected in str(warning) for warning in warnings] == [True]
 
 
+@pytest.mark.slow
 def test_damaged_sources_give_a_rom_or_a_report():
     rng = random.Random(1)
     pieces = [*"\"'\\(),:;=%-.\n0²", "", " a0", "1f", " . ", "/*", "\n.bss\n", "\n.endm\n"]

@@ -48,6 +48,7 @@ def test_each_fix_of_a_typical_mistake_removes_it(dialect):
 
 
 @pytest.mark.parametrize("dialect", ["gnu", "rars"])
+@pytest.mark.slow
 def test_each_rewrite_of_a_wrong_instruction_assembles_and_each_fix_removes_it(dialect):
     fixes = suggestions = 0
     diagnosed = cache(partial(diagnose, dialect=dialect))  # a fix is mostly the rewrite itself

@@ -278,6 +278,7 @@ def test_an_honest_variant_earns_full_marks(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", WRONG)
+@pytest.mark.slow
 def test_a_broken_rule_loses_its_own_points(name, tmp_path):
     changes, checks, feedback = WRONG[name]
     failures = lost(grade_submission(LAB, changed(tmp_path, SMALL + changes)), but=LETTERS)

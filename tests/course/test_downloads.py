@@ -184,6 +184,7 @@ def scores(files, **options):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("site", SITES)
+@pytest.mark.slow
 def test_every_student_has_a_row_and_every_file_an_outcome(site, seed):
     rng = random.Random(f"{site} {seed}")
     count, is_flat = rng.randrange(3, 7), site not in ("github", "gradescope")

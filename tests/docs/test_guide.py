@@ -76,6 +76,7 @@ def test_the_game_can_be_played_and_lost():
     assert machine.idle_cycles > 0.98 * machine.cycles
 
 
+@pytest.mark.slow
 def test_vmcheck_finds_only_the_bug_that_is_asked_for(tmp_path):
     def kinds(text):
         return [found.kind for found in check(assemble(text), seconds=1, witness_dir=tmp_path)]

@@ -116,6 +116,7 @@ def outcome(rom, script, until):
 
 @pytest.mark.parametrize("register", SAVED)
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_a_register_that_is_not_saved(game, register):
     slot = f"{register}, {4 * SAVED.index(register)}(sp)"
     removed = {f"sw {slot}": SLOW_NOP, f"lw {slot}": SLOW_NOP}
@@ -142,6 +143,7 @@ def test_a_register_that_is_not_saved(game, register):
     ],
 )
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_a_safeguard_that_matters(game, routine, instruction, word, kind):
     kinds, messages = check(mutate(game, routine, {instruction: word}))
     assert kinds == [kind], messages
