@@ -10,7 +10,7 @@ from tests.benchmarks.compute import NAMES, SIMULATORS, build, rounds_for
 from tests.benchmarks.timing import need, row, run_process
 
 INSTRUCTIONS = 1_000_000_000
-REPEATS = 7  # the fastest counts, since the differences are smaller than the host's wandering
+REPEATS = 5  # the fastest counts, since the differences are smaller than the host's wandering
 WITH_FLOATS = ("orbits", "filters", "fractal")
 IMAC = ("-march=rv32imac", "-misa-spec=2.2")
 IMAFDC = ("-march=rv32imafdc", "-mabi=ilp32d", "-fno-math-errno")
