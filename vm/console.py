@@ -45,6 +45,10 @@ class Input(NamedTuple):
     def next_byte(self) -> bytes:
         return self.data[self.position : self.position + 1]
 
+    @property
+    def unread(self) -> int:
+        return len(self.data) - self.position
+
     def extended(self, more: bytes) -> "Input":
         return Input(self.data[self.position :] + more, 0, self.closed)
 

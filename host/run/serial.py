@@ -112,16 +112,12 @@ class SerialLoop(RunLoop):
     def _awaits_input(self) -> bool:
         """Whether it sleeps until a byte comes, and one still may."""
         board = self.machine.board
-        is_waiting = board.stuck and board.listens and board.can_wake and not self._unread()
+        is_waiting = board.stuck and board.listens and board.can_wake and not board.input.unread
         return is_waiting and self._may_get_more()
-
-    def _unread(self) -> int:
-        given = self.machine.board.input
-        return len(given.data) - given.position
 
     def _listen(self, seconds: float) -> None:
         """Pass on what has come, after waiting up to this long for it."""
-        if self._pipe and self._unread() < MOST_HELD // 2:
+        if self._pipe and self.machine.board.input.unread < MOST_HELD // 2:
             self._read_pipe(self._pipe, seconds)
         elif self._is_at_terminal and self._may_get_more() and self.machine.board.listens:
             self._typed = self._typed or TypedInput()

@@ -13,7 +13,7 @@ class SerialLine:
         now = board.state.clock
         self._devices = devices
         self._typed = deque([now] * len(board.schedule.typed))  # when each waiting byte came
-        self._piped = len(board.input.data) - board.input.position  # bytes that come after those
+        self._piped = board.input.unread  # bytes that come after those
         self._had_room = now  # a piped byte comes as soon as the last one is taken
         self._sent: int | None = None
         self._is_telling = devices.tells_of_sending

@@ -6,8 +6,7 @@ from vm.core.state import FLOATS_OFF
 from vm.explain.machines import OUT_OF_SCOPE
 from vm.explain.report import Diagnosis
 
-REBUILD = f"build for this CPU with `{isa.GCC_FLAGS}`"
-
+_REBUILD = f"build for this CPU with `{isa.GCC_FLAGS}`"
 _TURN_FLOATS_ON = "turn it on first, in machine mode: `li t0, 0x2000`, then `csrs mstatus, t0`"
 _ASK_THE_KERNEL = "a task asks the kernel with `ecall`, and the trap handler does it"
 _SRET, _SFENCE, _SFENCE_MASK = 0x10200073, 0x12000073, 0xFE007FFF
@@ -36,7 +35,7 @@ def lacking(board: Board, word: int) -> str:
 def advise_on_building(board: Board) -> str:
     if board.hardware.has_user_mode:
         return "build for this CPU with `-march=rv32imafdc -mabi=ilp32d`, or with fewer letters"
-    return f"{REBUILD}\nor use `--machine virt`, which always has the extensions A, F, D and C"
+    return f"{_REBUILD}\nor use `--machine virt`, which always has the extensions A, F, D and C"
 
 
 def diagnose_refusal(board: Board, pc: int, word: int, is_user: bool) -> Diagnosis | None:

@@ -79,7 +79,6 @@ USER_MODE_CSRS = {
 }
 
 ALL_CSRS = CSRS | FLOAT_CSRS | USER_MODE_CSRS  # that some machine here has
-CSR_NAMES = {number: name for name, number in ALL_CSRS.items()}
 READ_ONLY_CSRS = tuple(name for name, number in CSRS.items() if number >= 0xC00)
 
 # The rest of the standard: supervisors, hypervisors, vectors, debug mode. No machine here has them.
