@@ -217,7 +217,7 @@ class Board:
                 is_ready = is_compiled and not self._engine.is_worn_out
                 if not is_ready or observation is not self.observation:
                     observation = self.observation
-                    is_compiled = self._engine.choose(observation is not None)
+                    is_compiled = self._engine.choose(observation is not None, bound)
                 ctrl_c.defer()
                 if not self.is_spent:
                     stop = self._run_slice(is_compiled, bound, busy_bound)

@@ -1,14 +1,17 @@
 """Choosing between the uncompiled core and the compiled one, which give the same results.
 
-Compiling takes as long as some hundred thousand uncompiled instructions, so a process starts
-uncompiled and switches once it has run that many. TICK32_JIT=0 or 1 overrides this.
+Compiling takes about as long as a hundred thousand uncompiled instructions, so a process starts
+uncompiled and switches once it has run that many, or is clearly going to.
+TICK32_JIT=0 or 1 overrides this.
 """
 
 import os
 from typing import TYPE_CHECKING
 
 from vm.base.errors import OptionError
-from vm.core import loop
+from vm.base.units import NEVER
+from vm.core import loop, pmp
+from vm.core.state import State
 from vm.machines.description import Description, hardware_of
 from vm.machines.tick32 import TICK32
 from vm.memory import Memory
@@ -17,7 +20,9 @@ if TYPE_CHECKING:
     from vm.observer import Observation
     from vm.wasm.running import CompiledMachine
 
-SWITCH_AFTER = 120_000  # steps
+SWITCH_AFTER = 80_000  # steps
+_WITH_FLOATS, _UNDER_PMP = 5, 3  # the steps that an instruction then counts as, being slower
+_ENOUGH_TO_JUDGE = 15_000  # instructions
 
 # Busy cycles in one slice. Ctrl-C waits for a slice to end, so each takes some milliseconds.
 _UNCOMPILED_SLICE = 20_000
@@ -41,10 +46,10 @@ class Engine:
         """If so, it is time to `choose` again."""
         return self._compiled is not None and self._compiled.is_worn_out
 
-    def choose(self, observed: bool) -> bool:
-        """Whether to run compiled. If so, all is made ready for that."""
+    def choose(self, observed: bool, bound: int) -> bool:
+        """Whether to run compiled, on the way to cycle `bound`. If so, all is made ready."""
         forced = _forced()
-        if forced or _uncompiled_steps >= SWITCH_AFTER:
+        if forced or _uncompiled_steps >= SWITCH_AFTER or _will_be_long(self._memory.state, bound):
             _prepared.add(observed)
         if forced is False or observed not in _prepared or self._has_no_room:
             return False
@@ -73,7 +78,8 @@ class Engine:
         before = state.instructions
         observer = observation.observer if observation else None
         loop.run(memory.hardware, state, memory.ram, observer, None)
-        _uncompiled_steps += max(1, state.instructions - before)
+        weight = _WITH_FLOATS if state.fflags else _UNDER_PMP if pmp.is_guarded(state) else 1
+        _uncompiled_steps += weight * max(1, state.instructions - before)
 
     def compiled(self, busy_bound: int) -> "CompiledMachine":
         """Ready to run for a short while."""
@@ -91,6 +97,13 @@ def prepare(observed: bool = False, memory: Memory | None = None) -> None:
         _prepared.add(observed)
         usual = (hardware_of(TICK32), TICK32.ram_size)
         compiled_core(*((memory.hardware, memory.size) if memory else usual), observed)
+
+
+def _will_be_long(state: State, bound: int) -> bool:
+    """A program that sleeps, as a game does, mostly keeps its pace until the run's bound."""
+    if not state.idle_cycles or bound == NEVER or state.instructions < _ENOUGH_TO_JUDGE:
+        return False
+    return state.instructions * (bound - state.clock) >= SWITCH_AFTER * state.clock
 
 
 def _has_host() -> bool:

@@ -1,27 +1,37 @@
-"""Owning the machine's arrays: reading and writing RAM from outside, and its snapshots."""
+"""Owning the machine's arrays: reading and writing RAM from outside, and its snapshots.
+
+Importing numpy takes longer than a short program does, so that waits until an array is asked for.
+"""
 
 import ctypes
 import mmap
 import sys
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from vm.base.units import MIB
 from vm.core import ops
+from vm.core.calls import Frame
 from vm.core.ram import DIRTY, HAS_CODE, PAGE_SIZE, Ram
 from vm.core.state import State
 from vm.isa import WORD, Op, decode, may_use_csr
 from vm.layout import parts_of
 from vm.machines.description import Hardware
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 _MOST_REACHED = 600  # instructions that `reachable` looks through
 _MOST_BACK = 64  # halves that `before` looks at
 _GROUP = 256  # pages
 _ZERO_GROUP = (bytes(PAGE_SIZE),) * _GROUP
+
+# Tables for `bytes.translate`, which changes the flags of many pages at once.
+_MADE_DIRTY = bytes(flags | DIRTY for flags in range(256))
+_ONLY_DIRTY = bytes(flags & DIRTY for flags in range(256))
+_ONLY_CODE = bytes(flags & HAS_CODE for flags in range(256))
 
 # RAM at one moment: groups of pages. Images share every page and group that did not change, so
 # one costs about as much as was written since the last, whatever the size of RAM.
@@ -42,22 +52,24 @@ def changed_pages(old: Image, new: Image) -> Iterator[int]:
 
 
 @lru_cache(maxsize=64)
-def _item_type(kind: Any) -> np.dtype[Any]:
+def _item_type(kind: Any) -> "np.dtype[Any]":
+    import numpy as np
+
     item: np.dtype[Any] = np.dtype(kind._type_ if issubclass(kind, ctypes.Array) else kind)
     return item
 
 
-def _zeros(size: int) -> NDArray[np.uint8]:
-    """numpy may clear a large array byte by byte. A new mapping costs nothing until it is used."""
+def _zeros(size: int) -> memoryview:
+    """A bytearray is cleared byte by byte. A new mapping costs nothing until it is used."""
     if size < MIB or sys.platform == "emscripten":  # which only imitates mappings
-        return np.zeros(size, np.uint8)
-    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
+        return memoryview(bytearray(size))
+    return memoryview(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
 
 
 class Memory:
     """Its arrays start as Python's own, and move when the machine first runs compiled.
 
-    So nothing else keeps one: ask `array` or `view` each time. Only `state` stays where it is.
+    So nothing else keeps one: ask for it each time. Only `state` stays where it is.
     """
 
     def __init__(self, hardware: Hardware, size: int) -> None:
@@ -69,48 +81,56 @@ class Memory:
         self.state_bytes = memoryview(self.state).cast("B")
         self.breakpoints_of: object = None  # which observation's are in the array
         self._parts = parts_of(size, hardware.slot_bits)
-        self._home: NDArray[np.uint8] | None = None
+        self._home: memoryview | None = None
         self._settle()
         self._image: Image = (_ZERO_GROUP,) * -(-size // PAGE_SIZE // _GROUP)  # of the clean pages
 
-    def array(self, name: str) -> NDArray[Any]:
-        """One of the parts in layout.py."""
-        if name not in self._arrays:
+    def raw(self, name: str) -> memoryview:
+        """The bytes of one of the parts in layout.py."""
+        if name not in self._raw:
             kind, offset = self._parts[name]
             size = ctypes.sizeof(kind)
-            data = _zeros(size) if self._home is None else self._home[offset:][:size]
-            self._arrays[name] = data.view(_item_type(kind))
+            self._raw[name] = _zeros(size) if self._home is None else self._home[offset:][:size]
+        return self._raw[name]
+
+    def array(self, name: str) -> "NDArray[Any]":
+        if name not in self._arrays:
+            import numpy as np
+
+            self._arrays[name] = np.frombuffer(self.raw(name), _item_type(self._parts[name].type))
         return self._arrays[name]
 
     def view(self, name: str) -> Any:
         """The same bytes for Python, which gets slow numbers that overflow from numpy."""
         if name not in self._views:
-            array, kind = self.array(name), self._parts[name].type
-            is_plain = array.dtype.fields is None
-            self._views[name] = array.data if is_plain else kind.from_buffer(array.view(np.uint8))
+            data, kind = self.raw(name), self._parts[name].type
+            is_bytes = getattr(kind, "_type_", None) is ctypes.c_uint8
+            self._views[name] = data if is_bytes else kind.from_buffer(data)
         return self._views[name]
 
-    def move_to(self, home: NDArray[np.uint8]) -> None:
+    def move_to(self, home: memoryview) -> None:
         """`home` is all zeros. What the core had worked out about the code is left behind."""
-        old, used = self._arrays, self._pages_in_use()
+        old, used = self._raw, self._pages_in_use()
         self._home, self.breakpoints_of = home, None
         self._settle()
-        self._flags[:] = old["pages"] & DIRTY
-        self.array("bytes").reshape(-1, PAGE_SIZE)[used] = old["bytes"].reshape(-1, PAGE_SIZE)[used]
-        if "frames" in old and any(old["frames"][0].item()):  # a debugger has followed calls
-            self.array("frames")[:] = old["frames"]
+        self._flags[:] = bytes(old["pages"]).translate(_ONLY_DIRTY)
+        for start in (page * PAGE_SIZE for page in used):
+            self._bytes[start : start + PAGE_SIZE] = old["bytes"][start : start + PAGE_SIZE]
+        if "frames" in old and any(old["frames"][: ctypes.sizeof(Frame)]):  # calls were followed
+            self.raw("frames")[:] = old["frames"]
 
     def _settle(self) -> None:
+        self._raw: dict[str, memoryview] = {}
         self._arrays: dict[str, NDArray[Any]] = {}
         self._views: dict[str, Any] = {}
-        self._flags, self._bytes = self.array("pages"), self.view("bytes")
+        self._flags, self._bytes = self.raw("pages"), self.raw("bytes")
         self._ram: Ram | None = None
 
     @property
     def ram(self) -> Ram:
         """Made on first use, since a machine may move before it has run."""
         if self._ram is None:
-            data, others = self._bytes, map(self.view, ("decoded", "pages", "stale"))
+            data, others = self.view("bytes"), map(self.view, ("decoded", "pages", "stale"))
             self._ram = Ram(data, data.cast("H"), data.cast("i"), *others)
         return self._ram
 
@@ -174,15 +194,15 @@ class Memory:
         """A quick sieve: the addresses in a range whose instructions are worth decoding."""
         step, first = self.alignment, self.slot_of(start)
         opcodes = self.array("bytes")[::step][first : first + length // step + 1]
-        found = np.flatnonzero(may_use_csr(opcodes)).tolist()
+        found = may_use_csr(opcodes).nonzero()[0].tolist()
         return [self.start + step * (first + n) for n in found]
 
     def write(self, address: int, data: bytes) -> None:
         start, end = address - self.start, address - self.start + len(data)
         self._bytes[start:end] = data
         flags = self._flags[start // PAGE_SIZE : -(-end // PAGE_SIZE)]
-        flags |= DIRTY
-        if (flags & HAS_CODE).any():
+        flags[:] = bytes(flags).translate(_MADE_DIRTY)
+        if DIRTY | HAS_CODE in bytes(flags):
             self._forget_code(start, end)
 
     def snapshot(self) -> Image:
@@ -194,7 +214,7 @@ class Memory:
             changed[page // _GROUP][page % _GROUP] = bytes(self._bytes[start : start + PAGE_SIZE])
         for number, group in changed.items():
             image[number] = tuple(group)
-        self._flags &= HAS_CODE
+        self._flags[:] = bytes(self._flags).translate(_ONLY_CODE)
         self._image = tuple(image)
         return self._image
 
@@ -208,7 +228,10 @@ class Memory:
         self._image = image
 
     def _dirty_pages(self) -> list[int]:
-        pages: list[int] = (self._flags & DIRTY).nonzero()[0].tolist()
+        flags = bytes(self._flags).translate(_ONLY_DIRTY)
+        pages, page = [], -1
+        while (page := flags.find(DIRTY, page + 1)) >= 0:
+            pages.append(page)
         return pages
 
     def _forget_code(self, start: int, end: int) -> None:

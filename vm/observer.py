@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from vm.base.ctrl_c import ctrl_c_waits
 from vm.base.errors import OptionError
@@ -13,7 +11,10 @@ from vm.core.observer import Observer, Plan
 from vm.memory import Memory
 from vm.notes import MAX_WATCHES
 
-Notes = NDArray[Any]  # records with the fields of Note
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Notes: TypeAlias = "NDArray[Any]"  # records with the fields of Note
 
 
 class Watch(NamedTuple):

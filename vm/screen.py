@@ -3,11 +3,13 @@
 import codecs
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from vm.base.cp437 import CHARACTERS
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,12 +28,12 @@ class Screen:
         return self.text
 
     @property
-    def chars(self) -> NDArray[np.uint8]:
+    def chars(self) -> "NDArray[np.uint8]":
         """Character codes, rows x columns."""
         return self._plane(0)
 
     @property
-    def attrs(self) -> NDArray[np.uint8]:
+    def attrs(self) -> "NDArray[np.uint8]":
         """Attributes, rows x columns: ink in the low nibble, paper in the high one."""
         return self._plane(1)
 
@@ -46,5 +48,7 @@ class Screen:
         """The text screenshot: a line for each row, without trailing spaces."""
         return "".join(line.rstrip(" ") + "\n" for line in self.lines)
 
-    def _plane(self, byte: int) -> NDArray[np.uint8]:
+    def _plane(self, byte: int) -> "NDArray[np.uint8]":
+        import numpy as np  # this late, since most runs never need it
+
         return np.frombuffer(self.cells, np.uint8).reshape(self.rows, self.columns, 2)[:, :, byte]

@@ -6,7 +6,6 @@ import time
 from pathlib import PurePath
 
 from host.display.interface import Control, Status
-from host.display.pixels import to_png
 from host.run.pacer import Pacer
 from vm.base.files import write_whole
 from vm.machine import Machine
@@ -73,6 +72,8 @@ class Controls:
         self._announce(f"Speed x{self._pacer.speed:g}")
 
     def _save_screenshot(self, machine: Machine) -> None:
+        from host.display.pixels import to_png  # and with it numpy, which a short run is spared
+
         names = (f"{PurePath(machine.rom.name).stem}-{n}.png" for n in itertools.count(1))
         name = next(name for name in names if not os.path.lexists(name))
         try:

@@ -8,7 +8,7 @@ from vm.events import Event
 from vm.observer import Notes, Observation
 
 # Uncompiled, a noted instruction is several times as slow as a plain one, so compiling pays sooner.
-_COMPILE_AFTER = 60_000  # notes
+_COMPILE_AFTER = 25_000  # notes
 
 
 class Listener(Protocol):

@@ -31,7 +31,7 @@ class Profile:
 
     def start(self, board: Board, events: list[Event]) -> None:
         self._rom, self._memory = board.rom, board.memory
-        self._alignment = board.rom.hardware.alignment
+        self._slot_bits = board.rom.hardware.slot_bits
         self._words = np.zeros((5, 0), np.int64)  # for each slot of RAM, up to the last one run
         self._handlers: Counter[int] = Counter()
 
@@ -41,9 +41,10 @@ class Profile:
     def add_notes(self, notes: Notes, now: int) -> None:
         kinds = notes["kind"].astype(np.uint8)
         steps = np.flatnonzero(kinds & _STEPS != 0)
-        cycles, pcs = np.diff(notes["cycle"][steps], append=now), notes["pc"][steps]
-        retired = kinds[steps] == INSTRUCTION
-        if not retired.all():
+        starts, pcs = notes["cycle"][steps], notes["pc"][steps]
+        cycles = np.append(starts[1:], now) - starts
+        if (kinds & (TRAP | IDLE)).any():
+            retired = kinds[steps] == INSTRUCTION
             cycles, pcs = cycles[retired], pcs[retired]
             self._handlers.update(notes["address"][kinds == TRAP].tolist())
         if len(pcs):
@@ -77,11 +78,11 @@ class Profile:
             targets, sources = self._slots(jumps["address"]), jumps["pc"]
             links = are_calls(jumps)
             np.add.at(self._words[_CALLS], targets[links], 1)
-            self._words[_IS_CALL, (sources[links] - memory.start) // self._alignment] = 1
+            self._words[_IS_CALL, (sources[links] - memory.start) >> self._slot_bits] = 1
             self._words[_JUMPED_FROM, targets[~links]] = sources[~links]
 
     def _slots(self, addresses: NDArray[np.int64]) -> NDArray[np.intp]:
-        slots = ((addresses - self._memory.start) // self._alignment).astype(np.intp, copy=False)
+        slots = ((addresses - self._memory.start) >> self._slot_bits).astype(np.intp, copy=False)
         size, needed = self._words.shape[1], int(slots.max()) + 1
         if needed > size:
             grown = np.zeros((len(self._words), 2 * needed), np.int64)
@@ -92,7 +93,7 @@ class Profile:
     def _column(self, which: int) -> dict[int, int]:
         """Its values that are not 0, by address."""
         slots = np.flatnonzero(self._words[which]).astype(np.int64)  # a browser's has 32 bits
-        addresses = self._memory.start + self._alignment * slots
+        addresses = self._memory.start + (slots << self._slot_bits)
         return dict(zip(addresses.tolist(), self._words[which, slots].tolist(), strict=True))
 
     def _entries(self, history: Timeline) -> list[int]:

@@ -125,6 +125,8 @@ class Tracker:
         memory = self._board.memory
         outside = (notes["address"] - memory.start).astype("u4") >= memory.size
         notes = notes.compress(outside | (notes["kind"].astype("u1") & CHANGES_OF_LANE != 0))
+        if not len(notes):
+            return notes
         wanted = (notes["kind"] & CHANGES_OF_LANE != 0) | self.requests.matter(notes)
         chosen: Notes = notes.compress(wanted)
         return chosen

@@ -80,6 +80,7 @@ def compare(name, trial, release):
         "then": partial(timed, release, PYTHONPATH=""),
     }
     slowest = max(side() for side in sides.values())  # this fills the release's cache, too
+    results.clear()  # as it says so, the first time
     time = medians(sides, 1 if slowest > 10 else 3)
     if len(results) > 1:
         sys.exit(f"the results of {name} differ:\n" + "\n".join(results))

@@ -39,11 +39,17 @@ def run_ordinary(
     clock = state.clock
     instructions = state.instructions
     attention = 0
+    is_to_be_noted = False
     if observer is not None:
         attention = kinds_to_attend(observer)
-        observer.plan.address = -1
 
     while clock < horizon:
+        if observer is not None and is_to_be_noted:
+            is_to_be_noted = False
+            _note_last(hw, state, ram, observer, RAM + (slot << shift))
+            if state.stop != RUNNING:
+                horizon = 0
+                break
         instruction = decoded[slot & WORD]
         op = instruction.op
         imm = instruction.imm
@@ -55,11 +61,10 @@ def run_ordinary(
                 break
             attended = (instruction.kind | INSTRUCTION) & attention
             if attended and is_interesting(observer, instruction, (a + imm) & WORD):
-                # It is noted after the loop, whose registers are too precious to share.
                 state.pc = RAM + (slot << shift)
                 state.clock = clock
                 observer.plan.address = (a + imm) & WORD
-                horizon = clock + 1
+                is_to_be_noted = True  # once it has done its work
         length = 4 if shift == 2 else instruction.sizes & 15
         if is_guarded and not _is_allowed(hw, state, instruction, hot, slot & WORD):
             break
@@ -223,13 +228,18 @@ def run_ordinary(
         instructions += 1
 
     next_pc = (RAM + (slot << shift)) & WORD
-    if observer is not None and observer.plan.address >= 0 and clock > state.clock:
-        noted = decoded[((state.pc - RAM) & WORD) >> shift]
-        note_instruction(state, observer, noted, observer.plan.address, next_pc)
+    if observer is not None and is_to_be_noted and clock > state.clock:
+        _note_last(hw, state, ram, observer, next_pc)
     state.pc = next_pc
     state.clock = clock
     state.instructions = instructions
     return clock < horizon
+
+
+@apart
+def _note_last(hw: Hardware, state: State, ram: Ram, observer: Observer, next_pc: int) -> None:
+    instruction = ram.decoded[((state.pc - hw.at.RAM) & WORD) >> hw.slot_bits]
+    note_instruction(state, observer, instruction, observer.plan.address, next_pc)
 
 
 @apart

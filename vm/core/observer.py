@@ -41,7 +41,7 @@ class Plan(Structure):
     stop_registers: int  # a bit for each register whose writing stops the run
     stop_floats: int
     passed_cycle: int  # a breakpoint that was reported at this cycle lets the run go on
-    address: int  # that the instruction about to be noted uses; -1 if none is
+    address: int  # that the instruction about to be noted uses
     has_breakpoints: int  # if not, those in memory are another observation's
     note_count: int
     watch_count: int

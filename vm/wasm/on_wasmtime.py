@@ -6,19 +6,22 @@ Each machine has a memory of its own. wasmtime stops any access outside it.
 import atexit
 import ctypes
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import wasmtime
 
-# Its C interface, for two things that the package does not offer: branch hints, and a call that
-# takes one microsecond and not fourteen. That is why its version is pinned.
+# Its C interface, for what the package does not offer: branch hints, a call that takes one
+# microsecond and not fourteen, and a machine that is soon ready. That is why its version is pinned.
 from wasmtime import _bindings as c_api
+from wasmtime._ffi import WASMTIME_FUNCREF
 from wasmtime._managed import Managed
 
 from vm.wasm.hosts import Host
 
 _PAGE = 65536
+_NULL = c_api.wasmtime_val_t(kind=WASMTIME_FUNCREF)  # what fills a new table
 
 
 class Wasmtime:
@@ -44,14 +47,20 @@ class Wasmtime:
             raise MemoryError(str(error)) from None
 
 
+@lru_cache(maxsize=16)
+def _types(pages: int, table_size: int) -> tuple[wasmtime.MemoryType, wasmtime.TableType]:
+    table_type = wasmtime.TableType(wasmtime.ValType.funcref(), wasmtime.Limits(table_size, None))
+    return wasmtime.MemoryType(wasmtime.Limits(pages, pages)), table_type
+
+
 class WasmtimeSpace:
     def __init__(self, store: wasmtime.Store, pages: int, table_size: int) -> None:
-        memory = wasmtime.Memory(store, wasmtime.MemoryType(wasmtime.Limits(pages, pages)))
-        table_type = wasmtime.TableType(
-            wasmtime.ValType.funcref(), wasmtime.Limits(table_size, None)
-        )
-        self._store, self._imports = store, (memory, wasmtime.Table(store, table_type, None))
-        buffer: Any = memory.get_buffer_ptr(store)
+        memory_type, table_type = _types(pages, table_size)
+        memory, table = wasmtime.Memory(store, memory_type), c_api.wasmtime_table_t()
+        if error := c_api.wasmtime_table_new(store._context(), table_type.ptr(), _NULL, table):
+            raise wasmtime.WasmtimeError._from_ptr(error)
+        self._store, self._imports = store, (memory, wasmtime.Table._from_raw(table))
+        buffer: Any = memory.get_buffer_ptr(store, pages * _PAGE)
         buffer.owner = store
         self.bytes = np.frombuffer(buffer, np.uint8)
 
@@ -59,8 +68,10 @@ class WasmtimeSpace:
         return wasmtime.Instance(self._store, module, self._imports)
 
     def link_core(self, module: wasmtime.Module) -> Callable[[], None]:
-        store = self._store
-        function, context = self.link(module).exports(store)["run"]._func, store._context()
+        context, export = self._store._context(), c_api.wasmtime_extern_t()
+        instance = self.link(module)._instance
+        c_api.wasmtime_instance_export_get(context, instance, b"run", len(b"run"), export)
+        function = export.of.func
         result, trap = c_api.wasmtime_val_raw_t(), ctypes.POINTER(c_api.wasm_trap_t)()
         arguments = (context, ctypes.byref(function), ctypes.byref(result), 1, ctypes.byref(trap))
 

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from vm.core import hot, loop, printing
 from vm.isa import REGISTERS
 from vm.layout import capacity_for, parts_of
@@ -40,11 +38,9 @@ class CompiledMachine:
     def __init__(self, machine: Description, memory: Memory) -> None:
         size = parts_of(memory.size, memory.hardware.slot_bits)["bytes"].offset + memory.size
         self._memory, self._space = memory, the_host().new_space(size, hot.FUNCTIONS)
-        memory.move_to(self._space.bytes)
-        memory.view("ram_size")[0] = memory.size
-        self._state, self._plan, self._calls = (
-            memory.array(name).view(np.uint8).data for name in ("state", "plan", "calls")
-        )
+        memory.move_to(self._space.bytes.data)
+        memory.view("ram_size").value = memory.size
+        self._state, self._plan, self._calls = map(memory.raw, ("state", "plan", "calls"))
         self._tally, self._plan_there, self._calls_there = map(
             memory.view, ("tally", "plan", "calls")
         )

@@ -43,6 +43,24 @@ def test_which_core_runs(setting, cycles, compiled):
     assert spin(cycles, TICK32_JIT=setting).stdout == f"{cycles // 2} {compiled}\n"
 
 
+@pytest.mark.parametrize(("seconds", "compiled"), [(1, False), (60, True)])
+def test_a_game_that_will_run_for_long_is_compiled_early(seconds, compiled):
+    play = f"""
+import tick32
+game = Machine(tick32.load_rom("snake.rom"))
+game.press("space")
+game.board.run({seconds} * 10**7, should_pause=lambda: game.instructions > 50_000)"""
+    assert spin(10, play).stdout == f"5 {compiled}\n"
+
+
+def test_a_short_program_does_not_wait_for_numpy(tmp_path):
+    (source := tmp_path / "short.s").write_text("li a7, 10; ecall")
+    run = f"""
+from host.cli.vmrun import main
+print(main(["--headless", {str(source)!r}]), "numpy" in sys.modules)"""
+    assert spin(10, run).stdout == "0 False\n5 False\n"
+
+
 def test_without_wasmtime_it_runs_uncompiled():
     hide = "sys.modules['wasmtime'] = None"
     assert spin(700_000, hide).stdout == "350000 False\n"
