@@ -4,6 +4,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 LIBRARY = FOLDER / "lib"
+RELEASED = FOLDER / "released"  # GAME-IDENTITY.rom, for each version that recordings may name
 
 # ROM name: (main source, what it is). Each is assembled when it is asked for.
 BUNDLED = {

@@ -15,7 +15,7 @@ from vm.base.units import MIB, NEVER
 from vm.console import KEPT_OUTPUT, Input, Output
 from vm.core import bus, pmp, printing, traps
 from vm.core import state as stops
-from vm.core.devices import console, timer, uart, video
+from vm.core.devices import console, sound, timer, uart, video
 from vm.core.floats.numbers import BOX
 from vm.core.ram import PAGE_SIZE
 from vm.engine import Engine
@@ -85,6 +85,7 @@ class Snapshot(NamedTuple):
     schedule: Schedule
     input: Input
     output: Output
+    tones: Output
     services: services.ServiceState
     last_bound: tuple[int, int]
 
@@ -104,8 +105,9 @@ class Snapshot(NamedTuple):
         """About how much memory it takes, if an earlier one is kept anyway."""
         pages = sum(1 for _ in changed_pages(earlier.image, self.image))
         printed = min(self.output.total - earlier.output.total, KEPT_OUTPUT)
+        played = min(self.tones.total - earlier.tones.total, KEPT_OUTPUT)
         written = self.services.files.bytes_beyond(earlier.services.files)
-        return pages * PAGE_SIZE + printed + written + len(self.state)
+        return pages * PAGE_SIZE + printed + played + written + len(self.state)
 
 
 class Board:
@@ -139,6 +141,7 @@ class Board:
         self.schedule = Schedule(events, self.hardware.has_serial_input)
         self.input = Input()
         self.output = Output()
+        self.tones = Output()  # vm/sound.py reads them
         self.given = GivenFiles()
         self.services = services.ServiceState(heap_end=(rom.end + 15) // 16 * 16, random=seed)
         self.last_bound = (0, 0)  # the bound that a run last ended on, and the clock then
@@ -274,6 +277,7 @@ class Board:
             self.schedule.copy(),
             self.input,
             self.output.copy(),
+            self.tones.copy(),
             self.services,
             self.last_bound,
         )
@@ -289,6 +293,7 @@ class Board:
         self.schedule = saved.schedule.copy()
         self.input = saved.input
         self.output = saved.output.copy()
+        self.tones = saved.tones.copy()
         self.services = saved.services
         self.last_bound = saved.last_bound
         self.is_spent = self.has_ended = False
@@ -365,6 +370,8 @@ class Board:
         state = self.state
         if state.output_length:
             self.print(1, console.take_output(state))
+        if state.tone_count:
+            self.tones.write(sound.take_tones(state))
 
     def _tell_listeners(self) -> None:
         while self._unsent:

@@ -9,10 +9,10 @@ _CHUNK = 16 * KIB
 
 
 class Output:
-    """The last 16 MiB that were printed. Copies share all but the newest chunk."""
+    """The last 16 MiB of a stream. Copies share all but the newest chunk."""
 
     def __init__(self) -> None:
-        self.total = 0  # bytes printed since reset, kept or not
+        self.total = 0  # bytes written since reset, kept or not
         self._chunks: tuple[bytes, ...] = ()
         self._newest = bytearray()
 
@@ -27,6 +27,10 @@ class Output:
 
     def kept(self, most: int = KEPT_OUTPUT) -> bytes:
         return b"".join((*self._chunks[-(most // _CHUNK + 1) :], self._newest))[-most:]
+
+    def since(self, total: int) -> bytes:
+        """What has been written since the count stood there, as far as it is kept."""
+        return self.kept(min(self.total - total, KEPT_OUTPUT)) if total < self.total else b""
 
     def copy(self) -> "Output":
         other = Output()

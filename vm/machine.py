@@ -18,6 +18,7 @@ from vm.machines import machine_named
 from vm.registers import Csrs, Floats, Registers, to_word
 from vm.rom import Rom
 from vm.screen import Screen
+from vm.sound import Note, changes_in, notes_heard
 
 _ARGUMENT_REGISTERS = 8
 _RETURN_ADDRESS = 0xFFFFFFF0  # nothing is there, so no program jumps to it by itself
@@ -51,6 +52,7 @@ class Machine:
         if misaligned not in (None, "allow"):
             raise OptionError(f'`misaligned` is "allow" or None, not {misaligned!r}')
         script = keys or KeyScript()
+        rom = rom.as_recorded(script.rom)
         seed = next(choice for choice in (seed, script.seed, 1) if choice is not None)
         name = script.machine if machine is None else machine
         if name not in (None, rom.machine.name):
@@ -197,6 +199,11 @@ class Machine:
     def console(self) -> str:
         """All that was printed, up to the last 16 MiB."""
         return self.board.output.kept().decode(errors="replace")
+
+    @property
+    def notes(self) -> list[Note]:
+        """What has been played, in order of start. One that still sounds ends in the future."""
+        return notes_heard(changes_in(self.board.tones.kept()))
 
     @property
     def files(self) -> dict[str, bytes]:

@@ -6,7 +6,7 @@ from vm.base.units import KIB, MIB
 
 
 class MemoryMap(NamedTuple):
-    """Where everything is. The names are those of machine.inc."""
+    """Where everything is. The names are those of the library."""
 
     RAM: int
     SCREEN: int
@@ -27,12 +27,15 @@ class MemoryMap(NamedTuple):
     SCREEN_HOLD: int
     SEED: int
     SERVICES: int
+    SOUND: int
 
 
 ABSENT = 2**40  # the address of a device that a machine lacks: no access reaches it
 
 FONT_SIZE = 256 * 8
 SCREEN_SIZE = 8 * KIB
+VOICES = 4
+SOUND_SIZE = VOICES * 16
 PLIC_SIZE = 6 * MIB
 PLIC_SOURCES = 96
 UART_SOURCE = 10  # its number in the PLIC

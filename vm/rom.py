@@ -36,6 +36,8 @@ class Rom:
     extensions: str = ""  # that its source uses, or that a foreign file declares: some of ACDF
     name: str = "program"  # for titles and messages; not saved
     file_bytes: bytes | None = None  # the file that this was read from, if any
+    # For a bundled game: finds an earlier release of it, by its identity.
+    find_release: "Callable[[str], Rom | None] | None" = None
 
     def __repr__(self) -> str:
         return f"<Rom {self.name} {self.identity}>"
@@ -45,6 +47,12 @@ class Rom:
         if machine == self.machine:
             return self
         return replace(self, machine=machine, file_bytes=None if self.services else self.file_bytes)
+
+    def as_recorded(self, identity: str | None) -> "Rom":
+        """The release of a bundled game that a recording was made with; or else this ROM."""
+        if identity is None or self.find_release is None or identity == self.identity:
+            return self
+        return self.find_release(identity) or self
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the ROM as an ELF file."""

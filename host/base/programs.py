@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,8 +46,10 @@ def load_rom(
     path = Path(program)
     name = path.name
     if is_bundled(program):
-        path, dialect = roms.BUNDLED[name][0], "gnu"
-    elif is_elf(path):
+        source = roms.BUNDLED[name][0]
+        assembly = assemble_paths([source], source_files(include), defines, "gnu", machine)
+        return as_bundled(_finish(assembly, name, on_warning), name)
+    if is_elf(path):
         from vm.elf.reader import read_elf_file
 
         rom = read_elf_file(path, chosen)
@@ -139,6 +142,17 @@ def _finish(assembly: "Assembly", name: str, on_warning: OnWarning) -> Rom:
         for warning in assembly.warnings:
             on_warning(warning)
     return replace(assembly.rom, name=name)
+
+
+def as_bundled(rom: Rom, name: str) -> Rom:
+    """The game called `name`, which gives way to an earlier release for a recording of that."""
+    return replace(rom, name=name, find_release=partial(_released, name))
+
+
+def _released(name: str, identity: str) -> Rom | None:
+    wanted = f"{Path(name).stem}-{identity}.rom"
+    found = (load_rom(path) for path in roms.RELEASED.iterdir() if path.name == wanted)
+    return next((replace(rom, name=name) for rom in found), None)
 
 
 def is_bundled(program: StrPath) -> bool:

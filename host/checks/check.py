@@ -75,7 +75,7 @@ def check(
         machine=machine,
         files=files,
     )
-    if problem := other_rom_warning(keys, rom):
+    if problem := other_rom_warning(keys, booted.rom):
         warnings.warn(problem, stacklevel=2)
     scenario = scenario_of(booted, keys, settings or {}, cycles)
     return check_scenario(scenario, keys is None, witness_dir, arguments).findings

@@ -119,7 +119,7 @@ def prepare_machine(
     program = NamedProgram(
         [args.program, *args.more], args, machine_of(script), script.ignores_toml
     )
-    rom = program.load()
+    rom = program.load().as_recorded(script.rom)
     if on_sources:
         on_sources(program.files.paths)
     folder = GrantedFolder(program.readable_folder if args.files is None else args.files)

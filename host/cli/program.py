@@ -48,16 +48,14 @@ class NamedProgram:
         if built and others:
             raise OptionError(f"{built[0]} is a finished program; only sources can be linked")
         if self._is_bundled:
-            assembly = self._assembled([roms.BUNDLED[first][0]], "gnu")
-        elif built:
+            return programs.as_bundled(self._assembled([roms.BUNDLED[first][0]], "gnu").rom, first)
+        if built:
             from vm.elf.reader import read_elf_file
 
             machine = machine_named(self._machine)
             rom = read_elf_file(Path(first), machine)
             return rom.for_machine(machine) if self._chosen else rom
-        else:
-            assembly = self.assemble()
-        return assembly.rom
+        return self.assemble().rom
 
     def assemble(self) -> "Assembly":
         """It prints the warnings."""

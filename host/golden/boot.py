@@ -4,7 +4,6 @@ import math
 import os
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cache, wraps
 from numbers import Real
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import roms
 from assembler.syntax.source import StrPath
-from host.base.programs import Defines, load_rom
+from host.base.programs import Defines, as_bundled, load_rom
 from host.golden.console import NoScreen
 from host.golden.names import shown
 from host.scripts.reading import load_keys, machine_of, other_rom_warning
@@ -180,7 +179,7 @@ class Boot:
 @cache
 def _bundled(name: str, defines: tuple[tuple[str, int | str], ...]) -> Rom:
     # By its source's path, or a file of that name in the current folder would win.
-    return replace(load_rom(roms.BUNDLED[name][0], defines=dict(defines)), name=name)
+    return as_bundled(load_rom(roms.BUNDLED[name][0], defines=dict(defines)), name)
 
 
 def _warn(warning: object) -> None:

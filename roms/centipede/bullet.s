@@ -13,10 +13,10 @@ trigger:    .word NOWHERE               # where the player fired from, until the
 # Clobbers: t0, t1
 fire:
     lw      t0, bullet
-    bnez    t0, .Lfired
+    bnez    t0, fired
     lw      t0, player
     sw      t0, trigger, t1
-.Lfired:
+fired:
     ret
 
 # Move the bullet up one cell, from where it is or from where it was fired. The top wall ends it.
@@ -25,17 +25,17 @@ fire:
 # Clobbers: a0, t0-t2
 move_bullet:
     lw      a0, bullet
-    bnez    a0, .Lfly
+    bnez    a0, fly
     lw      a0, trigger
     sw      zero, trigger, t0
-    bnez    a0, .Lfly
+    bnez    a0, fly
     ret
-.Lfly:
+fly:
     addi    t1, a0, UP
     li      t0, TOP_START
-    bge     t1, t0, .Lflown
+    bge     t1, t0, flown
     li      t1, NOWHERE
-.Lflown:
+flown:
     sw      t1, bullet, t0
     tail    request_cell
 
@@ -46,35 +46,35 @@ move_bullet:
 # Clobbers: a0, a1, t0-t2
 check_hit:
     lw      a0, bullet
-    bnez    a0, .Lbullet_flies
+    bnez    a0, bullet_flies
     ret
-.Lbullet_flies:
+bullet_flies:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
     mv      s0, a0                      # s0 = the position
     call    find_visitor
-    bnez    a0, .Lhit_visitor
+    bnez    a0, shoot_visitor
     load_field t0, s0
-    bnez    t0, .Lhit_mushroom
+    bnez    t0, hit_mushroom
     mv      a0, s0
     call    find_segment
-    beqz    a0, .Lhit_checked
+    beqz    a0, hit_checked
     call    hit_segments
-    j       .Lbullet_spent
-.Lhit_mushroom:
+    j       bullet_spent
+hit_mushroom:
     mv      a0, s0
     call    damage_mushroom
     li      a0, MUSHROOM_POINTS
     call    score_hit
-    j       .Lbullet_spent
-.Lhit_visitor:
+    j       bullet_spent
+shoot_visitor:
     call    hit_visitor
-.Lbullet_spent:
+bullet_spent:
     sw      zero, bullet, t0
     mv      a0, s0
     call    request_cell
-.Lhit_checked:
+hit_checked:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -91,18 +91,18 @@ hit_segments:
     sw      s0, 8(sp)
     sw      s1, 4(sp)
     lw      s1, SEGMENT_POSITION(a0)    # s1 = the position
-.Lhit_segment:
+hit_segment:
     mv      s0, a0                      # s0 = the entry
     li      a0, BODY_POINTS
     lw      t0, POSITION_AHEAD(s0)
-    bnez    t0, .Lpoints_known
+    bnez    t0, points_known
     li      a0, HEAD_POINTS
-.Lpoints_known:
+points_known:
     call    score_hit
     lw      t0, SEGMENT_HEALTH(s0)
     addi    t0, t0, -1
     sw      t0, SEGMENT_HEALTH(s0)
-    bnez    t0, .Lsegment_hit
+    bnez    t0, segment_hit
     sw      zero, SEGMENT_POSITION(s0)  # a gap, which makes a head of the segment behind
     lw      t0, segments_left
     addi    t0, t0, -1
@@ -110,11 +110,11 @@ hit_segments:
     mv      a0, s1
     li      a1, FULL_HEALTH
     call    put_field
-.Lsegment_hit:
+segment_hit:
     mv      a0, s1
     mv      a1, s0
     call    find_segment_before
-    bnez    a0, .Lhit_segment
+    bnez    a0, hit_segment
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)
@@ -146,7 +146,7 @@ score_hit:
     li      t0, 1
     sw      t0, status_requested, t1
     lw      t0, arcade
-    beqz    t0, .Lno_score
+    beqz    t0, no_score
     tail    game_award
-.Lno_score:
+no_score:
     ret

@@ -78,19 +78,19 @@ draw:
     lw      t0, scene_requested
     lw      t1, request_count
     or      t1, t0, t1
-    bnez    t1, .Lsomething_to_draw
+    bnez    t1, something_to_draw
     ret
-.Lsomething_to_draw:
+something_to_draw:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     call    screen_hold
     lw      t0, scene_requested
-    beqz    t0, .Lchanges_only
+    beqz    t0, changes_only
     call    draw_scene
-    j       .Ldrawn
-.Lchanges_only:
+    j       drawn
+changes_only:
     call    draw_changes
-.Ldrawn:
+drawn:
     sw      zero, scene_requested, t0
     sw      zero, status_requested, t0
     sw      zero, request_count, t0
@@ -110,17 +110,17 @@ draw_changes:
     sw      s1, 4(sp)
     la      s0, requests                # s0 = the request
     lw      s1, request_count           # s1 = how many are left
-.Lnext_request:
+next_request:
     lw      a0, 0(s0)
     call    draw_ground
     addi    s0, s0, 4
     addi    s1, s1, -1
-    bnez    s1, .Lnext_request
+    bnez    s1, next_request
     call    draw_movers
     lw      t0, status_requested
-    beqz    t0, .Lchanges_drawn
+    beqz    t0, changes_drawn
     call    draw_status
-.Lchanges_drawn:
+changes_drawn:
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)
@@ -134,9 +134,9 @@ draw_changes:
 draw_scene:
     lw      t0, state
     li      t1, STATE_TITLE
-    bne     t0, t1, .Lgame_scene
+    bne     t0, t1, game_scene
     tail    draw_title
-.Lgame_scene:
+game_scene:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
@@ -144,16 +144,16 @@ draw_scene:
     call    draw_surround
     li      s0, BOTTOM_START + RIGHT_COLUMN     # s0 = the position
     la      s1, field
-.Lscene_cell:
+scene_cell:
     add     t0, s1, s0
     lbu     t0, 0(t0)
     andi    t0, t0, HEALTH_MASK
-    beqz    t0, .Lscene_cell_done
+    beqz    t0, scene_cell_done
     mv      a0, s0
     call    draw_ground
-.Lscene_cell_done:
+scene_cell_done:
     addi    s0, s0, -1
-    bnez    s0, .Lscene_cell
+    bnez    s0, scene_cell
     call    draw_movers
     call    draw_status
     call    draw_message
@@ -171,12 +171,12 @@ draw_ground:
     load_field t2, a0
     li      a1, POISON_COLORS
     andi    t0, t2, POISONED
-    bnez    t0, .Lground_colored
+    bnez    t0, ground_colored
     li      a1, LABEL_COLORS            # as on a cleared screen
-    beqz    t2, .Lground_colored
+    beqz    t2, ground_colored
     lw      a1, level_record
     lw      a1, LEVEL_MUSHROOM_COLORS(a1)
-.Lground_colored:
+ground_colored:
     andi    t2, t2, HEALTH_MASK
     la      t1, ground_characters
     add     t1, t1, t2
@@ -198,15 +198,15 @@ draw_movers:
     call    draw_visitors
 
     lw      t1, bullet
-    beqz    t1, .Lbullet_drawn
+    beqz    t1, bullet_drawn
     li      t2, BULLET + BULLET_COLORS
     paint   t2, t1
-.Lbullet_drawn:
+bullet_drawn:
     li      t2, PLAYER + PLAYER_COLORS
     lw      t0, life_lost
-    beqz    t0, .Lplayer_colored
+    beqz    t0, player_colored
     li      t2, PLAYER + CRASH_COLORS
-.Lplayer_colored:
+player_colored:
     lw      t1, player
     paint   t2, t1
     lw      ra, 12(sp)
@@ -225,18 +225,18 @@ draw_bodies:
     addi    a2, a2, BODY                # a2, a3 = the cells of the two kinds of body
     li      a3, ARMORED_BODY + ARMOR_COLORS
     li      t3, ARMORED_HEALTH
-.Lnext_body:
+next_body:
     lw      t1, SEGMENT_POSITION(a0)
-    beqz    t1, .Lbody_drawn
+    beqz    t1, body_drawn
     lw      t0, SEGMENT_HEALTH(a0)
     mv      t2, a3
-    beq     t0, t3, .Lbody_chosen
+    beq     t0, t3, body_chosen
     mv      t2, a2
-.Lbody_chosen:
+body_chosen:
     paint   t2, t1
-.Lbody_drawn:
+body_drawn:
     addi    a0, a0, SEGMENT_BYTES
-    bltu    a0, a1, .Lnext_body
+    bltu    a0, a1, next_body
     ret
 
 # Draw the heads, in colours that tell of armour and of poison.
@@ -246,30 +246,30 @@ draw_bodies:
 draw_heads:
     la      a0, segments                # a0 = the entry
     lw      a1, segments_end
-.Lnext_head:
+next_head:
     lw      t0, POSITION_AHEAD(a0)
-    bnez    t0, .Lhead_drawn
+    bnez    t0, head_drawn
     lw      t1, SEGMENT_POSITION(a0)
-    beqz    t1, .Lhead_drawn
+    beqz    t1, head_drawn
     li      t2, POISON_COLORS
     lw      t0, SEGMENT_DIVE(a0)
-    bnez    t0, .Lhead_colored
+    bnez    t0, head_colored
     li      t2, ARMOR_COLORS
     lw      t0, SEGMENT_HEALTH(a0)
     li      t3, ARMORED_HEALTH
-    beq     t0, t3, .Lhead_colored
+    beq     t0, t3, head_colored
     li      t2, HEAD_COLORS
-.Lhead_colored:
+head_colored:
     li      t3, HEAD_RIGHT
     lw      t0, SEGMENT_HEADING(a0)
-    bgtz    t0, .Lhead_chosen
+    bgtz    t0, head_chosen
     li      t3, HEAD_LEFT
-.Lhead_chosen:
+head_chosen:
     or      t2, t2, t3
     paint   t2, t1
-.Lhead_drawn:
+head_drawn:
     addi    a0, a0, SEGMENT_BYTES
-    bltu    a0, a1, .Lnext_head
+    bltu    a0, a1, next_head
     ret
 
 # Draw the visitors that are in the field.
@@ -279,12 +279,12 @@ draw_heads:
 draw_visitors:
     la      a0, visitors
     la      a1, visitors_end
-.Lnext_visitor:
+next_visitor:
     lw      t1, VISITOR_POSITION(a0)
-    beqz    t1, .Lvisitor_drawn
+    beqz    t1, visitor_drawn
     lw      t2, VISITOR_CELL(a0)
     paint   t2, t1
-.Lvisitor_drawn:
+visitor_drawn:
     addi    a0, a0, VISITOR_BYTES
-    bne     a0, a1, .Lnext_visitor
+    bne     a0, a1, next_visitor
     ret

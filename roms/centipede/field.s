@@ -48,25 +48,25 @@ plant_field:
     li      s1, MUSHROOM_ROOM           # s1 = the cells to go
     la      s2, field + TOP_START + LEFT_COLUMN     # s2 = the cell
     addi    t0, s2, FIELD_WIDTH
-.Lclear_top_row:                        # hits leave mushrooms here, but never on the bottom row
+clear_top_row:                        # hits leave mushrooms here, but never on the bottom row
     sb      zero, 0(s2)
     addi    s2, s2, 1
-    bne     s2, t0, .Lclear_top_row
-.Lplant_cell:
+    bne     s2, t0, clear_top_row
+plant_cell:
     lbu     t0, 0(s2)
     li      t1, WALL
-    beq     t0, t1, .Lcell_planted
+    beq     t0, t1, cell_planted
     sb      zero, 0(s2)
     mv      a0, s1
     call    random_below
     addi    s1, s1, -1
-    bgeu    a0, s0, .Lcell_planted
+    bgeu    a0, s0, cell_planted
     li      t0, FULL_HEALTH
     sb      t0, 0(s2)
     addi    s0, s0, -1
-.Lcell_planted:
+cell_planted:
     addi    s2, s2, 1
-    bnez    s1, .Lplant_cell
+    bnez    s1, plant_cell
     lw      s2, 0(sp)
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -104,11 +104,11 @@ count_mushrooms:
     li      a0, 0
     la      t0, field
     la      t1, field_end
-.Lcount_cell:
+count_cell:
     lbu     t2, 0(t0)
     andi    t2, t2, HEALTH_MASK
     snez    t2, t2
     add     a0, a0, t2
     addi    t0, t0, 1
-    bne     t0, t1, .Lcount_cell
+    bne     t0, t1, count_cell
     ret

@@ -24,14 +24,14 @@ load_glyphs:
 animate_legs:
     lw      t0, stride
     lw      t1, stride_drawn
-    bne     t0, t1, .Lstride_changed
+    bne     t0, t1, stride_changed
     ret
-.Lstride_changed:
+stride_changed:
     sw      t0, stride_drawn, t1
     la      a0, first_stride_glyphs
-    beqz    t0, .Lstride_chosen
+    beqz    t0, stride_chosen
     la      a0, second_stride_glyphs
-.Lstride_chosen:
+stride_chosen:
     tail    screen_glyphs
 
 .section .rodata

@@ -20,14 +20,14 @@ enter_from_side:
     mv      s0, a0
     mv      s1, a1
     call    random_word
-    bltz    a0, .Lfrom_right
+    bltz    a0, from_right
     li      t0, RIGHT
     addi    a0, s1, LEFT_COLUMN
-    j       .Lside_chosen
-.Lfrom_right:
+    j       side_chosen
+from_right:
     li      t0, LEFT
     addi    a0, s1, RIGHT_COLUMN
-.Lside_chosen:
+side_chosen:
     sw      t0, VISITOR_HEADING(s0)
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -63,20 +63,20 @@ step_spider:
     li      a0, SPIDER_DRIFT_ODDS
     call    random_below
     lw      t1, VISITOR_POSITION(s0)
-    beqz    a0, .Lcolumn_chosen
+    beqz    a0, column_chosen
     lw      t0, VISITOR_HEADING(s0)
     add     t1, t1, t0
-.Lcolumn_chosen:
+column_chosen:
     lw      t2, VISITOR_VERTICAL(s0)
     add     a0, t1, t2
     li      t0, BOTTOM_START
-    bge     a0, t0, .Lbounce
+    bge     a0, t0, bounce
     li      t0, SPIDER_TOP_START + DOWN
-    bge     a0, t0, .Lspider_stepped
-.Lbounce:
+    bge     a0, t0, spider_stepped
+bounce:
     neg     t2, t2
     sw      t2, VISITOR_VERTICAL(s0)
-.Lspider_stepped:
+spider_stepped:
     call    eat_cell
     lw      s0, 8(sp)
     lw      ra, 12(sp)
@@ -120,23 +120,23 @@ step_flea:
     lw      s0, VISITOR_POSITION(a0)    # s0 = the cell that it leaves
     li      a0, NOWHERE
     li      t0, BOTTOM_START
-    bge     s0, t0, .Lflea_stepped
+    bge     s0, t0, flea_stepped
     li      t0, SECOND_ROW_START
-    blt     s0, t0, .Lfall
+    blt     s0, t0, fall
     load_field t0, s0
-    bnez    t0, .Lfall
+    bnez    t0, fall
     li      a0, FLEA_DROP_ODDS
     call    random_below
-    bnez    a0, .Lfall
+    bnez    a0, fall
     mv      a0, s0
     call    find_segment
-    bnez    a0, .Lfall
+    bnez    a0, fall
     mv      a0, s0
     li      a1, FULL_HEALTH
     call    put_field
-.Lfall:
+fall:
     addi    a0, s0, DOWN
-.Lflea_stepped:
+flea_stepped:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -180,10 +180,10 @@ step_scorpion:
 # Clobbers: a1, t0-t2
 poison_cell:
     load_field t0, a0
-    beqz    t0, .Lpoisoned
+    beqz    t0, poisoned
     ori     a1, t0, POISONED
     li      t1, WALL
     bne     t0, t1, put_field
     li      a0, NOWHERE
-.Lpoisoned:
+poisoned:
     ret

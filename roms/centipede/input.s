@@ -9,28 +9,28 @@
 read_input:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-.Lnext_event:
+next_event:
     call    game_poll
-    beqz    a0, .Linput_done
+    beqz    a0, input_done
     li      t0, GAME_NEW
-    beq     a0, t0, .Lnew_game
+    beq     a0, t0, new_game
     li      t0, GAME_RESTED
-    beq     a0, t0, .Lrested
+    beq     a0, t0, rested
     li      t0, GAME_PAUSE
-    beq     a0, t0, .Lpause_changed
+    beq     a0, t0, pause_changed
     call    repeat_press
     call    obey_key
-    j       .Lnext_event
-.Lnew_game:
+    j       next_event
+new_game:
     call    begin_game
-    j       .Lnext_event
-.Lrested:
+    j       next_event
+rested:
     call    play_on
-    j       .Lnext_event
-.Lpause_changed:
+    j       next_event
+pause_changed:
     call    request_scene
-    j       .Lnext_event
-.Linput_done:
+    j       next_event
+input_done:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -42,12 +42,12 @@ read_input:
 repeat_keys:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-.Lnext_repeat:
+next_repeat:
     call    repeat_take
-    beqz    a0, .Lrepeats_done
+    beqz    a0, repeats_done
     call    obey_key
-    j       .Lnext_repeat
-.Lrepeats_done:
+    j       next_repeat
+repeats_done:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -60,9 +60,9 @@ obey_key:
     mv      t2, a0
     lw      t0, state
     li      t1, STATE_TITLE
-    beq     t0, t1, .Ltitle_key
+    beq     t0, t1, title_key
     li      t1, STATE_PLAYING
-    bne     t0, t1, .Lkey_ignored
+    bne     t0, t1, key_ignored
 
     li      t0, KEY_SPACE
     beq     t2, t0, fire
@@ -74,19 +74,19 @@ obey_key:
     beq     t2, t0, move_player
 
     lw      t0, arcade
-    beqz    t0, .Lkey_ignored
+    beqz    t0, key_ignored
     li      a0, UP
     li      t0, KEY_UP
     beq     t2, t0, move_player
     li      a0, DOWN
     li      t0, KEY_DOWN
     beq     t2, t0, move_player
-.Lkey_ignored:
+key_ignored:
     ret
 
-.Ltitle_key:
+title_key:
     li      t0, 'a'
-    bne     t2, t0, .Lkey_ignored
+    bne     t2, t0, key_ignored
     lw      t0, arcade
     xori    t0, t0, 1
     sw      t0, arcade, t1

@@ -19,14 +19,14 @@ move_player:
     lw      t2, player
     add     t1, t2, a0
     li      t0, PLAYER_ROWS_START
-    blt     t1, t0, .Lplayer_moved
+    blt     t1, t0, player_moved
     load_field t0, t1
-    bnez    t0, .Lplayer_moved
+    bnez    t0, player_moved
     sw      t1, player, t0
     mv      a0, t2
     call    request_cell
     call    check_contact
-.Lplayer_moved:
+player_moved:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -40,13 +40,13 @@ check_contact:
     sw      ra, 12(sp)
     lw      a0, player
     call    find_visitor
-    bnez    a0, .Ltouched
+    bnez    a0, touched
     lw      a0, player
     call    find_segment
-    beqz    a0, .Lcontact_done
-.Ltouched:
+    beqz    a0, contact_done
+touched:
     call    lose_life
-.Lcontact_done:
+contact_done:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret

@@ -57,18 +57,18 @@ hatch_centipedes:
     li      s1, TOP_START               # s1 = the start of its row
     li      s2, RIGHT                   # s2 = its heading
     lw      a0, first_length
-.Lhatch_next:
+hatch_next:
     addi    a1, s1, LEFT_COLUMN
-    bgtz    s2, .Ltail_placed
+    bgtz    s2, tail_placed
     addi    a1, s1, RIGHT_COLUMN
-.Ltail_placed:
+tail_placed:
     mv      a2, s2
     call    add_centipede
     addi    s0, s0, 4
     addi    s1, s1, DOWN
     neg     s2, s2
     lw      a0, 0(s0)
-    bnez    a0, .Lhatch_next
+    bnez    a0, hatch_next
     lw      s2, 0(sp)
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -90,7 +90,7 @@ add_centipede:
     lw      t3, level_record
     lw      t3, LEVEL_ARMOR(t3)
     li      t4, 0                       # t4 = the segments since the last with armour
-.Ladd_segment:
+add_segment:
     sub     a1, a1, a2
     sw      a1, SEGMENT_POSITION(a3)
     sw      a2, SEGMENT_HEADING(a3)
@@ -99,14 +99,14 @@ add_centipede:
     sw      zero, SEGMENT_DIVE(a3)
     li      t2, PLAIN_HEALTH
     addi    t4, t4, 1
-    bne     t4, t3, .Lhealth_known
+    bne     t4, t3, health_known
     li      t2, ARMORED_HEALTH
     li      t4, 0
-.Lhealth_known:
+health_known:
     sw      t2, SEGMENT_HEALTH(a3)
     addi    a3, a3, SEGMENT_BYTES
     addi    a0, a0, -1
-    bnez    a0, .Ladd_segment
+    bnez    a0, add_segment
     sw      zero, SEGMENT_POSITION(a3)
     addi    a3, a3, SEGMENT_BYTES
     sw      a3, segments_end, t0
@@ -120,10 +120,10 @@ tick_centipedes:
     lw      t0, ticks_to_step
     addi    t0, t0, -1
     sw      t0, ticks_to_step, t1
-    beqz    t0, .Lstep_due
+    beqz    t0, step_due
     li      a0, 0
     ret
-.Lstep_due:
+step_due:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
@@ -135,15 +135,15 @@ tick_centipedes:
     sw      t0, stride, t1
     la      s0, segments                # s0 = the entry
     lw      s1, segments_end
-.Lfind_head:
+find_head:
     lw      t0, SEGMENT_POSITION(s0)
-    beqz    t0, .Lat_gap
+    beqz    t0, at_gap
     mv      a0, s0
     call    move_centipede
     mv      s0, a0
-.Lat_gap:
+at_gap:
     addi    s0, s0, SEGMENT_BYTES
-    bltu    s0, s1, .Lfind_head
+    bltu    s0, s1, find_head
     li      a0, 1
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -166,10 +166,10 @@ move_centipede:
     lw      a1, SEGMENT_HEADING(s0)
     lw      a2, SEGMENT_VERTICAL(s0)
     mv      s1, s0                      # s1 = the segment
-.Lfollow:
+follow:
     addi    s1, s1, SEGMENT_BYTES
     lw      t0, SEGMENT_POSITION(s1)
-    beqz    t0, .Lbody_moved
+    beqz    t0, body_moved
     lw      t1, SEGMENT_HEADING(s1)
     lw      t2, SEGMENT_VERTICAL(s1)
     sw      a0, SEGMENT_POSITION(s1)
@@ -178,8 +178,8 @@ move_centipede:
     mv      a0, t0
     mv      a1, t1
     mv      a2, t2
-    j       .Lfollow
-.Lbody_moved:
+    j       follow
+body_moved:
     call    request_cell                # the one that the tail has left
     mv      a0, s0
     call    move_head
@@ -203,38 +203,38 @@ move_head:
     add     t0, a1, a2
     load_field t2, t0                   # t2 = what is ahead
     li      t0, DIVE_DOWN
-    beq     t3, t0, .Ldive_down
+    beq     t3, t0, dive_down
     li      t0, DIVE_ACROSS
-    beq     t3, t0, .Ldive_across
-    beqz    t2, .Lgo_sideways
+    beq     t3, t0, dive_across
+    beqz    t2, go_sideways
     andi    t0, t2, POISONED
-    beqz    t0, .Lchange_row
+    beqz    t0, change_row
 
-.Ldive_down:                            # no poison is on the bottom row, so there is room
+dive_down:                            # no poison is on the bottom row, so there is room
     li      a3, DOWN
     li      t3, DIVE_ACROSS
-.Lchange_row:
+change_row:
     add     a1, a1, a3
     neg     a2, a2
     li      t0, BOTTOM_START
-    bge     a1, t0, .Lreached_bottom
+    bge     a1, t0, reached_bottom
     li      t0, SECOND_ROW_START
-    bge     a1, t0, .Lhead_moved
+    bge     a1, t0, head_moved
     li      a3, DOWN
-    j       .Lhead_moved
-.Lreached_bottom:
+    j       head_moved
+reached_bottom:
     li      a3, UP
     li      t3, NO_DIVE
-    j       .Lhead_moved
+    j       head_moved
 
-.Ldive_across:
+dive_across:
     li      t3, DIVE_DOWN
     li      t0, WALL
-    bne     t2, t0, .Lgo_sideways
+    bne     t2, t0, go_sideways
     neg     a2, a2                      # beside a wall, the second column is on the other side
-.Lgo_sideways:
+go_sideways:
     add     a1, a1, a2
-.Lhead_moved:
+head_moved:
     sw      a1, SEGMENT_POSITION(a0)
     sw      a2, SEGMENT_HEADING(a0)
     sw      a3, SEGMENT_VERTICAL(a0)
@@ -256,13 +256,13 @@ find_segment:
 find_segment_before:
     la      t0, segments - SEGMENT_BYTES
     sw      a0, SEGMENT_POSITION(t0)    # a sentinel: now the loop needs no test for the end
-.Lsearch_back:
+search_back:
     addi    a1, a1, -SEGMENT_BYTES
     lw      t1, SEGMENT_POSITION(a1)
-    bne     t1, a0, .Lsearch_back
+    bne     t1, a0, search_back
     sw      zero, SEGMENT_POSITION(t0)  # and a gap again
     mv      a0, a1
-    bne     a1, t0, .Lsearched
+    bne     a1, t0, searched
     li      a0, 0
-.Lsearched:
+searched:
     ret

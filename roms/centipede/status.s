@@ -64,13 +64,13 @@ draw_surround:
 
     la      a0, classic_captions
     lw      t0, arcade
-    beqz    t0, .Lmode_labelled
+    beqz    t0, mode_labelled
     li      a0, SCREEN + PLAYER_ROWS_START * CELL_BYTES
     li      a1, PLAYER_ROWS
     li      a2, FRAME_SIDE + HOME_COLORS
     call    draw_sides
     la      a0, arcade_captions
-.Lmode_labelled:
+mode_labelled:
     call    caption_draw
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -107,7 +107,7 @@ draw_status:
     call    screen_fill
 
     lw      t0, arcade
-    beqz    t0, .Lstatus_drawn
+    beqz    t0, status_drawn
     li      a0, FIGURE_PLACE + LEVEL_ROW * ROW_BYTES
     lw      a1, level
     li      a2, VALUE_COLORS
@@ -123,7 +123,7 @@ draw_status:
     li      a2, VALUE_COLORS
     li      a3, SCORE_DIGITS
     call    screen_number
-.Lstatus_drawn:
+status_drawn:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret

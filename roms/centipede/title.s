@@ -78,9 +78,9 @@ draw_title:
     call    caption_draw
     la      a0, arcade_on_captions
     lw      t0, arcade
-    bnez    t0, .Lmode_chosen
+    bnez    t0, mode_chosen
     la      a0, arcade_off_captions
-.Lmode_chosen:
+mode_chosen:
     call    caption_draw
     lw      ra, 12(sp)
     addi    sp, sp, 16

@@ -22,16 +22,16 @@ bonus:          .word 0                 # for the level just cleared
 update:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-.Lnext_tick:
+next_tick:
     call    timer_take
-    beqz    a0, .Lupdated
+    beqz    a0, updated
     call    repeat_keys
     lw      t0, state
     li      t1, STATE_PLAYING
-    bne     t0, t1, .Lnext_tick
+    bne     t0, t1, next_tick
     call    play_tick
-    j       .Lnext_tick
-.Lupdated:
+    j       next_tick
+updated:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -51,16 +51,16 @@ play_tick:
     mv      s0, a0                      # s0 = whether any creature moved
     call    tick_visitors
     or      s0, s0, a0
-    beqz    s0, .Lcontact_checked
+    beqz    s0, contact_checked
     call    check_hit
     call    check_contact
-.Lcontact_checked:
+contact_checked:
     lw      t0, segments_left
     lw      t1, life_lost
     or      t0, t0, t1
-    bnez    t0, .Ltick_played
+    bnez    t0, tick_played
     call    win_level
-.Ltick_played:
+tick_played:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -76,10 +76,10 @@ begin_game:
     li      a0, 1                       # a0 = the level
     li      t1, 1                       # t1 = the lives
     lw      t0, arcade
-    beqz    t0, .Lmode_known
+    beqz    t0, mode_known
     lw      a0, start_level
     li      t1, ARCADE_LIVES
-.Lmode_known:
+mode_known:
     sw      t1, lives, t0
     call    choose_level
     call    reset_visitors
@@ -169,14 +169,14 @@ lose_life:
     lw      t0, lives
     addi    t0, t0, -1
     sw      t0, lives, t1
-    beqz    t0, .Llose_game
+    beqz    t0, lose_game
     li      a0, LIFE_REST_MS
     call    game_rest
-    j       .Llife_taken
-.Llose_game:
+    j       life_taken
+lose_game:
     li      a0, STATE_LOST
     call    game_end
-.Llife_taken:
+life_taken:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -190,7 +190,7 @@ win_level:
     sw      ra, 12(sp)
     call    request_scene
     lw      t0, arcade
-    beqz    t0, .Lwin_game
+    beqz    t0, win_game
     call    count_mushrooms
     li      t0, BONUS_POINTS
     mul     a0, a0, t0
@@ -198,14 +198,14 @@ win_level:
     call    game_award
     lw      t0, level
     li      t1, LEVEL_COUNT
-    beq     t0, t1, .Lwin_game
+    beq     t0, t1, win_game
     li      a0, LEVEL_REST_MS
     call    game_rest
-    j       .Llevel_won
-.Lwin_game:
+    j       level_won
+win_game:
     li      a0, STATE_WON
     call    game_end
-.Llevel_won:
+level_won:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret

@@ -58,15 +58,15 @@ dismiss_visitors:
     sw      ra, 12(sp)
     sw      s0, 8(sp)
     la      s0, visitors
-.Ldismiss_next:
+dismiss_next:
     lw      t0, VISITOR_POSITION(s0)
-    beqz    t0, .Ldismissed
+    beqz    t0, dismissed
     mv      a0, s0
     call    dismiss_visitor
-.Ldismissed:
+dismissed:
     addi    s0, s0, VISITOR_BYTES
     la      t0, visitors_end
-    bne     s0, t0, .Ldismiss_next
+    bne     s0, t0, dismiss_next
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -99,27 +99,27 @@ dismiss_visitor:
 # Clobbers: all a and t registers
 tick_visitors:
     lw      a0, arcade
-    bnez    a0, .Lvisitors_come
+    bnez    a0, visitors_come
     ret
-.Lvisitors_come:
+visitors_come:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
     sw      s1, 4(sp)
     la      s0, visitors                # s0 = the visitor
     li      s1, 0                       # s1 = the result
-.Ltick_visitor:
+tick_visitor:
     lw      t0, VISITOR_CLOCK(s0)
     addi    t0, t0, -1
     sw      t0, VISITOR_CLOCK(s0)
-    bnez    t0, .Lvisitor_ticked
+    bnez    t0, visitor_ticked
     mv      a0, s0
     call    move_visitor
     li      s1, 1
-.Lvisitor_ticked:
+visitor_ticked:
     addi    s0, s0, VISITOR_BYTES
     la      t0, visitors_end
-    bne     s0, t0, .Ltick_visitor
+    bne     s0, t0, tick_visitor
     mv      a0, s1
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -143,20 +143,20 @@ move_visitor:
     sw      t1, VISITOR_CLOCK(s0)
     lw      a1, VISITOR_ENTER(s0)       # a1 = the routine to call
     lw      a0, VISITOR_POSITION(s0)
-    beqz    a0, .Lroutine_chosen
+    beqz    a0, routine_chosen
     call    request_cell
     lw      a1, VISITOR_STEP(s0)
-.Lroutine_chosen:
+routine_chosen:
     mv      a0, s0
     jalr    a1
-    beqz    a0, .Lvisitor_leaves
+    beqz    a0, visitor_leaves
     sw      a0, VISITOR_POSITION(s0)
     call    request_cell
-    j       .Lvisitor_moved
-.Lvisitor_leaves:
+    j       visitor_moved
+visitor_leaves:
     mv      a0, s0
     call    dismiss_visitor
-.Lvisitor_moved:
+visitor_moved:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -170,13 +170,13 @@ find_visitor:
     mv      t1, a0
     la      a0, spider
     lw      t0, VISITOR_POSITION(a0)
-    beq     t0, t1, .Lvisitor_found
+    beq     t0, t1, visitor_found
     la      a0, flea
     lw      t0, VISITOR_POSITION(a0)
-    beq     t0, t1, .Lvisitor_found
+    beq     t0, t1, visitor_found
     la      a0, scorpion
     lw      t0, VISITOR_POSITION(a0)
-    beq     t0, t1, .Lvisitor_found
+    beq     t0, t1, visitor_found
     li      a0, 0
-.Lvisitor_found:
+visitor_found:
     ret

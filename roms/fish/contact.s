@@ -14,40 +14,40 @@ settle_contacts:
 
     # The enemies stand in order of size. Going from the last to the first, we meet any that can
     # eat the player before any that the player can eat.
-.Lcheck_all:
+check_all:
     lw      s0, enemies_end             # s0 = the enemy
     la      s1, enemies
-.Lnext_contact:
-    beq     s0, s1, .Lall_checked
+next_contact:
+    beq     s0, s1, all_checked
     addi    s0, s0, -FISH_BYTES
     lw      t0, FISH_PICTURE(s0)
-    beqz    t0, .Lnext_contact
+    beqz    t0, next_contact
     mv      a0, s0
     call    touches_player
-    beqz    a0, .Lnext_contact
+    beqz    a0, next_contact
     lw      t0, FISH_SIZE(s0)
     lw      t1, player + FISH_SIZE
-    bgt     t0, t1, .Leaten
+    bgt     t0, t1, eaten
     mv      a0, s0
     call    eat_enemy
-    j       .Lnext_contact
-.Leaten:
+    j       next_contact
+eaten:
     li      a0, STATE_LOST
     call    end_game
-    j       .Lsettled
+    j       settled
 
-.Lall_checked:
+all_checked:
     call    grow_player
-    bnez    a0, .Lcheck_all             # a larger picture may touch more
+    bnez    a0, check_all               # a larger picture may touch more
     la      t0, enemies_left
     lw      t1, 4 * SMALL(t0)
     lw      t2, 4 * MEDIUM(t0)
     lw      t3, 4 * LARGE(t0)
     or      t1, t1, t2
     or      t1, t1, t3
-    bnez    t1, .Lsettled
+    bnez    t1, settled
     call    win_game
-.Lsettled:
+settled:
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)
@@ -70,9 +70,9 @@ touches_player:
     # tests both ends of a range.
     li      t2, 4 * REACH
     addi    t0, a0, 2 * REACH
-    bgtu    t0, t2, .Lapart
+    bgtu    t0, t2, apart
     addi    t0, a1, 2 * REACH
-    bgtu    t0, t2, .Lapart
+    bgtu    t0, t2, apart
 
     addi    a0, a0, REACH               # a0, a1 = the enemy's centre in the player's grid
     addi    a1, a1, REACH
@@ -80,25 +80,25 @@ touches_player:
     lw      t3, player + FISH_PICTURE
     addi    t4, s0, PICTURE_DOTS        # t4 = the dot
     lw      t5, PICTURE_END(s0)
-.Lnext_dot_to_test:
-    beq     t4, t5, .Lapart
+next_dot_to_test:
+    beq     t4, t5, apart
     lb      t0, DOT_COLUMN(t4)
     lb      t1, DOT_ROW(t4)
     addi    t4, t4, DOT_BYTES
     add     t0, t0, a0
-    bgeu    t0, t2, .Lnext_dot_to_test
+    bgeu    t0, t2, next_dot_to_test
     add     t1, t1, a1
-    bgeu    t1, t2, .Lnext_dot_to_test
+    bgeu    t1, t2, next_dot_to_test
     mul     t1, t1, t2
     add     t0, t0, t1
     add     t0, t0, t3
     lbu     t0, PICTURE_GRID(t0)
-    beqz    t0, .Lnext_dot_to_test
+    beqz    t0, next_dot_to_test
     li      a0, 1
-    j       .Ltested
-.Lapart:
+    j       tested
+apart:
     li      a0, 0
-.Ltested:
+tested:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -144,12 +144,12 @@ grow_player:
     add     t1, t1, t2
     lw      t0, player + FISH_SIZE
     li      a0, 0
-    beq     t0, t1, .Lsized
+    beq     t0, t1, sized
     la      a0, player
     sw      t1, FISH_SIZE(a0)
     call    choose_picture
     li      a0, 1
-.Lsized:
+sized:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret

@@ -62,16 +62,16 @@ erase_if_changed:
     lw      a5, FISH_Y(t3)
     srli    a4, a4, FINE_BITS
     srli    a5, a5, FINE_BITS
-    bne     a3, a0, .Lchanged
-    bne     a4, a1, .Lchanged
-    bne     a5, a2, .Lchanged
+    bne     a3, a0, changed
+    bne     a4, a1, changed
+    bne     a5, a2, changed
     ret
-.Lchanged:
+changed:
     sw      a3, FISH_DRAWN_PICTURE(t3)
     sw      a4, FISH_DRAWN_COLUMN(t3)
     sw      a5, FISH_DRAWN_ROW(t3)
     add_damage t3
-    beqz    a3, .Lnoted
+    beqz    a3, noted
     lw      t2, PICTURE_REACH(a3)
     slli    t2, t2, 1                   # the tables hold halves
     find_bands a4, column_offsets, COLUMN_BAND_BITS
@@ -79,7 +79,7 @@ erase_if_changed:
     find_bands a5, row_offsets, ROW_BAND_BITS
     sw      t0, FISH_ROW_BANDS(t3)
     add_damage t3
-.Lnoted:
+noted:
     bnez    a0, erase_picture
     ret
 
@@ -91,17 +91,17 @@ paint_if_damaged:
     lw      t0, damaged_columns
     lw      t1, FISH_COLUMN_BANDS(a0)
     and     t0, t0, t1
-    beqz    t0, .Lleft_alone
+    beqz    t0, left_alone
     lw      t0, damaged_rows
     lw      t1, FISH_ROW_BANDS(a0)
     and     t0, t0, t1
-    beqz    t0, .Lleft_alone
+    beqz    t0, left_alone
     lw      t0, FISH_DRAWN_PICTURE(a0)
-    beqz    t0, .Lleft_alone
+    beqz    t0, left_alone
     add_damage a0
     lw      a1, FISH_DRAWN_COLUMN(a0)
     lw      a2, FISH_DRAWN_ROW(a0)
     lw      a0, FISH_DRAWN_PICTURE(a0)
     j       paint_picture
-.Lleft_alone:
+left_alone:
     ret

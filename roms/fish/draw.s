@@ -66,9 +66,9 @@ request_fish:
 # Clobbers: all a and t registers
 draw:
     lw      t0, fish_requested
-    bnez    t0, .Lsomething_to_draw
+    bnez    t0, something_to_draw
     ret
-.Lsomething_to_draw:
+something_to_draw:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     call    screen_hold
@@ -76,9 +76,9 @@ draw:
     neg     t0, t0                      # every band is damaged, or none
     sw      t0, damaged_columns, t1
     sw      t0, damaged_rows, t1
-    beqz    t0, .Lbackdrop_drawn
+    beqz    t0, backdrop_drawn
     call    draw_backdrop
-.Lbackdrop_drawn:
+backdrop_drawn:
     la      a0, erase_if_changed
     call    for_every_fish
     la      a0, paint_if_damaged
@@ -86,9 +86,9 @@ draw:
     call    animate_sea
     call    draw_message
     lw      t0, status_requested
-    beqz    t0, .Lstatus_drawn
+    beqz    t0, status_drawn
     call    draw_status
-.Lstatus_drawn:
+status_drawn:
     call    screen_show
     sw      zero, scene_requested, t0
     sw      zero, status_requested, t0
@@ -110,11 +110,11 @@ for_every_fish:
     mv      s0, a0                      # s0 = the routine
     la      s1, enemies                 # s1 = the enemy
     lw      s2, enemies_end
-.Lnext_fish:
+next_fish:
     mv      a0, s1
     jalr    s0
     addi    s1, s1, FISH_BYTES
-    bne     s1, s2, .Lnext_fish
+    bne     s1, s2, next_fish
     la      a0, player
     jalr    s0
     lw      s2, 0(sp)

@@ -182,7 +182,7 @@ sway_glyphs:
     la      t0, wave_rows
     addi    t1, t0, GLYPH_BYTES
     li      a0, FONT + '~' * GLYPH_BYTES
-.Lturn_wave_row:
+turn_wave_row:
     lbu     t2, 0(t0)
     slli    t3, t2, 8                   # two waves side by side, so what leaves comes in again
     or      t2, t2, t3
@@ -190,7 +190,7 @@ sway_glyphs:
     sb      t2, 0(a0)
     addi    a0, a0, 1
     addi    t0, t0, 1
-    bne     t0, t1, .Lturn_wave_row
+    bne     t0, t1, turn_wave_row
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)

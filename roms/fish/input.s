@@ -23,28 +23,28 @@ arrows_end:
 read_input:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-.Lnext_event:
+next_event:
     call    game_poll
-    beqz    a0, .Lnext_repeat
+    beqz    a0, next_repeat
     li      t0, GAME_NEW
-    beq     a0, t0, .Lnew_game
+    beq     a0, t0, new_game
     li      t0, GAME_PAUSE
-    beq     a0, t0, .Lpause_changed
+    beq     a0, t0, pause_changed
     call    repeat_press
     call    steer
-    j       .Lnext_event
-.Lnew_game:
+    j       next_event
+new_game:
     call    begin_game
-    j       .Lnext_event
-.Lpause_changed:
+    j       next_event
+pause_changed:
     call    request_scene
-    j       .Lnext_event
-.Lnext_repeat:
+    j       next_event
+next_repeat:
     call    repeat_take
-    beqz    a0, .Linput_done
+    beqz    a0, input_done
     call    steer
-    j       .Lnext_repeat
-.Linput_done:
+    j       next_repeat
+input_done:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -56,13 +56,13 @@ read_input:
 steer:
     la      t0, arrows
     la      t1, arrows_end
-.Ltry_key:
+try_key:
     lw      t2, ARROW_KEY(t0)
-    beq     t2, a0, .Lsteering
+    beq     t2, a0, steering
     addi    t0, t0, ARROW_BYTES
-    bne     t0, t1, .Ltry_key
+    bne     t0, t1, try_key
     ret
-.Lsteering:
+steering:
     lw      a0, ARROW_VX(t0)
     lw      a1, ARROW_VY(t0)
     j       step_player
@@ -80,10 +80,10 @@ step_player:
     sw      a0, FISH_VX(t0)
     sw      a1, FISH_VY(t0)
     lw      s0, step_size               # s0 = the cells to go
-.Lnext_cell:
+next_cell:
     lw      t0, state
     li      t1, STATE_PLAYING
-    bne     t0, t1, .Lstepped
+    bne     t0, t1, stepped
     la      a0, player
     call    point_fish
     la      a0, player
@@ -91,8 +91,8 @@ step_player:
     call    settle_contacts
     call    request_fish
     addi    s0, s0, -1
-    bnez    s0, .Lnext_cell
-.Lstepped:
+    bnez    s0, next_cell
+stepped:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16

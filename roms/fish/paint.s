@@ -4,13 +4,13 @@
 # These two tables do the wrapping for the cost of a load. Each is indexed by a column or a row of
 # the sea, which may be up to REACH beyond an edge, and gives its distance from SEA in bytes.
 .macro wrap_table name, count, bytes
-    .set .Lindex, -REACH
+    .set index, -REACH
     .rept \count + 2 * REACH
-        .if .Lindex == 0
+        .if index == 0
 \name:
         .endif
-        .half (.Lindex + \count) % \count * \bytes
-        .set .Lindex, .Lindex + 1
+        .half (index + \count) % \count * \bytes
+        .set index, index + 1
     .endr
 .endm
 
@@ -53,13 +53,13 @@
 paint_picture:
     begin_dots
     li      t3, SEA
-.Lpaint_dot:
+paint_dot:
     dot_offset
     lhu     t1, DOT_CELL(a0)
     add     t0, t0, t3
     sh      t1, 0(t0)
     addi    a0, a0, DOT_BYTES
-    bltu    a0, t2, .Lpaint_dot
+    bltu    a0, t2, paint_dot
     ret
 
 # Put the backdrop back where a picture was.
@@ -70,12 +70,12 @@ erase_picture:
     begin_dots
     li      t3, SEA
     la      t4, backdrop
-.Lerase_dot:
+erase_dot:
     dot_offset
     add     t1, t0, t4
     lhu     t1, 0(t1)
     add     t0, t0, t3
     sh      t1, 0(t0)
     addi    a0, a0, DOT_BYTES
-    bltu    a0, t2, .Lerase_dot
+    bltu    a0, t2, erase_dot
     ret

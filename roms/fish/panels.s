@@ -60,13 +60,13 @@ draw_message:
     call    find_message
     mv      s0, a0                      # s0 = the message
     lw      t0, MESSAGE_KEYS(s0)
-    beqz    t0, .Lmessage_drawn
+    beqz    t0, message_drawn
     li      s1, UPPER_PANEL             # s1 = the panel's place
     lw      t0, player + FISH_Y
     li      t1, SEA_HEIGHT / 2
-    bge     t0, t1, .Lpanel_placed
+    bge     t0, t1, panel_placed
     li      s1, LOWER_PANEL
-.Lpanel_placed:
+panel_placed:
     addi    a0, s1, -(PANEL_COLUMNS / 2 * CELL_BYTES)
     li      a1, PANEL_COLUMNS
     li      a2, PANEL_ROWS
@@ -87,11 +87,11 @@ draw_message:
     lw      a2, play_ticks
     call    draw_time
     lw      a2, best_ticks
-    beqz    a2, .Lmessage_drawn
+    beqz    a2, message_drawn
     addi    a0, s1, FASTEST_OFFSET
     la      a1, fastest_label
     call    draw_time
-.Lmessage_drawn:
+message_drawn:
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)

@@ -71,9 +71,9 @@ build_pictures:
     sw      s2, 0(sp)
     la      s0, pictures                # s0 = the picture
     la      s1, shapes                  # s1 = the shape
-.Lnext_shape:
+next_shape:
     li      s2, RIGHT                   # s2 = the facing
-.Lnext_facing:
+next_facing:
     mv      a0, s0
     mv      a1, s1
     mv      a2, s2
@@ -81,11 +81,11 @@ build_pictures:
     addi    s0, s0, PICTURE_BYTES
     addi    s2, s2, 1
     li      t0, FACINGS
-    bne     s2, t0, .Lnext_facing
+    bne     s2, t0, next_facing
     addi    s1, a0, 3                   # up to the next word
     andi    s1, s1, -4
     la      t0, pictures_end
-    bne     s0, t0, .Lnext_shape
+    bne     s0, t0, next_shape
     lw      s2, 0(sp)
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -112,16 +112,16 @@ build_picture:
     sw      t0, PICTURE_END(s0)
     lw      t0, SHAPE_WIDTH(s1)
     lw      t1, SHAPE_HEIGHT(s1)
-    bge     t0, t1, .Llonger_side_found
+    bge     t0, t1, longer_side_found
     mv      t0, t1
-.Llonger_side_found:
+longer_side_found:
     srli    t0, t0, 1
     sw      t0, PICTURE_REACH(s0)
-.Lnext_character:
+next_character:
     add     t0, s1, s3
     lbu     a0, SHAPE_TEXT(t0)
     li      t0, ' '
-    beq     a0, t0, .Lcharacter_done
+    beq     a0, t0, character_done
     mv      a1, s2
     call    turn_character
     lw      t0, SHAPE_COLORS(s1)
@@ -137,12 +137,12 @@ build_picture:
     mv      a0, s0
     mv      a4, s2
     call    add_dot
-.Lcharacter_done:
+character_done:
     addi    s3, s3, 1
     lw      t0, SHAPE_WIDTH(s1)
     lw      t1, SHAPE_HEIGHT(s1)
     mul     t0, t0, t1
-    bne     s3, t0, .Lnext_character
+    bne     s3, t0, next_character
     add     a0, s1, s3
     addi    a0, a0, SHAPE_TEXT
     lw      s3, 12(sp)
@@ -160,13 +160,13 @@ build_picture:
 turn_character:
     la      t0, turned_characters
     la      t1, turned_characters_end
-.Ltry_character:
+try_character:
     lbu     t2, RIGHT(t0)
-    beq     t2, a0, .Lcharacter_turns
+    beq     t2, a0, character_turns
     addi    t0, t0, FACINGS
-    bne     t0, t1, .Ltry_character
+    bne     t0, t1, try_character
     ret
-.Lcharacter_turns:
+character_turns:
     add     t0, t0, a1
     lbu     a0, 0(t0)
     ret
@@ -178,15 +178,15 @@ turn_character:
 # Clobbers: a1, a2, t0
 add_dot:
     andi    t0, a4, LEFT                # left and up are mirrored
-    beqz    t0, .Lmirrored
+    beqz    t0, mirrored
     neg     a1, a1
-.Lmirrored:
+mirrored:
     andi    t0, a4, DOWN                # down and up swap rows and columns
-    beqz    t0, .Lswapped
+    beqz    t0, swapped
     mv      t0, a1
     mv      a1, a2
     mv      a2, t0
-.Lswapped:
+swapped:
     lw      t0, PICTURE_END(a0)
     sb      a1, DOT_COLUMN(t0)
     sb      a2, DOT_ROW(t0)

@@ -107,26 +107,26 @@ animate_sea:
     lw      a0, play_ticks
     srli    a0, a0, SEA_STEP_BITS
     lw      t0, sea_step
-    beq     a0, t0, .Lsea_moved
+    beq     a0, t0, sea_moved
     sw      a0, sea_step, t0
     call    move_bubbles
     lw      a0, sea_step
     call    sway_glyphs
-.Lsea_moved:
+sea_moved:
     la      t0, bubbles                 # every time, as a fish may have rubbed one out
     la      t1, bubbles_end
     li      t2, BUBBLE_CELL
     li      t3, SEA
     li      t5, WATER_CELL
-.Lpaint_bubble:
+paint_bubble:
     lw      t4, BUBBLE_PLACE(t0)
     add     t4, t4, t3
     lhu     t6, 0(t4)
-    bne     t6, t5, .Lbubble_hidden     # bubbles pass behind everything
+    bne     t6, t5, bubble_hidden       # bubbles pass behind everything
     sh      t2, 0(t4)
-.Lbubble_hidden:
+bubble_hidden:
     addi    t0, t0, BUBBLE_BYTES
-    bne     t0, t1, .Lpaint_bubble
+    bne     t0, t1, paint_bubble
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -137,16 +137,16 @@ animate_sea:
 # Clobbers: t0-t3
 move_bubbles:
     la      t0, bubbles
-.Lmove_bubble:
+move_bubble:
     lw      t1, BUBBLE_PLACE(t0)
     li      t2, SEA
     add     t1, t1, t2
     lhu     t2, 0(t1)
     li      t3, BUBBLE_CELL
-    bne     t2, t3, .Lbubble_gone
+    bne     t2, t3, bubble_gone
     li      t2, WATER_CELL
     sh      t2, 0(t1)
-.Lbubble_gone:
+bubble_gone:
     lw      t1, BUBBLE_LEAD(t0)
     add     t1, t1, a0
     li      t2, BUBBLE_RISE
@@ -160,5 +160,5 @@ move_bubbles:
     sw      t1, BUBBLE_PLACE(t0)
     addi    t0, t0, BUBBLE_BYTES
     la      t1, bubbles_end
-    bne     t0, t1, .Lmove_bubble
+    bne     t0, t1, move_bubble
     ret

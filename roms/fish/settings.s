@@ -44,12 +44,12 @@ check_settings:
     sw      ra, 12(sp)
     sw      s0, 8(sp)
     la      s0, settings
-.Lnext_setting:
+next_setting:
     lw      a0, 0(s0)
     call    setting_check
     addi    s0, s0, 4
     la      t0, settings_end
-    bne     s0, t0, .Lnext_setting
+    bne     s0, t0, next_setting
 
     la      a0, total_refusal
     lw      a1, small
@@ -57,13 +57,13 @@ check_settings:
     add     a1, a1, t0
     lw      t0, large
     add     a1, a1, t0
-    beqz    a1, .Lrefuse
+    beqz    a1, refuse
     li      t0, MOST_ENEMIES
-    bgt     a1, t0, .Lrefuse
+    bgt     a1, t0, refuse
     la      a0, order_refusal
     lw      a1, threshold_2
     lw      t0, threshold_1
-    blt     a1, t0, .Lrefuse
+    blt     a1, t0, refuse
 
     call    warn_if_hopeless
     lw      s0, 8(sp)
@@ -71,7 +71,7 @@ check_settings:
     addi    sp, sp, 16
     ret
 
-.Lrefuse:                               # a0 = the words, a1 = the wrong value
+refuse:                               # a0 = the words, a1 = the wrong value
     mv      s0, a1
     call    console_text
     mv      a0, s0
@@ -92,19 +92,19 @@ warn_if_hopeless:
     lw      t2, medium
     lw      t3, large
     or      t1, t2, t3
-    beqz    t1, .Lwinnable
+    beqz    t1, winnable
     la      a0, stuck_small_text
     lw      t1, threshold_1
-    ble     t0, t1, .Lhopeless
+    ble     t0, t1, hopeless
 
-    beqz    t3, .Lwinnable
+    beqz    t3, winnable
     lw      t1, points_medium
     mul     t1, t1, t2
     add     t0, t0, t1
     la      a0, stuck_medium_text
     lw      t1, threshold_2
-    ble     t0, t1, .Lhopeless
-.Lwinnable:
+    ble     t0, t1, hopeless
+winnable:
     ret
-.Lhopeless:
+hopeless:
     tail    console_text

@@ -51,17 +51,17 @@ draw_status:
 
     lw      t0, state
     li      t1, STATE_PLAYING
-    bne     t0, t1, .Lnot_playing
+    bne     t0, t1, not_playing
     call    draw_menu
     call    draw_growth
-    j       .Lrow_drawn
-.Lnot_playing:
+    j       row_drawn
+not_playing:
     call    find_message
     lw      a1, MESSAGE_HEADING(a0)
     lw      a2, MESSAGE_INK(a0)
     li      a0, MENU_PLACE
     call    screen_text
-.Lrow_drawn:
+row_drawn:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -81,16 +81,16 @@ draw_menu:
     la      s1, menu                    # s1 = its entry
     la      s2, enemies_left            # s2 = the address of its count
     li      s3, MENU_PLACE              # s3 = the place
-.Lnext_entry:
+next_entry:
     lw      t0, 0(s2)
-    beqz    t0, .Lentry_done
+    beqz    t0, entry_done
     la      a1, eat_label
     li      a2, VALUE_INK
     lw      t0, player + FISH_SIZE
-    ble     s0, t0, .Ladvice_chosen
+    ble     s0, t0, advice_chosen
     la      a1, flee_label
     li      a2, LABEL_INK
-.Ladvice_chosen:
+advice_chosen:
     mv      a0, s3
     call    screen_text
     lw      a1, 0(s2)
@@ -101,12 +101,12 @@ draw_menu:
     lw      a2, MENU_INK(s1)
     call    screen_text
     addi    s3, a0, MENU_GAP
-.Lentry_done:
+entry_done:
     addi    s0, s0, 1
     addi    s1, s1, MENU_BYTES
     addi    s2, s2, 4
     li      t0, SIZES
-    bne     s0, t0, .Lnext_entry
+    bne     s0, t0, next_entry
     lw      s3, 12(sp)
     lw      s2, 16(sp)
     lw      s1, 20(sp)
@@ -125,11 +125,11 @@ draw_growth:
     sw      s0, 8(sp)
     lw      t0, player + FISH_SIZE
     li      t1, LARGE
-    beq     t0, t1, .Lgrowth_drawn
+    beq     t0, t1, growth_drawn
     lw      s0, threshold_1             # s0 = the score to exceed
-    beqz    t0, .Lthreshold_chosen      # SMALL
+    beqz    t0, threshold_chosen        # SMALL
     lw      s0, threshold_2
-.Lthreshold_chosen:
+threshold_chosen:
     li      a0, GROWTH_PLACE
     la      a1, growth_label
     li      a2, LABEL_INK
@@ -138,7 +138,7 @@ draw_growth:
     li      a2, VALUE_INK
     li      a3, 1
     call    screen_number
-.Lgrowth_drawn:
+growth_drawn:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16

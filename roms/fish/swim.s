@@ -31,22 +31,22 @@ swim_enemies:
     sw      ra, 12(sp)
     sw      s0, 8(sp)
     la      s0, enemies                 # s0 = the enemy
-.Lnext_swimmer:
+next_swimmer:
     lw      t0, FISH_PICTURE(s0)
-    beqz    t0, .Lswimmer_done
+    beqz    t0, swimmer_done
     li      a0, CHANCES
     call    random_below
     lw      t0, change_frequency
-    bge     a0, t0, .Lcourse_set
+    bge     a0, t0, course_set
     mv      a0, s0
     call    change_course
-.Lcourse_set:
+course_set:
     mv      a0, s0
     call    move_fish
-.Lswimmer_done:
+swimmer_done:
     addi    s0, s0, FISH_BYTES
     lw      t0, enemies_end
-    bne     s0, t0, .Lnext_swimmer
+    bne     s0, t0, next_swimmer
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -97,16 +97,16 @@ point_fish:
     lw      t0, FISH_VX(a0)
     lw      t1, FISH_VY(a0)
     or      t2, t0, t1
-    beqz    t2, .Lpointed
+    beqz    t2, pointed
     sltz    t2, t0                      # RIGHT or LEFT
     sltz    t3, t1
     addi    t3, t3, DOWN                # DOWN or UP
     absolute t0
     absolute t1
     sw      t2, FISH_FACING(a0)
-    bge     t0, t1, .Lpointed
+    bge     t0, t1, pointed
     sw      t3, FISH_FACING(a0)
-.Lpointed:
+pointed:
     tail    choose_picture
 
 # Move a fish by its velocity.
@@ -165,9 +165,9 @@ distance_from_player:
     call    way_from_player
     absolute a0
     absolute a1
-    bge     a0, a1, .Lmeasured
+    bge     a0, a1, measured
     mv      a0, a1
-.Lmeasured:
+measured:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret

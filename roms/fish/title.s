@@ -64,7 +64,7 @@ draw_title:
     call    caption_draw
 
     la      s0, exhibits
-.Lnext_exhibit:
+next_exhibit:
     lbu     a0, EXHIBIT_SHAPE(s0)
     lbu     a1, EXHIBIT_FACING(s0)
     call    find_picture
@@ -73,7 +73,7 @@ draw_title:
     call    paint_picture
     addi    s0, s0, EXHIBIT_BYTES
     la      t0, exhibits_end
-    bne     s0, t0, .Lnext_exhibit
+    bne     s0, t0, next_exhibit
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16

@@ -23,20 +23,20 @@ player:         .space FISH_BYTES
 update:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-.Lnext_tick:
+next_tick:
     call    timer_take
-    beqz    a0, .Lupdated
+    beqz    a0, updated
     lw      t0, state
     li      t1, STATE_PLAYING
-    bne     t0, t1, .Lnext_tick
+    bne     t0, t1, next_tick
     lw      t0, play_ticks
     addi    t0, t0, 1
     sw      t0, play_ticks, t1
     call    swim_enemies
     call    settle_contacts
     call    request_fish
-    j       .Lnext_tick
-.Lupdated:
+    j       next_tick
+updated:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -62,7 +62,7 @@ begin_game:
     call    place_anywhere
 
     li      s0, SMALL                   # s0 = the size
-.Lnext_size:
+next_size:
     slli    t0, s0, 2
     la      t1, count_settings
     add     t1, t1, t0
@@ -71,16 +71,16 @@ begin_game:
     la      t1, enemies_left
     add     t1, t1, t0
     sw      s1, 0(t1)
-.Lnext_of_size:
-    beqz    s1, .Lsize_done
+next_of_size:
+    beqz    s1, size_done
     mv      a0, s0
     call    add_enemy
     addi    s1, s1, -1
-    j       .Lnext_of_size
-.Lsize_done:
+    j       next_of_size
+size_done:
     addi    s0, s0, 1
     li      t0, SIZES
-    bne     s0, t0, .Lnext_size
+    bne     s0, t0, next_size
 
     call    request_scene
     lw      s1, 4(sp)
@@ -108,19 +108,19 @@ add_enemy:
     call    change_course
 
     li      s1, RANDOM_TRIES            # s1 = the tries left
-.Lguess:
+guess:
     mv      a0, s0
     call    place_anywhere
     mv      a0, s0
     call    distance_from_player
     lw      t0, safe_distance
-    ble     a0, t0, .Lmissed
+    ble     a0, t0, missed
     mv      a0, s0                      # a small safe_distance must not end the game at once
     call    touches_player
-    beqz    a0, .Lenemy_added
-.Lmissed:
+    beqz    a0, enemy_added
+missed:
     addi    s1, s1, -1
-    bnez    s1, .Lguess
+    bnez    s1, guess
 
     lw      t0, player + FISH_X
     li      t1, SEA_WIDTH / 2
@@ -128,7 +128,7 @@ add_enemy:
     li      t1, SEA_WIDTH
     remu    t0, t0, t1
     sw      t0, FISH_X(s0)
-.Lenemy_added:
+enemy_added:
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)
@@ -162,11 +162,11 @@ place_anywhere:
 win_game:
     lw      t0, play_ticks
     lw      t1, best_ticks
-    beqz    t1, .Lnew_best
-    bgeu    t0, t1, .Lbest_kept
-.Lnew_best:
+    beqz    t1, new_best
+    bgeu    t0, t1, best_kept
+new_best:
     sw      t0, best_ticks, t1
-.Lbest_kept:
+best_kept:
     li      a0, STATE_WON
     j       end_game
 

@@ -108,15 +108,15 @@ draw:
     lw      t0, scene_requested
     lw      t1, request_count
     or      t0, t0, t1
-    bnez    t0, .Lsomething_to_draw
+    bnez    t0, something_to_draw
     ret
-.Lsomething_to_draw:
+something_to_draw:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     call    screen_hold
-.Lnext_request:
+next_request:
     lw      t0, request_count
-    beqz    t0, .Lcells_drawn
+    beqz    t0, cells_drawn
     addi    t0, t0, -1
     sw      t0, request_count, t1
     la      t1, requests
@@ -124,14 +124,14 @@ draw:
     add     t1, t1, t0
     lw      a0, 0(t1)
     call    draw_cell
-    j       .Lnext_request
-.Lcells_drawn:
+    j       next_request
+cells_drawn:
     lw      t0, scene_requested
-    beqz    t0, .Lscene_drawn
+    beqz    t0, scene_drawn
     sw      zero, scene_requested, t0
     call    draw_field
     call    draw_message
-.Lscene_drawn:
+scene_drawn:
     call    draw_status
     call    screen_show
     lw      ra, 12(sp)
@@ -153,16 +153,16 @@ draw_field:
     li      s0, FIELD_END - 1           # s0 = the position
     la      s1, field
     li      s2, FREE
-.Lfield_cell:
+field_cell:
     add     t0, s1, s0
     lbu     t0, 0(t0)
-    beq     t0, s2, .Lfield_cell_done
+    beq     t0, s2, field_cell_done
     mv      a0, s0
     call    draw_cell
-.Lfield_cell_done:
+field_cell_done:
     addi    s0, s0, -1
     li      t0, FIELD_START
-    bge     s0, t0, .Lfield_cell
+    bge     s0, t0, field_cell
     lw      s2, 0(sp)
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -238,12 +238,12 @@ draw_status:
     lw      t0, effect
     la      a1, fast_label
     li      t1, EFFECT_FAST
-    beq     t0, t1, .Leffect_named
+    beq     t0, t1, effect_named
     la      a1, slow_label
     li      t1, EFFECT_SLOW
-    beq     t0, t1, .Leffect_named
+    beq     t0, t1, effect_named
     la      a1, no_label
-.Leffect_named:
+effect_named:
     li      a0, EFFECT_PLACE
     li      a2, COLOR_LIGHT_CYAN * CELL_INK
     call    screen_text

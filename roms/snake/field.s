@@ -18,12 +18,12 @@ field:  .space FIELD_END
 load_field:
     la      t0, field + FIELD_START
     addi    t1, t0, FIELD_SIZE
-.Lcopy_word:
+copy_word:
     lw      t2, 0(a0)
     sw      t2, 0(t0)
     addi    a0, a0, 4
     addi    t0, t0, 4
-    bne     t0, t1, .Lcopy_word
+    bne     t0, t1, copy_word
     tail    request_scene
 
 # Put a thing in the field.
@@ -49,27 +49,27 @@ find_room:
     sw      s2, 0(sp)
     mv      s0, a0                      # s0 = the cells ahead
     li      s1, RANDOM_TRIES + FIELD_SIZE   # s1 = the tries left
-.Lguess:
+guess:
     li      a0, FIELD_SIZE
     call    random_below
     addi    s2, a0, FIELD_START         # s2 = the position to try
-.Ltry_position:
+try_position:
     mv      a0, s2
     mv      a1, s0
     call    has_room
-    bnez    a0, .Lroom_found
+    bnez    a0, room_found
     addi    s1, s1, -1
     li      t0, FIELD_SIZE
-    bgt     s1, t0, .Lguess
-    beqz    s1, .Lno_room
+    bgt     s1, t0, guess
+    beqz    s1, no_room
     addi    s2, s2, 1
     li      t0, FIELD_END
-    bne     s2, t0, .Ltry_position
+    bne     s2, t0, try_position
     li      s2, FIELD_START
-    j       .Ltry_position
-.Lno_room:
+    j       try_position
+no_room:
     li      s2, NOWHERE
-.Lroom_found:
+room_found:
     mv      a0, s2
     lw      s2, 0(sp)
     lw      s1, 4(sp)
@@ -88,12 +88,12 @@ has_room:
     lw      a2, direction
     li      t2, FREE
     li      a0, 0
-.Llook_ahead:
+look_ahead:
     lbu     t1, 0(t0)
-    bne     t1, t2, .Llooked
+    bne     t1, t2, looked
     add     t0, t0, a2
     addi    a1, a1, -1
-    bgez    a1, .Llook_ahead
+    bgez    a1, look_ahead
     li      a0, 1
-.Llooked:
+looked:
     ret

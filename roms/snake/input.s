@@ -30,29 +30,29 @@ last_turn:      .word 0                 # where the snake will head once the que
 read_input:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-.Lnext_event:
+next_event:
     call    game_poll
-    beqz    a0, .Linput_done
+    beqz    a0, input_done
     li      t0, GAME_NEW
-    beq     a0, t0, .Lnew_game
+    beq     a0, t0, new_game
     li      t0, GAME_RESTED
-    beq     a0, t0, .Lnext_level
+    beq     a0, t0, next_level
     li      t0, GAME_PAUSE
-    beq     a0, t0, .Lpause_changed
+    beq     a0, t0, pause_changed
     call    steer
-    j       .Lnext_event
-.Lnew_game:
+    j       next_event
+new_game:
     call    begin_game
-    j       .Lnext_event
-.Lnext_level:
+    j       next_event
+next_level:
     lw      a0, level
     addi    a0, a0, 1
     call    begin_level
-    j       .Lnext_event
-.Lpause_changed:
+    j       next_event
+pause_changed:
     call    request_scene
-    j       .Lnext_event
-.Linput_done:
+    j       next_event
+input_done:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -64,17 +64,17 @@ read_input:
 steer:
     lw      t0, state
     li      t1, STATE_PLAYING
-    bne     t0, t1, .Lnot_steering
+    bne     t0, t1, not_steering
     la      t0, steering_keys
     la      t1, steering_keys_end
-.Ltry_key:
+try_key:
     lw      t2, STEERING_KEY(t0)
-    beq     t2, a0, .Lsteering
+    beq     t2, a0, steering
     addi    t0, t0, STEERING_BYTES
-    bne     t0, t1, .Ltry_key
-.Lnot_steering:
+    bne     t0, t1, try_key
+not_steering:
     ret
-.Lsteering:
+steering:
     lw      a0, STEERING_DIRECTION(t0)
     j       queue_turn
 
@@ -84,10 +84,10 @@ steer:
 # Clobbers: t0-t2
 queue_turn:
     lw      t0, last_turn
-    beq     a0, t0, .Lturn_ignored
+    beq     a0, t0, turn_ignored
     lw      t0, turn_count
     li      t1, MOST_TURNS
-    beq     t0, t1, .Lturn_ignored
+    beq     t0, t1, turn_ignored
     la      t1, turns
     slli    t2, t0, 2
     add     t1, t1, t2
@@ -95,7 +95,7 @@ queue_turn:
     sw      a0, last_turn, t1
     addi    t0, t0, 1
     sw      t0, turn_count, t1
-.Lturn_ignored:
+turn_ignored:
     ret
 
 # Take the oldest turn from the queue.
@@ -105,19 +105,19 @@ queue_turn:
 take_turn:
     lw      a0, last_turn
     lw      t0, turn_count
-    beqz    t0, .Lturn_taken
+    beqz    t0, turn_taken
     addi    t0, t0, -1
     sw      t0, turn_count, t1
     la      t1, turns
     lw      a0, 0(t1)
-.Lclose_up:
-    beqz    t0, .Lturn_taken
+close_up:
+    beqz    t0, turn_taken
     lw      t2, 4(t1)
     sw      t2, 0(t1)
     addi    t1, t1, 4
     addi    t0, t0, -1
-    j       .Lclose_up
-.Lturn_taken:
+    j       close_up
+turn_taken:
     ret
 
 # Empty the queue.

@@ -53,14 +53,14 @@ offer_digit:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     lw      t0, digit_position
-    bnez    t0, .Ldigit_offered
+    bnez    t0, digit_offered
     li      a0, 0
     call    find_room
-    beqz    a0, .Ldigit_offered
+    beqz    a0, digit_offered
     sw      a0, digit_position, t0
     lw      a1, digit
     call    put_thing
-.Ldigit_offered:
+digit_offered:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -114,9 +114,9 @@ age_letter:
     lw      t1, tick_cycles
     sub     t0, t0, t1
     sw      t0, letter_clock, t1
-    blez    t0, .Lletter_due
+    blez    t0, letter_due
     ret
-.Lletter_due:
+letter_due:
     lw      t0, letter_position
     beqz    t0, offer_letter
     j       remove_letter
@@ -156,11 +156,11 @@ remove_letter:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     lw      a0, letter_position
-    beqz    a0, .Lletter_removed
+    beqz    a0, letter_removed
     li      a1, FREE
     call    put_thing
     call    wait_for_letter
-.Lletter_removed:
+letter_removed:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -211,7 +211,7 @@ warp:
     sw      s0, 8(sp)
     li      a0, WARP_CLEARANCE
     call    find_room
-    beqz    a0, .Lwarped
+    beqz    a0, warped
     lw      s0, segments                # s0 = where the head was
     sw      a0, segments, t0
     li      a1, HEAD
@@ -219,7 +219,7 @@ warp:
     mv      a0, s0
     li      a1, FREE
     call    put_thing
-.Lwarped:
+warped:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16

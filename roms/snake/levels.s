@@ -12,7 +12,7 @@
 
 .macro begin_map title, ink, paper
     .set LEVEL_COUNT, LEVEL_COUNT + 1
-    .set .Lmap_rows, 0
+    .set map_rows, 0
     .word \ink * CELL_INK + \paper * CELL_PAPER, .Lnotice_\@
     .pushsection .data
 .Lnotice_\@:
@@ -21,7 +21,7 @@
 .endm
 
 .macro map_row cells
-    .set .Lmap_rows, .Lmap_rows + 1
+    .set map_rows, map_rows + 1
 .Lrow_\@:
     .ascii "\cells"
 .Lrow_end_\@:
@@ -31,7 +31,7 @@
 .endm
 
 .macro end_map
-    .if .Lmap_rows != FIELD_SIZE / COLUMNS
+    .if map_rows != FIELD_SIZE / COLUMNS
         .error "a map must have 23 rows"
     .endif
 .endm

@@ -23,21 +23,21 @@ hatch_snake:
     la      t0, field
     li      a0, FIELD_START - 1
     li      t2, HEAD
-.Lseek_head:
+seek_head:
     addi    a0, a0, 1
     add     t1, t0, a0
     lbu     t1, 0(t1)
-    bne     t1, t2, .Lseek_head
+    bne     t1, t2, seek_head
 
     li      t0, START_LENGTH
     sw      t0, snake_length, t1
     la      t1, segments
-.Lhatch_segment:
+hatch_segment:
     sw      a0, 0(t1)
     addi    a0, a0, LEFT
     addi    t1, t1, 4
     addi    t0, t0, -1
-    bnez    t0, .Lhatch_segment
+    bnez    t0, hatch_segment
 
     li      a0, RIGHT
     sw      a0, direction, t0
@@ -58,7 +58,7 @@ step_snake:
     lw      t0, direction
     add     t0, t0, a0
     la      a1, reversed_text
-    beqz    t0, .Lcrash
+    beqz    t0, crash
     sw      a0, direction, t0
 
     la      t0, field
@@ -66,40 +66,40 @@ step_snake:
     lbu     s1, 0(t0)                   # s1 = what is there
     li      t0, WALL
     la      a1, hit_wall_text
-    beq     s1, t0, .Lcrash
+    beq     s1, t0, crash
     li      t0, FREE
-    beq     s1, t0, .Lcrawl
+    beq     s1, t0, crawl
     li      t0, BODY
-    beq     s1, t0, .Lmeet_body
+    beq     s1, t0, meet_body
     li      t0, LAST_DIGIT
-    bgt     s1, t0, .Lmeet_letter
+    bgt     s1, t0, meet_letter
 
     mv      a0, s0                      # a digit: the tail stays, so the snake grows
     call    grow_head
     call    eat_digit
-    j       .Lstepped
+    j       stepped
 
-.Lmeet_letter:
+meet_letter:
     call    eat_letter
-    j       .Lstepped
+    j       stepped
 
-.Lmeet_body:
+meet_body:
     call    find_tail
     la      a1, hit_body_text
-    bne     a0, s0, .Lcrash             # only the tail moves out of the way in time
-.Lcrawl:
+    bne     a0, s0, crash               # only the tail moves out of the way in time
+crawl:
     mv      a0, s0
     call    crawl_to
     call    offer_digit                 # in case there was no room for it before
-    j       .Lstepped
+    j       stepped
 
-.Lcrash:                                # the snake stays as it is, its head on the last free cell
+crash:                                # the snake stays as it is, its head on the last free cell
     sw      s0, crash_position, t0
     sw      a1, crash_text, t0
     li      a0, STATE_LOST
     call    game_end
     call    request_scene
-.Lstepped:
+stepped:
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)
@@ -133,25 +133,25 @@ grow_head:
     sw      s0, 8(sp)
     mv      s0, a0
     lw      t0, snake_length
-    beqz    t0, .Lmake_way
+    beqz    t0, make_way
     lw      a0, segments
     li      a1, BODY
     call    put_thing
 
-.Lmake_way:
+make_way:
     lw      t0, snake_length
     addi    t1, t0, 1
     sw      t1, snake_length, t2
     la      t1, segments
     slli    t0, t0, 2
     add     t0, t0, t1                  # t0 = the slot to fill, from the tail to the head
-.Lshift_segment:
-    beq     t0, t1, .Lplace_head
+shift_segment:
+    beq     t0, t1, place_head
     lw      t2, -4(t0)
     sw      t2, 0(t0)
     addi    t0, t0, -4
-    j       .Lshift_segment
-.Lplace_head:
+    j       shift_segment
+place_head:
     sw      s0, 0(t1)
     mv      a0, s0
     li      a1, HEAD

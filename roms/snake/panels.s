@@ -143,13 +143,13 @@ draw_panel:
     li      a3, FREE + FREE_COLORS
     call    screen_fill
     li      t0, PANEL_ROWS
-    blt     s5, t0, .Lpanel_text
+    blt     s5, t0, panel_text
     addi    a0, s4, ROW_BYTES
     mv      a1, s0
     addi    a2, s1, TILE
     call    large_center
     addi    s4, s4, HEADING_ROWS * ROW_BYTES
-.Lpanel_text:
+panel_text:
     addi    a0, s4, ROW_BYTES
     mv      a1, s2
     li      a2, VALUE_COLORS
@@ -178,7 +178,7 @@ place_panel:
     la      t0, segments
     lw      t1, snake_length
     li      t3, COLUMNS
-.Lmark_row:
+mark_row:
     lw      t2, 0(t0)
     divu    t2, t2, t3
     li      a0, 1
@@ -186,36 +186,36 @@ place_panel:
     or      t4, t4, a0
     addi    t0, t0, 4
     addi    t1, t1, -1
-    bnez    t1, .Lmark_row
+    bnez    t1, mark_row
 
     li      t0, TOP_ROW                 # t0 = the row to look at
     mv      t1, t0                      # t1 = where the present run began
     li      t3, 0                       # t3 = the length of the longest run, and a0 = its top
-.Lmeasure_run:
+measure_run:
     srl     t2, t4, t0
     andi    t2, t2, 1
-    beqz    t2, .Lnext_row
+    beqz    t2, next_row
     sub     t2, t0, t1
-    ble     t2, t3, .Lrun_ended
+    ble     t2, t3, run_ended
     mv      t3, t2
     mv      a0, t1
-.Lrun_ended:
+run_ended:
     addi    t1, t0, 1
-.Lnext_row:
+next_row:
     addi    t0, t0, 1
     srl     t2, t4, t0
-    bnez    t2, .Lmeasure_run
+    bnez    t2, measure_run
 
     li      a1, PANEL_ROWS
-    bge     t3, a1, .Lcenter_panel
+    bge     t3, a1, center_panel
     li      a1, TEXT_ROWS
-.Lcenter_panel:
+center_panel:
     sub     t3, t3, a1
-    blez    t3, .Lpanel_placed
+    blez    t3, panel_placed
     addi    a1, a1, 1                   # a gap below the text too, since there is room
     srai    t3, t3, 1
     add     a0, a0, t3
-.Lpanel_placed:
+panel_placed:
     ret
 
 # Draw every segment of the snake.
@@ -229,12 +229,12 @@ draw_snake:
     sw      s1, 4(sp)
     la      s0, segments
     lw      s1, snake_length
-.Ldraw_segment:
+draw_segment:
     lw      a0, 0(s0)
     call    draw_cell
     addi    s0, s0, 4
     addi    s1, s1, -1
-    bnez    s1, .Ldraw_segment
+    bnez    s1, draw_segment
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)

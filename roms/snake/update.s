@@ -34,23 +34,23 @@ bonus:          .word 0                 # for the level just won
 update:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-.Lnext_tick:
+next_tick:
     call    timer_take
-    beqz    a0, .Lupdated
+    beqz    a0, updated
     lw      t0, state
     li      t1, STATE_PLAYING
-    bne     t0, t1, .Lnext_tick
+    bne     t0, t1, next_tick
     call    count_level_time
     call    age_letter
     lw      t0, ticks_to_step
     addi    t0, t0, -1
     sw      t0, ticks_to_step, t1
-    bnez    t0, .Lnext_tick
+    bnez    t0, next_tick
     li      t0, TICKS_PER_STEP
     sw      t0, ticks_to_step, t1
     call    step_snake
-    j       .Lnext_tick
-.Lupdated:
+    j       next_tick
+updated:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -105,14 +105,14 @@ begin_level:
     mul     a2, a2, t0
     li      t0, 100
     li      t1, SPEED_UP_PERCENT
-.Lcount_levels:
+count_levels:
     addi    a0, a0, -1
-    beqz    a0, .Llevel_found
+    beqz    a0, level_found
     addi    a1, a1, LEVEL_BYTES
     mul     a2, a2, t0
     divu    a2, a2, t1
-    j       .Lcount_levels
-.Llevel_found:
+    j       count_levels
+level_found:
     sw      a1, level_record, t0
     sw      a2, level_tick, t0
 
@@ -161,14 +161,14 @@ win_level:
 
     lw      t0, level
     li      t1, LEVEL_COUNT
-    beq     t0, t1, .Lwin_game
+    beq     t0, t1, win_game
     li      a0, REST_MS
     call    game_rest
-    j       .Llevel_won
-.Lwin_game:
+    j       level_won
+win_game:
     li      a0, STATE_WON
     call    game_end
-.Llevel_won:
+level_won:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret

@@ -1,7 +1,7 @@
 """Which device answers at which address. Accesses that come here are aligned and outside RAM."""
 
 from vm.core.basics import apart, core, low_bytes
-from vm.core.devices import console, keyboard, plic, power, uart, video
+from vm.core.devices import console, keyboard, plic, power, sound, uart, video
 from vm.core.state import State
 from vm.isa import WORD
 from vm.machines.description import Hardware
@@ -12,6 +12,7 @@ from vm.memory_map import (
     PLIC_SIZE,
     QEMU_ONLY,
     SCREEN_SIZE,
+    SOUND_SIZE,
     UART_SIZE,
     MemoryMap,
 )
@@ -63,6 +64,8 @@ def peek(hw: Hardware, state: State, address: int, size: int) -> int:
         value = state.seed
     elif address == at.SERVICES:
         value = state.services
+    elif _is_sound(at, address) and size == 4:
+        value = sound.read(state, address - at.SOUND)
     elif address == at.TX_DATA or (address == at.POWER and size > 1) or _is_plic(at, address):
         value = 0
     else:
@@ -122,6 +125,8 @@ def store(hw: Hardware, state: State, address: int, size: int, value: int) -> bo
     elif address == at.SERVICES:
         state.services = value & 1
         state.services_chosen = 1
+    elif _is_sound(at, address) and size == 4:
+        sound.write(state, address - at.SOUND, value)
     elif address == at.POWER and size > 1:
         power.write(state, value)
     elif peek(hw, state, address, size) == REFUSED:  # whatever else can be read ignores stores
@@ -165,6 +170,11 @@ def _is_video(at: MemoryMap, address: int) -> bool:
     return (
         at.SCREEN <= address < at.SCREEN + SCREEN_SIZE or at.FONT <= address < at.FONT + FONT_SIZE
     )
+
+
+@core
+def _is_sound(at: MemoryMap, address: int) -> bool:
+    return at.SOUND <= address < at.SOUND + SOUND_SIZE
 
 
 @core

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from vm.core.basics import record
 from vm.isa import PMP_ENTRIES
-from vm.memory_map import FONT_SIZE, KEY_QUEUE_SIZE, PLIC_SOURCES, SCREEN_SIZE
+from vm.memory_map import FONT_SIZE, KEY_QUEUE_SIZE, PLIC_SOURCES, SCREEN_SIZE, VOICES
 from vm.notes import SINK
 
 OUTPUT_SIZE = 2048
+TONES = 32
 ZONES = 2 * PMP_ENTRIES + 1  # the most pieces into which the entries can cut memory
 
 # Why the core returned.
@@ -36,6 +37,18 @@ class Zone(Structure):
     loadable: Address
     storable: Address
     runnable: Address
+
+
+@record
+class Tone(Structure):
+    """What a voice plays from one cycle to another."""
+
+    start: int
+    end: int
+    voice: Annotated[int, c_uint32]
+    hertz: Annotated[int, c_uint32]
+    volume: Annotated[int, c_uint32]
+    wave: Annotated[int, c_uint32]
 
 
 @record
@@ -150,6 +163,10 @@ class State(Structure):
     output_length: int
     output: Annotated[Integers, c_uint8 * OUTPUT_SIZE]
 
+    voices: Annotated[list[Tone], Tone * VOICES]  # without their `start` and `voice`
+    tone_count: int
+    tones: Annotated[list[Tone], Tone * TONES]  # their changes, until the board takes them
+
     columns: int
     rows: int
     cells: Annotated[Integers, c_int32 * (SCREEN_SIZE // 4)]
@@ -161,6 +178,6 @@ class State(Structure):
     held_font: Annotated[Integers, c_int32 * (FONT_SIZE // 4)]
 
 
-def bytes_of(field: Integers) -> memoryview:
+def bytes_of(field: Integers | list[Tone]) -> memoryview:
     """One of the record's arrays as writable bytes. Compiled code cannot call this."""
     return memoryview(field).cast("B")  # type: ignore[arg-type]

@@ -27,6 +27,7 @@ TICK32 = Description(
         SCREEN_HOLD=0xFFFF0028,
         SEED=0xFFFF0030,
         SERVICES=0xFFFF0034,
+        SOUND=0xFFFF0040,
     ),
     ram_size=MIB,
     service_register="a7",

@@ -10,7 +10,7 @@ from vm.core.observer import may_be_watched
 from vm.core.ram import DIRTY, PAGE_BITS, PAGE_SIZE
 from vm.isa import WORD, Op
 from vm.memory import Memory
-from vm.memory_map import FONT_SIZE, SCREEN_SIZE
+from vm.memory_map import FONT_SIZE, SCREEN_SIZE, SOUND_SIZE
 from vm.wasm import opcodes as wasm
 from vm.wasm.compile.compiler import inline
 from vm.wasm.compile.numbers import (
@@ -219,12 +219,13 @@ class Accesses:
         guest.step_if(place + i32(size >> shift) + wasm.I32_GE_U, pc)
         known = from_i32(address, (start, start + size - op.width))
 
+        if op.loads or at.SOUND <= seen < at.SOUND + SOUND_SIZE:
+            guest.save_clock()
         if op.format == isa.STORE:
             value = combine(ast.BitAnd, guest.read(op.rs2), WORD >> 32 - 8 * op.width)
             is_done = inline(flow, bus.store, (guest.hw, guest.state, known, op.width, value))
             guest.step_when(compare(ast.Eq, is_done, 0), pc)
             return
-        guest.save_clock()
         value = flow.kept(inline(flow, bus.load, (guest.hw, guest.state, known, op.width)))
         guest.step_when(compare(ast.Eq, value, bus.REFUSED), pc)
         if op.name in ("lb", "lh"):

@@ -1,0 +1,220 @@
+# The sound device, and scores: effects and tunes that the timer interrupt plays note by note.
+#
+# A score is a table. It names its voice, so an effect on one voice leaves a tune on another alone.
+#
+#     chime:  sound_begin 1, SOUND_SQUARE, 10     # the voice, the wave and the volume
+#             sound_note  SOUND_E5, 60            # hertz and milliseconds
+#             sound_note  SOUND_C5, 120
+#             sound_end
+
+.ifndef .Lsound_included
+.equ .Lsound_included, 1
+.include "timer.inc"
+
+# Voice v is at SOUND + v * SOUND_VOICE_BYTES, and has four words.
+.equ SOUND,             0xFFFF0040
+.equ SOUND_VOICES,      4
+.equ SOUND_VOICE_BYTES, 16
+.equ SOUND_HERTZ,       0
+.equ SOUND_VOLUME,      4
+.equ SOUND_WAVE,        8
+.equ SOUND_TIME,        12
+
+.equ SOUND_LOUDEST,     15
+.equ SOUND_SQUARE,      0
+.equ SOUND_TRIANGLE,    1
+.equ SOUND_SAW,         2
+.equ SOUND_NOISE,       3
+
+# Pitches in hertz, from SOUND_C2 to SOUND_B6. SOUND_C4 is middle C, and an S means sharp.
+.equ SOUND_REST,        0
+.macro .Lsound_octaves name, highest    # an octave lower is half the hertz, rounded
+    .equ SOUND_\name\()6, \highest
+    .equ SOUND_\name\()5, (\highest + 1) / 2
+    .equ SOUND_\name\()4, (\highest + 2) / 4
+    .equ SOUND_\name\()3, (\highest + 4) / 8
+    .equ SOUND_\name\()2, (\highest + 8) / 16
+.endm
+.Lsound_octaves C,  1046
+.Lsound_octaves CS, 1108
+.Lsound_octaves D,  1174
+.Lsound_octaves DS, 1244
+.Lsound_octaves E,  1318
+.Lsound_octaves F,  1396
+.Lsound_octaves FS, 1480
+.Lsound_octaves G,  1568
+.Lsound_octaves GS, 1661
+.Lsound_octaves A,  1760
+.Lsound_octaves AS, 1864
+.Lsound_octaves B,  1975
+
+# The head of a score is four bytes.
+.equ .Lsound_voice,     0
+.equ .Lsound_wave,      1
+.equ .Lsound_volume,    2
+.equ .Lsound_gap,       3               # milliseconds of silence at the end of each note
+
+# Then each note is two halves.
+.equ .Lsound_hertz,     0               # after the last note: 1 to start again, or 0
+.equ .Lsound_ms,        2               # 0 after the last note
+.equ .Lsound_entry,     4
+
+# Begin a score. It must be aligned to 2 bytes.
+.macro sound_begin voice, wave, volume, gap=0
+    .if (\voice) < 0 || (\voice) >= SOUND_VOICES
+    .error "a voice is 0, 1, 2 or 3"
+    .endif
+    .byte \voice, \wave, \volume, \gap
+.endm
+
+.macro sound_note hertz, ms
+    .half \hertz, \ms
+.endm
+
+.macro sound_end
+    .half 0, 0
+.endm
+
+# End a score that goes round until it is stopped.
+.macro sound_again
+    .half 1, 0
+.endm
+
+# Each voice has a player, of the same size as the voice.
+.equ .Lsound_score,     0               # 0 if there is none
+.equ .Lsound_next,      4               # the address of the next note
+.equ .Lsound_due,       8               # the low word of the clock when that begins
+
+.equ .Lsound_early,     CYCLES_PER_MS   # a tick this much too early will do, as the next is far
+
+.pushsection .libdata, "aw"
+.balign 4
+.Lsound_players: .space SOUND_VOICES * SOUND_VOICE_BYTES    # changed only with interrupts off
+.popsection
+
+.pushsection .libtext, "ax"
+
+# Start the timer as timer_start does, and have its interrupt play the scores too.
+# In:       a0 = the period in cycles, at least 1000
+# Out:      nothing; interrupts are on
+# Clobbers: a0, a1, t0, t1
+sound_start:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    call    timer_start
+    li      a0, IRQ_TIMER
+    la      a1, .Lsound_interrupt
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    tail    trap_attach
+
+# Play a score from now on, in place of what its voice was playing.
+# In:       a0 = the score
+# Out:      nothing
+# Clobbers: a0, t0-t3
+sound_play:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    csrrci  t0, mstatus, MSTATUS_MIE    # the interrupt must not see half a change
+    sw      t0, 8(sp)
+    lbu     t0, .Lsound_voice(a0)
+    slli    t0, t0, 4                   # times SOUND_VOICE_BYTES
+    la      t1, .Lsound_players
+    add     t1, t1, t0
+    sw      a0, .Lsound_score(t1)
+    addi    a0, a0, .Lsound_entry
+    sw      a0, .Lsound_next(t1)
+    rdtime  t0
+    sw      t0, .Lsound_due(t1)
+    mv      a0, t1
+    call    .Lsound_play_note
+    lw      t0, 8(sp)
+    andi    t0, t0, MSTATUS_MIE
+    csrs    mstatus, t0
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Silence a voice, and drop its score.
+# In:       a0 = the voice
+# Out:      nothing
+# Clobbers: t0, t1
+sound_stop:
+    slli    t0, a0, 4                   # times SOUND_VOICE_BYTES
+    la      t1, .Lsound_players
+    add     t1, t1, t0
+    sw      zero, .Lsound_score(t1)     # first, so that the interrupt starts no more notes
+    li      t1, SOUND
+    add     t1, t1, t0
+    sw      zero, SOUND_TIME(t1)
+    ret
+
+# Count the tick, and begin the notes that are due. trap_handler calls this.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0-t3
+.Lsound_interrupt:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    call    .Ltimer_interrupt
+    la      a0, .Lsound_players
+    addi    a1, a0, SOUND_VOICES * SOUND_VOICE_BYTES
+.Lsound_next_player:
+    lw      t0, .Lsound_score(a0)
+    beqz    t0, .Lsound_player_done
+    rdtime  t0
+    lw      t1, .Lsound_due(a0)
+    sub     t0, t1, t0                  # right even when the low word wraps
+    li      t1, .Lsound_early
+    bgt     t0, t1, .Lsound_player_done
+    call    .Lsound_play_note
+.Lsound_player_done:
+    addi    a0, a0, SOUND_VOICE_BYTES
+    bne     a0, a1, .Lsound_next_player
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Give a player's next note to its voice. Interrupts are off.
+# In:       a0 = the player
+# Out:      a0 = the same player
+# Clobbers: t0-t3
+.Lsound_play_note:
+    lw      t0, .Lsound_score(a0)       # t0 = the score, t1 = the note
+    lw      t1, .Lsound_next(a0)
+    lhu     t2, .Lsound_ms(t1)
+    bnez    t2, .Lsound_set_voice
+    lhu     t2, .Lsound_hertz(t1)
+    addi    t1, t0, .Lsound_entry
+    bnez    t2, .Lsound_set_voice
+    sw      zero, .Lsound_score(a0)
+    ret
+.Lsound_set_voice:
+    lbu     t2, .Lsound_voice(t0)
+    slli    t2, t2, 4
+    li      t3, SOUND
+    add     t2, t2, t3                  # t2 = the voice
+    sw      zero, SOUND_TIME(t2)        # or the changes would bend the last note
+    lbu     t3, .Lsound_wave(t0)
+    sw      t3, SOUND_WAVE(t2)
+    lbu     t3, .Lsound_volume(t0)
+    sw      t3, SOUND_VOLUME(t2)
+    lhu     t3, .Lsound_hertz(t1)
+    sw      t3, SOUND_HERTZ(t2)
+    lbu     t0, .Lsound_gap(t0)
+    lhu     t3, .Lsound_ms(t1)
+    sub     t0, t3, t0
+    blez    t0, .Lsound_move_on
+    sw      t0, SOUND_TIME(t2)
+.Lsound_move_on:
+    addi    t1, t1, .Lsound_entry
+    sw      t1, .Lsound_next(a0)
+    li      t0, CYCLES_PER_MS
+    mul     t3, t3, t0
+    lw      t0, .Lsound_due(a0)         # from when it was due, not from now, or the tune
+    add     t0, t0, t3                  # would drag
+    sw      t0, .Lsound_due(a0)
+    ret
+
+.popsection
+.endif
