@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from vm.base.units import CLOCK_HZ
+from vm.console import Output
 from vm.core.state import State
 
 WAVES = ("square", "triangle", "saw", "noise")
@@ -12,6 +13,8 @@ LOUDEST = 15
 SAMPLE_RATE = 44_100
 
 _AUDIBLE = range(20, 20_001)  # hertz
+_MOST_RINGING = 2 * CLOCK_HZ  # cycles
+_MOST_LIVE = 256  # changes in one frame. No ear could follow more
 _TONE = struct.Struct("=qqIIII")  # as in vm/core/state.py
 
 
@@ -42,6 +45,22 @@ def playing_now(state: State) -> list[Note]:
         Note(number, voice.hertz, voice.volume, WAVES[voice.wave], state.clock, voice.end)
         for number, voice in enumerate(state.voices)
     ]
+
+
+def played_since(state: State, tones: Output, cycle: int) -> list[Note]:
+    """What each voice had at a cycle not long ago, and then the changes up to now."""
+    recent = list(changes_in(tones.kept(_MOST_LIVE * _TONE.size)))
+    later = [change for change in recent if change.start >= cycle]
+    changed = {change.voice for change in later}
+    before = {change.voice: change for change in recent if change.start < cycle}
+    before |= {note.voice: note for note in playing_now(state) if note.voice not in changed}
+    return [note._replace(start=cycle) for note in before.values()] + later
+
+
+def heard_until(state: State) -> int:
+    """Now; but after an exit, the notes that still sound may finish."""
+    last = max(voice.end for voice in state.voices) if state.exited else 0
+    return min(max(last, state.clock), state.clock + _MOST_RINGING)
 
 
 def notes_heard(changes: Iterable[Note]) -> list[Note]:

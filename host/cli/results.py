@@ -1,4 +1,4 @@
-"""What `vmrun` leaves behind: screenshot, report, recording, animation, timing and a verdict."""
+"""What `vmrun` leaves behind: its output files, and a verdict."""
 
 import argparse
 import os
@@ -37,7 +37,7 @@ class Results:
         """Refuses at once what could not be written after the run."""
         self._args, self._console = args, console
         self._scale = args.scale or 1
-        outputs = ("screenshot", "report", "record", "gif", "timeline", "trace")
+        outputs = ("screenshot", "report", "record", "gif", "wav", "timeline", "trace")
         self._outputs = {f"--{option}": getattr(args, option) for option in outputs}
         check_outputs(
             self._outputs,
@@ -97,6 +97,8 @@ class Results:
             outputs.append(output_of(args.report, partial(_report, machine, outcome)))
         if animation:
             outputs.append(output_of(args.gif, partial(animation.finish, machine)))
+        if args.wav:
+            outputs.append(output_of(args.wav, partial(self._sound, machine)))
         if isinstance(folder := machine.board.given, GrantedFolder):
             if args.files is not None:
                 outputs += folder.outputs(machine)
@@ -128,6 +130,13 @@ class Results:
                 if outcome.reason in ("exit", "time", "closed"):
                     return _SCREEN_DIFFERS
         return outcome.status
+
+    def _sound(self, machine: Machine) -> bytes:
+        from host.sound.wav import missing_from_wav, to_wav
+
+        if missing := missing_from_wav(machine.board):
+            self._console.tell(f"note: {self._args.wav} {missing}")
+        return to_wav(machine.board)
 
     def _screenshot(self, machine: Machine) -> bytes:
         from host.display.pixels import to_png

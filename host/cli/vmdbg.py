@@ -49,6 +49,7 @@ def _make_parser() -> argparse.ArgumentParser:
     )
     add("--batch", action="store_true", help="then leave, with status 1 if a command failed")
     add("--window", action="store_true", help="show the live screen, and take keys there")
+    add("--mute", action="store_true", help="start that window with the sound off")
     add_machine_options(parser)
     return parser
 
@@ -60,7 +61,7 @@ def _debug(args: argparse.Namespace) -> int:
     refuse_screen_options(rom, args, "window")
     shell = Shell(boot(), Path(args.program).parent, script.end)
     if args.window:
-        shell.open_window()
+        shell.open_window(args.mute)
     return shell.run(args.commands, args.batch)
 
 

@@ -19,6 +19,7 @@ from host.cli.machine_options import (
 )
 from host.run.pacer import MAX_SPEED, MIN_SPEED
 from vm.base.errors import OptionError
+from vm.memory_map import ABSENT
 
 _MAX_SCALE = 16
 _MAX_PORT = 65535
@@ -82,6 +83,7 @@ def _make_parser() -> argparse.ArgumentParser:
         type=option_type(_parse_scale),
         help="enlarge the window, PNG screenshots and GIFs N times",
     )
+    add("--mute", action="store_true", help="start with the sound off; F7 turns it on")
     add(
         "--gdb",
         metavar="PORT",
@@ -93,6 +95,7 @@ def _make_parser() -> argparse.ArgumentParser:
     add("--report", metavar="FILE", help="save how the run ended, as JSON")
     add("--record", metavar="FILE", help="save a key script that repeats this run exactly")
     add("--gif", metavar="FILE", help="save the run as an animation")
+    add("--wav", metavar="FILE", help="save the run's sound")
     add("--timeline", metavar="FILE", help="draw code, handlers and sleep as lanes: .svg or .json")
     add("--profile", action="store_true", help="say where the cycles went, on standard error")
     add("--trace", metavar="FILE", help="log each instruction and trap, with its cycle and line")
@@ -131,7 +134,8 @@ def _refuse_what_gdb_replaces(parser: argparse.ArgumentParser, args: argparse.Na
     """Bounds and results mean nothing in a run that can go backwards and be changed."""
     machine_options = argparse.ArgumentParser()
     add_machine_options(machine_options)
-    allowed = {"program", "more", "gdb", "headless", "scale", *vars(machine_options.parse_args([]))}
+    allowed = {"program", "more", "gdb", "headless", "scale", "mute"}
+    allowed |= vars(machine_options.parse_args([])).keys()
     refused = [
         "--for" if name == "stop_at" else f"--{name}"
         for name, value in vars(args).items()
@@ -146,7 +150,8 @@ def _serve_gdb(args: argparse.Namespace) -> int:
 
     rom, script, boot, _ = prepare_machine(args, random_seed=not args.headless, reads_pipe=True)
     refuse_screen_options(rom, args, "scale")
-    return Server(boot(), script.end, args.headless, args.scale).run(args.program, args.gdb)
+    server = Server(boot(), script.end, args.headless, args.scale, args.mute)
+    return server.run(args.program, args.gdb)
 
 
 def _list_bundled() -> int:
@@ -161,7 +166,7 @@ def _list_bundled() -> int:
 
 
 def _run(args: argparse.Namespace) -> int:
-    # Imported here, so that --help is quick and Ctrl-C is caught while numpy loads.
+    # Imported here, so that --help is quick and Ctrl-C is caught while they load.
     from host.base.console import Console
     from host.cli.results import Results
     from host.display import open_display
@@ -174,6 +179,10 @@ def _run(args: argparse.Namespace) -> int:
         args, random_seed=not args.headless, on_sources=results.spare_sources
     )
     refuse_screen_options(rom, args, "screenshot", "gif", "scale")
+    if args.wav and rom.machine.at.SOUND == ABSENT:
+        raise OptionError(
+            f"--wav needs a sound device, and the {rom.machine.name} machine has none"
+        )
     results.read_expected(rom)
 
     def on_lost(error: DisplayError) -> None:
@@ -186,6 +195,7 @@ def _run(args: argparse.Namespace) -> int:
         script=script,
         open_display=None if args.headless else display,
         speed=args.speed,
+        is_muted=args.mute,
         screenshot_scale=args.scale or 1,
         on_frame=results.animation.add if results.animation else None,
         on_fault=partial(results.offer_replay, arguments),

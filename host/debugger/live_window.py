@@ -15,7 +15,7 @@ from vm.explain.gates import sleeps_deaf
 _UNPACED_SECONDS = 0.05  # between looks at the window during a move that has no frames
 _NOTICE_SECONDS = 3.0
 _NOTICES = {
-    Control.HELP: "Esc stops, F3 slower, F4 faster, F12 screenshot",
+    Control.HELP: "Esc stops, F3 slower, F4 faster, F7 sound, F12 screenshot",
     Control.RESET: "To start again, type run at the prompt",
     Control.TIMELINE: "The timeline is in vmrun's window",
 }
@@ -34,9 +34,10 @@ class LiveWindow(LiveRun):
     def is_open(self) -> bool:
         return self._display is not None
 
-    def open(self, scale: int | None = None) -> None:
+    def open(self, scale: int | None = None, is_muted: bool = False) -> None:
         self._display = open_window(self.machine.rom.name, scale)
         self._controls.screenshot_scale = scale or 1
+        self._controls.is_muted = is_muted
         engine.prepare(True, self.machine.board.memory)  # now, and not as a stall during play
         self._session.paced = True
         self.refresh()
@@ -47,6 +48,7 @@ class LiveWindow(LiveRun):
             self._display, self._session.paced = None, False
             self._keys.down.clear()
             display.close()
+            self._close_speaker()
 
     def refresh(self) -> None:
         """Show the screen and take keys, while the machine stands still."""

@@ -61,7 +61,7 @@ def open_window(name: str, scale: int | None = None, on_lost: OnLost = None) -> 
     if x11 and not os.environ.get("DISPLAY"):
         raise _NoWindowError("there is no display (DISPLAY is not set)", _GET_A_DISPLAY)
     try:
-        _load_pyglet()
+        load_pyglet()
         from host.display.window import Window
 
         return Window(name, scale, on_lost)
@@ -73,7 +73,7 @@ def open_window(name: str, scale: int | None = None, on_lost: OnLost = None) -> 
         raise _NoWindowError(f"OpenGL 3.3 is not usable here ({detail})", _GET_OPENGL) from error
 
 
-def _load_pyglet() -> None:
+def load_pyglet() -> None:
     import pyglet
 
     pyglet.options.shadow_window = False  # or the import itself would open a window

@@ -31,6 +31,7 @@ class Control(Enum):
     FASTER = auto()
     RESET = auto()
     TIMELINE = auto()
+    MUTE = auto()
     SCREENSHOT = auto()
     ESCAPE = auto()  # leave the help if it is up, else close
     CLOSE = auto()

@@ -16,6 +16,7 @@ _HELP = (
     ("F4", "faster"),
     ("F5", "reset the machine"),
     ("F6", "show or hide timeline"),
+    ("F7", "sound off or on"),
     ("F11", "full screen"),
     ("F12", "save a screenshot"),
     ("Esc", "close"),

@@ -20,6 +20,7 @@ COMMANDS = {
     key.F4: Control.FASTER,
     key.F5: Control.RESET,
     key.F6: Control.TIMELINE,
+    key.F7: Control.MUTE,
     key.F12: Control.SCREENSHOT,
     key.ESCAPE: Control.ESCAPE,
 }

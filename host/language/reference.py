@@ -50,6 +50,7 @@ _DEVICES = {
     "SCREEN_HOLD": "While bit 0 is set, the old picture stays on show.",
     "SEED": "32 bits to make random numbers from.",
     "SERVICES": "Bit 0 keeps the services of `ecall` on when there is a handler.",
+    "SOUND": "From sound.inc. Four voices of four words: hertz, volume, wave and time.",
 }
 _SERIAL_DEVICES = {
     "UART": "A serial port. A byte stored here is printed, and a load takes one that was typed.",

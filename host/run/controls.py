@@ -1,4 +1,4 @@
-"""What the host's own keys do: help, pause, speed, screenshots, and asking to reset or close."""
+"""What the host's own keys do: help, pause, speed, sound, screenshots, reset and close."""
 
 import itertools
 import os
@@ -19,6 +19,7 @@ class Controls:
         self.wants_reset = False
         self.wants_close = False
         self.wants_strip = False
+        self.is_muted = False
         self.screenshot_scale = 1
         self._pacer = pacer
         self._speeds = sorted({*_SPEEDS, pacer.speed})
@@ -62,6 +63,9 @@ class Controls:
                 self._announce("Reset")
             case Control.TIMELINE:
                 self.wants_strip = not self.wants_strip
+            case Control.MUTE:
+                self.is_muted = not self.is_muted
+                self._announce("Sound off" if self.is_muted else "Sound on")
             case Control.SCREENSHOT:
                 self._save_screenshot(machine)
 

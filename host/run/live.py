@@ -1,12 +1,16 @@
-"""The one paced loop: a display beside a machine, which runs no faster than the wall clock."""
+"""The one paced loop: a machine that keeps to the wall clock, with a display and a speaker."""
 
 import time
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 from host.display.interface import Display, Input, Status
 from host.run.controls import Controls
 from host.run.pacer import Pacer
 from vm.machine import Machine
+
+if TYPE_CHECKING:
+    from host.sound.speaker import Speaker
 
 POLL_SECONDS = 0.02
 
@@ -16,6 +20,7 @@ class LiveRun(ABC):
 
     def __init__(self, speed: float = 1.0) -> None:
         self._display: Display | None = None
+        self._speaker: Speaker | None = None
         self._pacer = Pacer(speed)
         self._controls = Controls(self._pacer)
         self._polled_at = 0.0
@@ -30,6 +35,7 @@ class LiveRun(ABC):
 
     def _pace(self, cycles: int) -> None:
         """After the machine has run for `cycles`: draw, and take input until they are over."""
+        self._play(cycles)
         self._pacer.add(cycles)
         self.machine.board.has_time_to_spare = self._pacer.remaining() > 0
         self._pacer.draw_if_due(self._show)
@@ -38,6 +44,23 @@ class LiveRun(ABC):
             self._take_input(min(self._pacer.remaining(), POLL_SECONDS))
             if self._pacer.remaining() > POLL_SECONDS:
                 self._show()  # in slow motion the window must still answer at once
+
+    def _play(self, cycles: int) -> None:
+        """Opening the speaker takes a moment, so one that may be needed is opened at the start."""
+        board = self.machine.board
+        if self._controls.is_muted or not (board.tones.total or "SOUND" in board.rom.symbols):
+            return
+        if not self._speaker:
+            from host.sound.speaker import Speaker
+
+            self._speaker = Speaker()
+            self._pacer.restart()
+        self._speaker.play(board, cycles, self._pacer.speed)
+
+    def _close_speaker(self, lets_it_finish: bool = False) -> None:
+        if speaker := self._speaker:
+            self._speaker = None
+            speaker.close(lets_it_finish)
 
     def _show(self, banner: str = "") -> None:
         if self._display:

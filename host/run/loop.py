@@ -43,6 +43,7 @@ class RunPlan:
     script: KeyScript = field(default_factory=KeyScript)  # the one that the machine is playing
     open_display: Callable[[], Display] | None = None  # None is headless, at full speed
     speed: float = 1.0
+    is_muted: bool = False
     screenshot_scale: int = 1
     on_frame: Callable[[Machine], None] | None = None  # at each frame's end, headless too
     on_fault: Callable[[Recording], None] | None = None  # after its report
@@ -59,6 +60,7 @@ class RunLoop(LiveRun):
         bounds = (plan.stop_at, plan.script.end, plan.limit)
         self._bound = min((bound for bound in bounds if bound is not None), default=None)
         self._controls.screenshot_scale = plan.screenshot_scale
+        self._controls.is_muted = plan.is_muted
         self._power_on()
 
     def run(self) -> Outcome:
@@ -79,6 +81,7 @@ class RunLoop(LiveRun):
             return outcome
         finally:
             with ExitStack() as then:  # from the last to the first, even if one fails
+                then.callback(self._close_speaker, not self._controls.wants_close)
                 then.callback(self._probe.hand_over)  # what Ctrl-C has left in the log
                 if self._display:
                     then.callback(self._display.close)
@@ -184,11 +187,15 @@ class RunLoop(LiveRun):
             self._strip = None
 
     def _keep_pace(self, cycles: int, idle_cycles: int) -> None:
-        """Wait for the wall clock. With nothing to show, only sleep takes real time."""
+        """Wait for the wall clock. With nothing to show or play, only sleep takes real time."""
         if self._display:
             self._pace(cycles)
             if self._controls.halted:
                 self._stand_by(lambda: not self._controls.halted)
+        elif self.machine.board.tones.total:
+            self._play(cycles)
+            self._pacer.add(cycles)
+            time.sleep(self._pacer.remaining())
         elif idle_cycles:
             self._pacer.add(idle_cycles)
             time.sleep(self._pacer.remaining())

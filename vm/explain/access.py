@@ -9,7 +9,7 @@ from vm.explain.machines import foreign_device
 from vm.explain.protection import diagnose_denied_access
 from vm.explain.report import Diagnosis, add_before_label
 from vm.isa import WORD
-from vm.memory_map import MAX_COLUMNS, MAX_RAM_SIZE, MAX_ROWS, SCREEN_SIZE
+from vm.memory_map import MAX_COLUMNS, MAX_RAM_SIZE, MAX_ROWS, SCREEN_SIZE, SOUND_SIZE
 
 ALLOW_MISALIGNED = "`--misaligned allow` performs such accesses, as QEMU does"
 
@@ -112,6 +112,8 @@ def _guess_intent(board: Board, address: int, base: int) -> tuple[str, str]:
         return "past the end of the screen", "a cell is at SCREEN + 2 * (row * columns + column)"
     if address in _RARS_DATA:
         return "where RARS has its data, but here is no memory", use_la
+    if 0 <= address - at.SOUND - SOUND_SIZE < SOUND_SIZE:
+        return "past the last voice", "a voice is at SOUND + 16 * v, with v from 0 to 3"
     if at.KEY_STATUS <= address < at.KEY_STATUS + _NEAR:
         return "where there is no device register", '`.include "machine.inc"` names them all'
     return "where there is no memory", f"{name} holds {board.state.x[base]}. {use_la}"

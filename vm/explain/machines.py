@@ -8,7 +8,7 @@ from vm.core.devices.console import DATA, INTERRUPT_ENABLE, LINE_STATUS
 from vm.core.system import is_semihosting
 from vm.isa import WORD
 from vm.machines.tick32 import TICK32
-from vm.memory_map import FONT_SIZE, SCREEN_SIZE
+from vm.memory_map import FONT_SIZE, SCREEN_SIZE, SOUND_SIZE
 
 OUT_OF_SCOPE = (
     "supervisor mode, paging and disks are out of scope here: a kernel that needs them needs QEMU"
@@ -60,7 +60,8 @@ def foreign_device(board: Board, address: int) -> tuple[str, str] | None:
         advice = "if that is no mistake: disks, PCI, flash and the real-time clock are out of scope"
         return "where QEMU has a device, but here is none", advice
     is_video = 0 <= address - at.SCREEN < SCREEN_SIZE or 0 <= address - at.FONT < FONT_SIZE
-    if not board.rom.machine.has_screen and (is_video or at.KEY_STATUS <= address <= at.SERVICES):
+    is_register = at.KEY_STATUS <= address < at.SOUND + SOUND_SIZE
+    if not board.rom.machine.has_screen and (is_video or is_register):
         advice = "use the UART, or run it with `--machine tick32`"
         return f"a device of tick32's that {board.rom.machine.name} does not have", advice
     return None

@@ -33,9 +33,9 @@ class Shell:
         self._failed = False
         self._again = ""  # what Enter runs
 
-    def open_window(self) -> None:
+    def open_window(self, is_muted: bool) -> None:
         try:
-            self._window.open()
+            self._window.open(is_muted=is_muted)
         except DisplayError as error:  # its other ways out are options of vmrun
             cause = str(error).partition("\nhelp: or ")[0]
             raise DisplayError(f"{cause}\nhelp: or leave out --window, and use `screen`") from None

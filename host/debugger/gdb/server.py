@@ -26,9 +26,14 @@ _LOOPBACK = "127.0.0.1"  # the protocol has no passwords
 
 class Server:
     def __init__(
-        self, machine: Machine, script_end: int | None, headless: bool, scale: int | None
+        self,
+        machine: Machine,
+        script_end: int | None,
+        headless: bool,
+        scale: int | None,
+        is_muted: bool = False,
     ) -> None:
-        self._machine, self._scale = machine, scale
+        self._machine, self._scale, self._is_muted = machine, scale, is_muted
         self._console = Console()
         self._session = Session(machine, on_output=self._console.write, script_end=script_end)
         self._driver = Driver(self._session, self._read_input, self._attend)
@@ -120,7 +125,7 @@ class Server:
         if self._may_open_window and self._machine.board.touched:
             self._may_open_window = self._session.paced = False
             try:
-                self._window.open(self._scale)
+                self._window.open(self._scale, self._is_muted)
             except Tick32Error:
                 self._console.tell(
                     "note: no window can open here; `monitor screen` shows the screen"

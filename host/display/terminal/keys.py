@@ -35,11 +35,12 @@ _SPELLINGS: dict[Input, str] = {
     Control.SLOWER: "OR [R [13~ [[C",
     Control.FASTER: "OS [S [14~ [[D",
     Control.RESET: "[15~ [[E",
+    Control.MUTE: "[18~",
     Control.SCREENSHOT: "[24~",
 }
 _MEANINGS = {form: item for item, forms in _SPELLINGS.items() for form in forms.split()}
 _SCAN_CODES = {72: "[A", 80: "[B", 77: "[C", 75: "[D"}
-_SCAN_CODES |= {59: "OP", 60: "OQ", 61: "OR", 62: "OS", 63: "[15~", 134: "[24~"}
+_SCAN_CODES |= {59: "OP", 60: "OQ", 61: "OR", 62: "OS", 63: "[15~", 65: "[18~", 134: "[24~"}
 _ALIASES = {"\r": "\n", "\x7f": "\b"}
 
 

@@ -1,0 +1,1 @@
+"""Making the sound device heard: samples, a WAV file, and the loudspeaker."""
