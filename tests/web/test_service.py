@@ -287,3 +287,10 @@ def test_the_reference_has_the_names_that_programs_use():
     rows = {name: text for table in Page().ask("reference").values() for name, text in table}
     assert (rows["ECALL_EXIT"], rows["MIE_TIMER"]) == ("`10`", "`128`")
     assert {"a0 (x10)", "a7 = 4: print string", "addi rd, rs1, imm", ".data"} < set(rows)
+
+
+def test_a_key_script_for_another_rom_is_said_to_be_so():
+    page, source = Page(), "main: li a7, 10\n ecall\n"
+    said = page.load(source, keys="rom aff74db9fe66018a\n")["status"]["otherRom"]
+    assert said.startswith("The key script is for the ROM aff74db9fe66018a, but ")
+    assert page.load(source, keys=f"rom {said.split()[-1]}\n")["status"]["otherRom"] == ""

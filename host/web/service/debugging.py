@@ -137,7 +137,8 @@ class Debugging:
         self._sent |= news
         if "screen" in news:
             news["screen"] = screen_json(news["screen"]) | {"address": run.machine.board.at.SCREEN}
-        return {"view": news, "wait": None if wait is None else round(1000 * wait)}
+        reply = {"view": news, "wait": None if wait is None else round(1000 * wait)}
+        return reply | {"sound": sound} if (sound := run.sound()) else reply
 
     def _number(self, text: str) -> int:
         try:

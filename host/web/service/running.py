@@ -16,7 +16,10 @@ from host.debugger.engine.session import DONE, Halt, Move, Session
 from host.debugger.engine.stops import Stoppoint
 from host.language.reading import Reading
 from host.run.pacer import MAX_SPEED, Pacer
+from host.scripts.reading import other_rom_warning
 from host.web.service.project import Setup
+from host.web.service.reports import Json
+from host.web.service.sound import Stretches
 from host.web.service.survey import LaneSurvey, LineSurvey, Rerun
 from vm.base.errors import OptionError
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES
@@ -43,6 +46,7 @@ class PageRun:
         self.history.expect(changes)
         self.lanes = LaneSurvey(self._boot, self.history)
         self.lines: LineSurvey | None = None
+        self.other_rom = other_rom_warning(setup.script, reading.rom, "The key script")
 
         self.doing = ""  # the move under way, or else the last one
         self.halt: Halt | None = DONE  # None while it is under way
@@ -54,6 +58,7 @@ class PageRun:
         self._pacer, self._paced_to, self._began = Pacer(), 0, 0
         self._keys = LiveKeys(session)
         self._strokes: deque[tuple[Stroke, int]] = deque()
+        self._stretches = Stretches(self.machine.board)
         self._is_fresh = True  # it has not been run, so a breakpoint on the first line counts
 
     @property
@@ -98,6 +103,7 @@ class PageRun:
         session.paced = name in ("run", "over", "out", "interrupt")
         session.frame_cycles = self._frame_cycles()
         self._pacer.restart()
+        self._stretches.restart()
 
     def pause(self) -> None:
         if self._move:
@@ -146,6 +152,14 @@ class PageRun:
         seconds = _SLICE_SECONDS if self.rest is None else _SURVEY_SECONDS
         for survey in surveys:
             survey.work(time.perf_counter() + seconds / len(surveys))
+
+    def sound(self) -> Json | None:
+        """A step is silent, unless it takes so long that it goes on in real time."""
+        is_long = self.session.paced and self.history.clock - self._began >= _HURRIED_CYCLES
+        has_stopped = self.halt.reason in ("exit", "asleep") if self.halt else self.wants_input
+        if self._steps or not (self.doing == "run" or is_long) or (self.halt and not has_stopped):
+            return self._stretches.take("silent", 0)
+        return self._stretches.take("ringing" if has_stopped else "playing", self._pace())
 
     def _is_due(self) -> bool:
         return (rest := self.rest) is not None and rest < 0.002  # a browser's timers are no finer

@@ -41,6 +41,7 @@ def status(run: PageRun) -> Json:
         "reason": run.halt.reason if run.halt else "",
         "words": words.strip(),
         "shutGate": _shut_gate(run) if state in ("running", "paused") else "",
+        "otherRom": run.other_rom,
         "reports": [diagnostic_json(report, run.reading.shown) for report in reports],
         "note": note_on_served_call(board) if state == "exited" else "",
         "usesScreen": board.touched,

@@ -100,6 +100,8 @@ export interface Status {
   words: string;
   /** Why an interrupt that the program seems to want has never come, if that is so. */
   shutGate: string;
+  /** Says so if the key script was recorded with another program. */
+  otherRom: string;
   reports: Diagnostic[];
   note: string;
   usesScreen: boolean;
@@ -220,10 +222,33 @@ export interface Wanted {
   profile?: object;
 }
 
+export interface Note {
+  voice: number;
+  wave: "square" | "triangle" | "saw" | "noise";
+  hertz: number;
+  /** From 0 to 1. */
+  volume: number;
+  start: number;
+  end: number;
+}
+
+/** The sound of the run since the last reply that had one. */
+export interface Stretch {
+  /** If it does not follow the last one, that is cut off. */
+  follows: boolean;
+  /** Its length at the chosen speed, or null if that is unlimited. */
+  seconds: number | null;
+  /** In order. Their times are shares of the stretch, from 0 to 1. */
+  notes: Note[];
+  /** What sounds after it, until another comes. Their times are seconds from its end. */
+  held: Note[];
+}
+
 /** What has changed on show, and in how many milliseconds to `poll`, if at all. */
 export interface News {
   view: Partial<View>;
   wait: number | null;
+  sound?: Stretch;
 }
 
 export type Breakpoints = Record<string, number[]>;

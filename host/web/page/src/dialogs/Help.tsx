@@ -1,9 +1,10 @@
-import { CONTROLS } from "../parts/Controls";
+import { CONTROLS, MUTE_KEY } from "../parts/Controls";
 import { catalog } from "../state/site";
 import { Dialog, openDialog } from "../widgets/Dialog";
 import { ReferenceDialog } from "./Reference";
 
 const OTHER_KEYS = [
+  [MUTE_KEY, "Mute: turn the sound off or on"],
   ["F9", "Set or clear a breakpoint. Or click a line's number"],
   ["F1", "Explain the word at the cursor. Or point at it"],
   ["F12", "Go to a name's definition. Or Ctrl-click it"],

@@ -14,7 +14,8 @@ import {
   tell,
   view,
 } from "../state/machine";
-import { unfolded } from "../state/preferences";
+import { isMuted, unfolded } from "../state/preferences";
+import { toggleMute } from "../state/sound";
 import { dialog } from "../widgets/Dialog";
 import { Icon, type IconName } from "../widgets/Icon";
 import { focusKeyboard } from "./keys";
@@ -107,11 +108,17 @@ export const CONTROLS: Control[] = [
   { label: "Reset", icon: "reset", key: "F2", about: "Start again", act: () => reset() },
 ];
 
+export const MUTE_KEY = "F7";
+
 addEventListener("keydown", (event) => {
   const hasCommand = event.ctrlKey || event.metaKey;
   let pressed = hasCommand || event.altKey ? "" : `${event.shiftKey ? "Shift+" : ""}${event.key}`;
   if (hasCommand && event.key === "Enter") pressed = "F5"; // laptops hide the F keys
   if (hasCommand && event.key === "s") event.preventDefault(); // it is saved already
+  if (pressed === MUTE_KEY) {
+    event.preventDefault();
+    if (!event.repeat) toggleMute();
+  }
   const control = CONTROLS.find(({ key }) => key === pressed);
   if (!control) return;
   event.preventDefault();
@@ -132,6 +139,23 @@ function Button({ label, icon, about, act, isUseless, shortcut }: Control & { sh
     >
       <Icon name={icon} />
       <span>{label}</span>
+    </button>
+  );
+}
+
+function Mute() {
+  return (
+    <button
+      type="button"
+      class="mute"
+      title={`Turn the sound ${isMuted.value ? "on" : "off"} (${MUTE_KEY})`}
+      aria-label="Mute"
+      aria-keyshortcuts={MUTE_KEY}
+      aria-pressed={isMuted.value}
+      onMouseDown={(event) => event.preventDefault()} // a game keeps the keys
+      onClick={toggleMute}
+    >
+      <Icon name={isMuted.value ? "muted" : "sound"} />
     </button>
   );
 }
@@ -157,6 +181,7 @@ export function Controls() {
           </option>
         ))}
       </select>
+      <Mute />
     </nav>
   );
 }

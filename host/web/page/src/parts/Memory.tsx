@@ -11,7 +11,7 @@ import { FormatChoice, Value, Words } from "../widgets/Words";
 
 const PLACES = ["MTIMECMP", "sp", "pc"];
 const [WITH_SCREEN, WITHOUT] = [
-  ["SCREEN", "FONT", "KEY_STATUS"],
+  ["SCREEN", "FONT", "KEY_STATUS", "SOUND"],
   ["UART", "PLIC"],
 ];
 

@@ -39,11 +39,12 @@ export function StatusLine() {
 }
 
 function Details() {
-  const shutGate = view.status.value?.shutGate;
+  const { shutGate, otherRom } = view.status.value ?? {};
   if (!loaded.value) return null;
   return (
     <>
       {state.value === "paused" && <Whereabouts />}
+      {otherRom && !isStale.value && <p class="other-rom">{otherRom}.</p>}
       {shutGate && !isStale.value && (
         <p class="shut-gate">
           <Prose text={shutGate} />{" "}

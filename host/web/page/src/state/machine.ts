@@ -7,6 +7,7 @@ import { showsCycles, unfolded } from "./preferences";
 import { project } from "./projects";
 import { caughtUp, firstError, machine, reading, reveal } from "./reading";
 import { ask, generation } from "./service";
+import { hush, play, wakeSound } from "./sound";
 import { versionIn } from "./stores";
 
 export const SPEEDS = [
@@ -99,8 +100,9 @@ let queue: Promise<unknown> = Promise.resolve();
 let follows = false;
 let nextCycle: number | undefined;
 
-function show({ view: news, wait }: News): void {
+function show({ view: news, wait, sound }: News): void {
   if (!loaded.value) return;
+  if (sound) play(sound);
   batch(() => {
     for (const [name, shown] of Object.entries(news))
       view[name as keyof View].value = shown as never;
@@ -206,6 +208,7 @@ export function chooseMachine(name: string): void {
 
 export function move(name: MoveName, target: number | string = 0, length = 4): void {
   const goesOn = ["run", "step", "over", "out", "interrupt"].includes(name);
+  if (goesOn && name !== "step") wakeSound();
   inTurn(async () => {
     await caughtUp();
     const isOver = name === "run" && (state.value === "exited" || state.value === "stuck");
@@ -230,6 +233,7 @@ export function keepRunning(): void {
   effect(() => {
     void [project.value, generation.value, machine.value]; // no run carries over to another
     clearTimeout(timer);
+    hush();
     if (loaded.peek()) ask("pause", {}).catch(() => {});
     for (const shown of [loaded, ...Object.values(view)]) shown.value = undefined;
     obstacle.value = caption.value = "";

@@ -19,6 +19,7 @@ export const isScreenLarge = preference("large", false);
 export const editorWidening = preference("widening", 0);
 export const showsListing = preference("listing", false);
 export const showsCycles = preference("cycles", false);
+export const isMuted = preference("muted", false);
 
 export const formats = {
   Registers: preference<Format>("format/registers", "auto"),

@@ -9,6 +9,8 @@ const PATHS = {
   runBack: "M8 3.5 3 8l5 4.5M13.5 3.5 8.5 8l5 4.5",
   interrupt: "M9.5 1.5 3.5 9H8l-1.5 5.5 6-7.5H8z",
   reset: "M3 6a5.5 5.5 0 1 1 0 4.5M2.5 2v4h4",
+  sound: "M2 6h2.5L8 3v10l-3.5-3H2zM10.5 6a3 3 0 0 1 0 4M12.5 4a6 6 0 0 1 0 8",
+  muted: "M2 6h2.5L8 3v10l-3.5-3H2zM10.5 6l4 4M14.5 6l-4 4",
   fold: "m4.5 6.5 3.5 3.5 3.5-3.5",
   close: "m4 4 8 8M12 4l-8 8",
   plus: "M8 3v10M3 8h10",
