@@ -48,7 +48,8 @@ class LiveRun(ABC):
     def _play(self, cycles: int) -> None:
         """Opening the speaker takes a moment, so one that may be needed is opened at the start."""
         board = self.machine.board
-        if self._controls.is_muted or not (board.tones.total or "SOUND" in board.rom.symbols):
+        is_needed = self._speaker or board.tones.total or "SOUND" in board.rom.symbols
+        if self._controls.is_muted or not is_needed:
             return
         if not self._speaker:
             from host.sound.speaker import Speaker

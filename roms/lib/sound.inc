@@ -28,25 +28,25 @@
 
 # Pitches in hertz, from SOUND_C2 to SOUND_B6. SOUND_C4 is middle C, and an S means sharp.
 .equ SOUND_REST,        0
-.macro .Lsound_octaves name, highest    # an octave lower is half the hertz, rounded
-    .equ SOUND_\name\()6, \highest
-    .equ SOUND_\name\()5, (\highest + 1) / 2
-    .equ SOUND_\name\()4, (\highest + 2) / 4
-    .equ SOUND_\name\()3, (\highest + 4) / 8
-    .equ SOUND_\name\()2, (\highest + 8) / 16
+.macro .Lsound_octaves name, tenths     # of a hertz. An octave lower is half that, rounded
+    .equ SOUND_\name\()6, (\tenths + 5) / 10
+    .equ SOUND_\name\()5, (\tenths + 10) / 20
+    .equ SOUND_\name\()4, (\tenths + 20) / 40
+    .equ SOUND_\name\()3, (\tenths + 40) / 80
+    .equ SOUND_\name\()2, (\tenths + 80) / 160
 .endm
-.Lsound_octaves C,  1046
-.Lsound_octaves CS, 1108
-.Lsound_octaves D,  1174
-.Lsound_octaves DS, 1244
-.Lsound_octaves E,  1318
-.Lsound_octaves F,  1396
-.Lsound_octaves FS, 1480
-.Lsound_octaves G,  1568
-.Lsound_octaves GS, 1661
-.Lsound_octaves A,  1760
-.Lsound_octaves AS, 1864
-.Lsound_octaves B,  1975
+.Lsound_octaves C,  10465
+.Lsound_octaves CS, 11087
+.Lsound_octaves D,  11747
+.Lsound_octaves DS, 12445
+.Lsound_octaves E,  13185
+.Lsound_octaves F,  13969
+.Lsound_octaves FS, 14800
+.Lsound_octaves G,  15680
+.Lsound_octaves GS, 16612
+.Lsound_octaves A,  17600
+.Lsound_octaves AS, 18647
+.Lsound_octaves B,  19755
 
 # The head of a score is four bytes.
 .equ .Lsound_voice,     0

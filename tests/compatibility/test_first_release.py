@@ -13,6 +13,7 @@ import pytest
 
 from host.cli import vmlab, vmrun
 from host.golden.expect import difference
+from roms import RELEASED
 from tick32 import Machine, load_keys, load_rom
 
 FOLDER = Path(__file__).parent / "format1"
@@ -98,3 +99,22 @@ def test_a_lab_gives_its_class_the_same_points(tmp_path):
 @roms("programs")
 def test_a_rom_that_needs_nothing_new_is_written_as_it_was(rom):
     assert replace(load_rom(rom), file_bytes=None).file_contents() == rom.read_bytes()
+
+
+@roms("games")
+def test_a_recording_of_a_bundled_game_picks_its_release(rom, tmp_path, capsys, monkeypatch, boot):
+    monkeypatch.chdir(tmp_path)
+    keys = rom.with_suffix(".keys")
+    assert load_rom(rom.name).identity != load_keys(keys).rom
+    expect = ["--expect", str(rom.with_suffix(".txt"))]
+    assert vmrun.main([rom.name, "--headless", "--keys", str(keys), *expect]) == 0
+    assert capsys.readouterr().err == ""
+    machine, _ = played(rom, rom.name)
+    assert machine.cycles == released_result(rom)["cycles"]
+    assert_same_screen(rom, machine)
+    assert boot(rom.name, keys=keys).rom.identity == machine.rom.identity == load_keys(keys).rom
+
+
+def test_the_released_games_are_named_by_their_identities():
+    paths = sorted(RELEASED.iterdir())
+    assert [path.stem.partition("-")[2] for path in paths] == [load_rom(p).identity for p in paths]

@@ -7,6 +7,7 @@ import pytest
 
 from roms import FOLDER, LIBRARY
 from tests.addresses import HARDWARE, SCREEN
+from tests.docs.pages import PAGES
 from tests.tools import require
 from tick32 import Machine, MachineFault, assemble
 from vm.events import HELD_BITS, KEY_NAMES
@@ -15,7 +16,7 @@ from vm.machines.virt import VIRT
 
 FILES = sorted(path.name for path in LIBRARY.glob("*.inc"))
 EVERYTHING = "".join(f'.include "{name}"\n' for name in FILES)
-MANUAL = (FOLDER.parent / "docs" / "reference/library.md").read_text(encoding="utf-8")
+MANUAL = PAGES["library.md"]
 WHITE = 0x0F00
 
 
@@ -45,7 +46,7 @@ def test_the_library_agrees_with_the_machine():
     names = assemble("".join(f'.include "{name}"\n' for name in FILES) + "nop").symbols
     facts = HARDWARE | TICK32.at._asdict() | {"PLIC": VIRT.at.PLIC}
     facts["PLIC_SOURCE_UART"] = facts.pop("UART_SOURCE")
-    left_out = {"ABSENT", "KIB", "MIB", "MAX_COLUMNS", "MAX_ROWS", "PLIC_SOURCES"}
+    left_out = {"ABSENT", "VOICES", "KIB", "MIB", "MAX_COLUMNS", "MAX_ROWS", "PLIC_SOURCES"}
     for name, value in facts.items():
         if name in names or not (name in left_out or name.endswith("_SIZE")):
             assert names[name] == value, name
@@ -64,7 +65,8 @@ def test_a_file_stands_alone_and_changes_neither_section_nor_entry(name):
 
 
 def test_every_public_name_is_documented():
-    documented = set(re.findall(r"`(\w+)`", MANUAL))
+    documented = set(re.findall(r"`(\w+)`", MANUAL + PAGES["sound.md"]))
+    documented |= {f"SOUND_{key}{octave}" for key in documented for octave in range(2, 7)}
     assert set(library().symbols) - documented == {"idle", "buffer"}
 
 

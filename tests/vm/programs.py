@@ -42,7 +42,7 @@ def whole_state(machine):
     fields = {name: v if isinstance(v, int) else bytes(v) for name, v in fields.items()}
     fields["x"] = list(machine.regs.values())
     ram = machine.read_bytes(RAM, machine.board.memory.size)
-    return fields, ram, machine.console, machine.board.services
+    return fields, ram, machine.console, machine.board.services, machine.board.tones.kept()
 
 
 # Timer and keyboard interrupts, both kinds of sleep, division, the screen and the console.

@@ -146,7 +146,7 @@ class Writer:
         return f"la s2, {one}; andi t2, {self.value()}, 1; beqz t2, {skip}; la s2, {other}; {skip}:"
 
     def device(self):
-        place = f"li t2, {self.rng.choice(_DEVICES)}"
+        place = f"li t2, {self.rng.choice([*_DEVICES, 'SOUND + 8', 'SOUND + 12'])}"
         return f"{place}; {self.access('t2', self.rng.choice([0, 0, 0, 4, 5]))}"
 
     def csr(self):
