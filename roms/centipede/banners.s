@@ -1,119 +1,158 @@
-# Messages while play has stopped: a banner across the screen, with a heading in large letters and
-# two lines of text. It leaves the figures and the player's rows in view.
+# Banners, for when a life, a level or the game is over: a heading in large letters, a line that
+# says what happened, and one that says what comes next. A banner leaves the figures in view, and
+# the burst of the last hit or of the fatal touch.
 
 .equ BANNER_ROW,        16
 .equ BANNER_ROWS,       LARGE_HEIGHT + 8
-.equ BANNER_PLACE,      SCREEN + BANNER_ROW * ROW_BYTES
-.equ HEADING_PLACE,     MIDDLE + (BANNER_ROW + 2) * ROW_BYTES
-.equ FIRST_LINE_PLACE,  HEADING_PLACE + (LARGE_HEIGHT + 1) * ROW_BYTES
-.equ SECOND_LINE_PLACE, FIRST_LINE_PLACE + 2 * ROW_BYTES
+.equ BANNER_START,      BANNER_ROW * COLUMNS            # a position
+.equ BANNER_CELLS,      BANNER_ROWS * COLUMNS
 .equ BANNER_EDGE,       205             # ═
 
+# From a banner's first place to the middle of each text.
+.equ HEADING_OFFSET,    MIDDLE - SCREEN + 2 * ROW_BYTES
+.equ FIRST_OFFSET,      HEADING_OFFSET + (LARGE_HEIGHT + 1) * ROW_BYTES
+.equ SECOND_OFFSET,     FIRST_OFFSET + 2 * ROW_BYTES
+
 .equ BANNER_COLORS,     0               # a banner
-.equ BANNER_HEADING,    4
-.equ BANNER_FIRST,      8
-.equ BANNER_SECOND,     12
+.equ BANNER_HEADING,    4               # a string
+
+.macro banner color, heading
+    .word COLOR_\color * CELL_INK
+    .asciz "\heading"
+    .balign 4
+.endm
 
 .section .rodata
 .balign 4
-paused_banner:  .word COLOR_LIGHT_CYAN * CELL_INK,  paused_heading, paused_text,   resume_text
-hurt_banner:    .word COLOR_LIGHT_RED * CELL_INK,   hurt_heading,   hurt_text,     ready_text
-clear_banner:   .word COLOR_LIGHT_GREEN * CELL_INK, clear_heading,  clear_text,    bonus_text
-lost_banner:    .word COLOR_LIGHT_RED * CELL_INK,   lost_heading,   lost_heading,  again_text
-won_banner:     .word COLOR_YELLOW * CELL_INK,      won_heading,    won_heading,   again_text
+hurt_banner:    banner LIGHT_RED,   "OUCH"
+clear_banner:   banner LIGHT_GREEN, "CLEAR"
+lost_banner:    banner LIGHT_RED,   "LOSER"
+won_banner:     banner YELLOW,      "WINNER"
 
-paused_heading: .asciz "PAUSED"
-paused_text:    .asciz "THE GAME IS PAUSED"
-resume_text:    .asciz "P: GO ON    Q: QUIT"
-hurt_heading:   .asciz "OUCH"
-hurt_text:      .asciz "YOU LOST A LIFE"
-ready_text:     .asciz "GET READY"
-clear_heading:  .asciz "CLEAR"
-clear_text:     .asciz "LEVEL CLEAR!"
-lost_heading:   .asciz "LOSER"
-won_heading:    .asciz "WINNER"
-again_text:     .asciz "SPACE: PLAY AGAIN    Q: QUIT"
+centipede_words:    .asciz "CAUGHT BY A CENTIPEDE"
+spider_words:       .asciz "CAUGHT BY THE SPIDER"
+flea_words:         .asciz "CAUGHT BY THE FLEA"
+scorpion_words:     .asciz "CAUGHT BY THE SCORPION"
+all_shot_text:      .asciz "YOU SHOT EVERY SEGMENT"
+next_life_text:     .asciz "ON TO YOUR NEXT LIFE"
+next_level_text:    .asciz "ON TO THE NEXT LEVEL"
+next_arcade_text:   .asciz "SPACE: PLAY ARCADE    A: CHANGE MODE"
+next_classic_text:  .asciz "SPACE: PLAY CLASSIC   A: CHANGE MODE"
 
 .data
-bonus_text:     .ascii "MUSHROOM BONUS "
-bonus_digits:   .space FORMAT_BYTES
+bonus_text:         .ascii "MUSHROOM BONUS "
+bonus_digits:       .space FORMAT_BYTES
 
 .text
 
-# Draw the message that the state calls for, if any.
+# Draw the banner that the state calls for. There is none during play, or in a pause.
 # In:       nothing
 # Out:      nothing
 # Clobbers: all a and t registers
 draw_message:
-    la      a0, paused_banner
     lw      t0, game_paused
-    bnez    t0, draw_banner
-    lw      t0, state
-    la      a0, lost_banner
-    li      t1, STATE_LOST
-    beq     t0, t1, draw_banner
-    la      a0, won_banner
-    li      t1, STATE_WON
-    beq     t0, t1, draw_banner
+    bnez    t0, no_message
+    lw      t2, state
+    li      t0, STATE_PLAYING
+    beq     t2, t0, no_message
+    lw      t0, life_lost
+    beqz    t0, draw_good_news
     la      a0, hurt_banner
-    lw      t1, life_lost
-    bnez    t1, draw_banner
-    li      t1, STATE_PAUSED
-    beq     t0, t1, draw_level_won
+    lw      a1, killer
+    la      a2, next_life_text
+    li      t0, STATE_LOST
+    bne     t2, t0, draw_banner
+    la      a0, lost_banner
+    j       draw_last_banner
+no_message:
     ret
 
-# Say that the level is cleared, and show the bonus.
+# Draw the banner for a level or a game that is won, in arcade mode with the bonus.
 # In:       nothing
 # Out:      nothing
 # Clobbers: all a and t registers
-draw_level_won:
+draw_good_news:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     la      a0, bonus_digits
     lw      a1, bonus
     li      a2, 1
     call    format_decimal
-    la      a0, clear_banner
-    call    draw_banner
     lw      ra, 12(sp)
     addi    sp, sp, 16
-    ret
+    la      a0, clear_banner
+    la      a1, bonus_text
+    la      a2, next_level_text
+    lw      t0, state
+    li      t1, STATE_WON
+    bne     t0, t1, draw_banner
+    la      a0, won_banner
+    lw      t0, arcade_played
+    bnez    t0, draw_last_banner
+    la      a1, all_shot_text
+    j       draw_last_banner
 
-# Draw a banner.
-# In:       a0 = the banner
+# Draw a banner whose second line gives the keys, and the mode of the next game.
+# In:       a0 = the banner, a1 = its first line
+# Out:      nothing
+# Clobbers: all a and t registers
+draw_last_banner:
+    la      a2, next_arcade_text
+    lw      t0, arcade
+    bnez    t0, draw_banner
+    la      a2, next_classic_text
+    j       draw_banner
+
+# Draw a banner across the middle of the screen, or just below that if the burst is there.
+# In:       a0 = the banner, a1, a2 = its two lines
 # Out:      nothing
 # Clobbers: all a and t registers
 draw_banner:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    sw      s0, 8(sp)
-    mv      s0, a0
-    li      a0, BANNER_PLACE            # all edge, and then the inside is rubbed out
+    addi    sp, sp, -32
+    sw      ra, 28(sp)
+    sw      s0, 24(sp)
+    sw      s1, 20(sp)
+    sw      s2, 16(sp)
+    sw      s3, 12(sp)
+    mv      s0, a0                      # s0 = the banner
+    mv      s1, a1                      # s1, s2 = its lines
+    mv      s2, a2
+    li      s3, SCREEN + BANNER_START * CELL_BYTES      # s3 = its first place
+    lw      t0, burst + MARK_POSITION
+    addi    t0, t0, -BANNER_START
+    li      t1, BANNER_CELLS
+    bgeu    t0, t1, banner_placed       # unsigned: above the banner, or below it
+    addi    s3, s3, BANNER_CELLS * CELL_BYTES
+banner_placed:
+    mv      a0, s3                      # all edge, and then the inside is rubbed out
     li      a1, COLUMNS
     li      a2, BANNER_ROWS
     lw      a3, BANNER_COLORS(s0)
     addi    a3, a3, BANNER_EDGE
     call    screen_fill
-    li      a0, BANNER_PLACE + ROW_BYTES
+    addi    a0, s3, ROW_BYTES
     li      a1, COLUMNS
     li      a2, BANNER_ROWS - 2
     li      a3, BLANK + LABEL_COLORS
     call    screen_fill
 
-    li      a0, HEADING_PLACE
-    lw      a1, BANNER_HEADING(s0)
+    addi    a0, s3, HEADING_OFFSET
+    addi    a1, s0, BANNER_HEADING
     lw      a2, BANNER_COLORS(s0)
     addi    a2, a2, TILE
     call    large_center
-    li      a0, FIRST_LINE_PLACE
-    lw      a1, BANNER_FIRST(s0)
+    addi    a0, s3, FIRST_OFFSET
+    mv      a1, s1
     li      a2, VALUE_COLORS
     call    screen_center
-    li      a0, SECOND_LINE_PLACE
-    lw      a1, BANNER_SECOND(s0)
+    addi    a0, s3, SECOND_OFFSET
+    mv      a1, s2
     li      a2, LABEL_COLORS
     call    screen_center
-    lw      s0, 8(sp)
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
+    lw      s3, 12(sp)
+    lw      s2, 16(sp)
+    lw      s1, 20(sp)
+    lw      s0, 24(sp)
+    lw      ra, 28(sp)
+    addi    sp, sp, 32
     ret

@@ -4,19 +4,25 @@
 .balign 4
 bullet:     .word NOWHERE               # its position
 trigger:    .word NOWHERE               # where the player fired from, until the next tick
+hit_points: .word 0                     # what the last hit gave
 
 .text
 
-# Fire, unless a bullet is in flight. The next tick puts it just above the player.
+# Fire, unless a bullet is in flight or play is yet to begin. The next tick puts the bullet just
+# above the player.
 # In:       nothing
 # Out:      nothing
-# Clobbers: t0, t1
+# Clobbers: a0, t0-t3
 fire:
     lw      t0, bullet
-    bnez    t0, fired
+    bnez    t0, cannot_fire
+    lw      t0, ready_ticks
+    bnez    t0, cannot_fire
     lw      t0, player
     sw      t0, trigger, t1
-fired:
+    la      a0, shot_sound
+    tail    sound_play
+cannot_fire:
     ret
 
 # Move the bullet up one cell, from where it is or from where it was fired. The top wall ends it.
@@ -37,13 +43,13 @@ fly:
     li      t1, NOWHERE
 flown:
     sw      t1, bullet, t0
-    tail    request_cell
+    tail    redraw_cell
 
 # If the bullet's cell holds anything, hit it and end the bullet. A visitor shields a mushroom,
 # and a mushroom shields the segments inside it.
 # In:       nothing
 # Out:      nothing
-# Clobbers: a0, a1, t0-t2
+# Clobbers: a0-a3, t0-t3
 check_hit:
     lw      a0, bullet
     bnez    a0, bullet_flies
@@ -52,7 +58,9 @@ bullet_flies:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
+    sw      s1, 4(sp)
     mv      s0, a0                      # s0 = the position
+    lw      s1, score                   # s1 = the score before
     call    find_visitor
     bnez    a0, shoot_visitor
     load_field t0, s0
@@ -67,14 +75,25 @@ hit_mushroom:
     call    damage_mushroom
     li      a0, MUSHROOM_POINTS
     call    score_hit
+    la      a0, mushroom_sound
     j       bullet_spent
 shoot_visitor:
     call    hit_visitor
-bullet_spent:
+    la      a0, prize_sound
+bullet_spent:                           # a0 = the sound of the hit
+    call    sound_play
     sw      zero, bullet, t0
     mv      a0, s0
-    call    request_cell
+    call    redraw_cell
+    call    mark_burst
+    lw      t0, score
+    sub     t0, t0, s1
+    sw      t0, hit_points, t1
+    beqz    t0, hit_checked
+    mv      a0, s0
+    call    mark_points
 hit_checked:
+    lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -83,14 +102,16 @@ hit_checked:
 # Hit every segment in a cell. Any that dies leaves a mushroom there. Going backwards through the
 # array, we score each segment before the death of the one ahead can make it a head.
 # In:       a0 = the last entry that is in the cell
-# Out:      nothing
-# Clobbers: a0, a1, t0-t2
+# Out:      a0 = the sound to play: that of armour, unless a segment died
+# Clobbers: a1, t0-t2
 hit_segments:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
     sw      s1, 4(sp)
+    sw      s2, 0(sp)
     lw      s1, SEGMENT_POSITION(a0)    # s1 = the position
+    la      s2, armor_sound             # s2 = the result
 hit_segment:
     mv      s0, a0                      # s0 = the entry
     li      a0, BODY_POINTS
@@ -110,11 +131,14 @@ points_known:
     mv      a0, s1
     li      a1, FULL_HEALTH
     call    put_field
+    la      s2, segment_sound
 segment_hit:
     mv      a0, s1
     mv      a1, s0
     call    find_segment_before
     bnez    a0, hit_segment
+    mv      a0, s2
+    lw      s2, 0(sp)
     lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)
@@ -144,7 +168,7 @@ hit_visitor:
 # Clobbers: t0, t1
 score_hit:
     li      t0, 1
-    sw      t0, status_requested, t1
+    sw      t0, status_changed, t1
     lw      t0, arcade
     beqz    t0, no_score
     tail    game_award

@@ -1,16 +1,18 @@
 # Centipede: shoot every segment as it winds down through the mushrooms, and let nothing touch you.
 #
-# The timer and keyboard interrupts only note that a tick or a key has come (timer.inc and
-# keys.inc). All the rest happens in the main loop below, so no variable of the game is shared
-# with a handler. docs/games/centipede.md has the rules and a tour of these files.
+# The interrupts only note that a tick or a key has come, and begin the next note of a sound. All
+# the rest happens in the main loop below, so no variable of the game is shared with a handler.
+# docs/games/centipede.md has the rules and a tour of these files.
 
 .include "caption.inc"
 .include "game.inc"
 .include "large.inc"
 .include "random.inc"
+.include "redraw.inc"
 .include "repeat.inc"
 .include "screen.inc"
 .include "setting.inc"
+.include "sound.inc"
 
 .include "layout.s"                     # sizes, directions, characters and colours
 .include "levels.s"                     # what each level holds
@@ -35,7 +37,8 @@ _start:
     call    setting_check
     call    keys_start
     li      a0, TICK_MS * CYCLES_PER_MS
-    call    timer_start                 # early, so that each tick comes early in its frame
+    call    sound_start                 # early, so that each tick comes early in its frame
+    call    play_tune
     call    set_up_screen
 
 main_loop:
@@ -53,8 +56,10 @@ main_loop:
 .include "habits.s"                     # and what each of them does
 .include "player.s"                     # moving, and being touched
 .include "bullet.s"                     # firing, and what a hit does
+.include "marks.s"                      # the burst and the points that show a hit
 .include "draw.s"                       # the field and all that is in it
 .include "status.s"                     # the frame, and the panel beside it
-.include "banners.s"                    # messages: pause, a life lost, a level won, the end
+.include "banners.s"                    # messages: a life lost, a level won, the end
 .include "title.s"                      # the title screen
 .include "glyphs.s"                     # the pictures
+.include "sounds.s"                     # the tune and the effects

@@ -1,10 +1,8 @@
 # Draw: bring the screen up to date with the game. Nothing here changes the game.
 #
-# The other files only ask: for a cell that has changed, for the status, or for the whole scene.
+# The other files only ask, through redraw.inc, for a cell that has changed or for the whole scene.
 # We paint the field's own byte in each cell asked for, which rubs out whatever has left it, and
-# then the things that move, the least important first.
-
-.equ MOST_REQUESTS, 64
+# then the marks and the things that move, the least important first.
 
 .section .rodata
 ground_characters:                      # by health
@@ -12,17 +10,19 @@ ground_characters:                      # by health
 
 .data
 .balign 4
-scene_requested:    .word 0
-status_requested:   .word 0
-request_count:      .word 0
-requests:           .space 4 * MOST_REQUESTS    # positions to draw
+status_changed: .word 0                 # 1 if the panel is to be drawn with the next cells
 
 # Store a cell on the screen at a position. The position's register and t0 are lost.
 .macro paint cell, position
-    slli    \position, \position, 1     # times CELL_BYTES
-    li      t0, SCREEN
-    add     t0, t0, \position
+    load_place t0, \position, \position
     sh      \cell, 0(t0)
+.endm
+
+# Give the paper in t2 to a cell that is a step from the place in t0. t1 is lost.
+.macro add_paper step
+    lhu     t1, (\step) * CELL_BYTES(t0)
+    or      t1, t1, t2
+    sh      t1, (\step) * CELL_BYTES(t0)
 .endm
 
 .text
@@ -45,84 +45,48 @@ set_up_screen:
     addi    sp, sp, 16
     ret
 
-# Ask for the whole scene to be drawn.
-# In:       nothing
-# Out:      nothing
-# Clobbers: t0, t1
-request_scene:
-    li      t0, 1
-    sw      t0, scene_requested, t1
-    ret
-
-# Ask for one cell to be drawn; after too many, for the whole scene.
-# In:       a0 = its position
-# Out:      a0 = the same position
-# Clobbers: t0-t2
-request_cell:
-    lw      t0, request_count
-    li      t1, MOST_REQUESTS
-    beq     t0, t1, request_scene
-    la      t1, requests
-    slli    t2, t0, 2
-    add     t1, t1, t2
-    sw      a0, 0(t1)
-    addi    t0, t0, 1
-    sw      t0, request_count, t1
-    ret
-
 # Draw what was asked for, and show it all at once.
 # In:       nothing
 # Out:      nothing
 # Clobbers: all a and t registers
 draw:
-    lw      t0, scene_requested
-    lw      t1, request_count
-    or      t1, t0, t1
-    bnez    t1, something_to_draw
-    ret
-something_to_draw:
     addi    sp, sp, -16
     sw      ra, 12(sp)
+    call    redraw_is_wanted
+    beqz    a0, up_to_date
     call    screen_hold
-    lw      t0, scene_requested
-    beqz    t0, changes_only
+    call    redraw_take_scene
+    beqz    a0, changes_only
     call    draw_scene
     j       drawn
 changes_only:
     call    draw_changes
 drawn:
-    sw      zero, scene_requested, t0
-    sw      zero, status_requested, t0
-    sw      zero, request_count, t0
+    sw      zero, status_changed, t0
     call    screen_show
+up_to_date:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
 
-# Draw the cells that were asked for, the things that move, and the status if it was asked for.
+# Draw the cells that were asked for, the things that move, and the status if it has changed.
 # In:       nothing
 # Out:      nothing
 # Clobbers: all a and t registers
 draw_changes:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-    sw      s0, 8(sp)
-    sw      s1, 4(sp)
-    la      s0, requests                # s0 = the request
-    lw      s1, request_count           # s1 = how many are left
 next_request:
-    lw      a0, 0(s0)
+    call    redraw_take_cell
+    bltz    a0, ground_drawn
     call    draw_ground
-    addi    s0, s0, 4
-    addi    s1, s1, -1
-    bnez    s1, next_request
+    j       next_request
+ground_drawn:
     call    draw_movers
-    lw      t0, status_requested
+    lw      t0, status_changed
     beqz    t0, changes_drawn
     call    draw_status
 changes_drawn:
-    lw      s1, 4(sp)
-    lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -185,7 +149,7 @@ ground_colored:
     paint   a1, a0
     ret
 
-# Draw all that moves, each kind over the one before.
+# Draw the marks and all that moves, each kind over the one before.
 # In:       nothing
 # Out:      nothing
 # Clobbers: a0-a3, t0-t3
@@ -193,24 +157,78 @@ draw_movers:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     call    animate_legs
+    call    draw_marks
     call    draw_bodies
     call    draw_heads
     call    draw_visitors
+    call    draw_flash
 
     lw      t1, bullet
     beqz    t1, bullet_drawn
     li      t2, BULLET + BULLET_COLORS
     paint   t2, t1
 bullet_drawn:
-    li      t2, PLAYER + PLAYER_COLORS
-    lw      t0, life_lost
-    beqz    t0, player_colored
     li      t2, PLAYER + CRASH_COLORS
+    lw      t0, life_lost
+    bnez    t0, player_colored
+    li      t2, PLAYER + READY_COLORS
+    lw      t0, ready_ticks
+    bnez    t0, player_colored
+    li      t2, PLAYER + PLAYER_COLORS
 player_colored:
     lw      t1, player
     paint   t2, t1
     lw      ra, 12(sp)
     addi    sp, sp, 16
+    ret
+
+# Draw the marks, on empty cells only.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0-a3, t0-t2
+draw_marks:
+    la      a0, marks                   # a0 = the mark
+    la      a1, marks_end
+next_mark:
+    lw      a2, MARK_POSITION(a0)       # a2 = the position of a character
+    beqz    a2, mark_drawn
+    addi    a3, a0, MARK_TEXT           # a3 = its address
+next_character:
+    lbu     t2, 0(a3)
+    beqz    t2, mark_drawn
+    load_field t0, a2
+    bnez    t0, character_drawn
+    ori     t2, t2, MARK_COLORS
+    mv      t1, a2
+    paint   t2, t1
+character_drawn:
+    addi    a2, a2, RIGHT
+    addi    a3, a3, 1
+    j       next_character
+mark_drawn:
+    addi    a0, a0, MARK_BYTES
+    bne     a0, a1, next_mark
+    ret
+
+# Colour the paper in the middle of the burst or, after a fatal touch, all round it.
+# In:       nothing
+# Out:      nothing
+# Clobbers: t0-t2
+draw_flash:
+    lw      t1, burst + MARK_POSITION
+    beqz    t1, flash_drawn
+    load_place t0, t1, t2               # t0 = the middle, t2 = the paper
+    lw      t1, life_lost
+    bnez    t1, flash_crash
+    li      t2, FLASH_PAPER
+    add_paper 0
+flash_drawn:
+    ret
+flash_crash:
+    li      t2, CRASH_PAPER
+    .irp step, UP+LEFT, UP, UP+RIGHT, LEFT, RIGHT, DOWN+LEFT, DOWN, DOWN+RIGHT
+        add_paper \step
+    .endr
     ret
 
 # Draw every segment as a body. The heads are drawn over theirs afterwards.

@@ -48,7 +48,7 @@ plant_field:
     li      s1, MUSHROOM_ROOM           # s1 = the cells to go
     la      s2, field + TOP_START + LEFT_COLUMN     # s2 = the cell
     addi    t0, s2, FIELD_WIDTH
-clear_top_row:                        # hits leave mushrooms here, but never on the bottom row
+clear_top_row:                          # hits leave mushrooms here, but never on the bottom row
     sb      zero, 0(s2)
     addi    s2, s2, 1
     bne     s2, t0, clear_top_row
@@ -82,7 +82,7 @@ put_field:
     la      t0, field
     add     t0, t0, a0
     sb      a1, 0(t0)
-    tail    request_cell
+    tail    redraw_cell
 
 # Take one from a mushroom's health. Its poison goes with the last.
 # In:       a0 = its position

@@ -8,43 +8,36 @@
 
 .text
 
-# Choose a side to enter from, and head for the other.
-# In:       a0 = the visitor, a1 = the start of the row
+# Enter at one side, and head for the other.
+# In:       a0 = the visitor, a1 = the start of the row, a2 = below 0 for the right side
 # Out:      a0 = the position
-# Clobbers: t0
+# Clobbers: t0, t1
 enter_from_side:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    sw      s0, 8(sp)
-    sw      s1, 4(sp)
-    mv      s0, a0
-    mv      s1, a1
-    call    random_word
-    bltz    a0, from_right
-    li      t0, RIGHT
-    addi    a0, s1, LEFT_COLUMN
-    j       side_chosen
-from_right:
     li      t0, LEFT
-    addi    a0, s1, RIGHT_COLUMN
+    li      t1, RIGHT_COLUMN
+    bltz    a2, side_chosen
+    li      t0, RIGHT
+    li      t1, LEFT_COLUMN
 side_chosen:
-    sw      t0, VISITOR_HEADING(s0)
-    lw      s1, 4(sp)
-    lw      s0, 8(sp)
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
+    sw      t0, VISITOR_HEADING(a0)
+    add     a0, a1, t1
     ret
 
-# The spider enters at a side, just above the player's rows, and eats what stands there.
+# The spider enters just above the player's rows, and eats what stands there. It takes the side
+# that is farther from the player, who then has time to see it come.
 # In:       a0 = the spider
 # Out:      a0 = its position
-# Clobbers: a1, t0-t2
+# Clobbers: a1, a2, t0-t2
 enter_spider:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     li      t0, DOWN
     sw      t0, VISITOR_VERTICAL(a0)
     li      a1, SPIDER_TOP_START
+    lw      a2, player
+    li      t0, COLUMNS
+    remu    a2, a2, t0
+    addi    a2, a2, -MIDDLE_COLUMN
     call    enter_from_side
     call    eat_cell
     lw      ra, 12(sp)
@@ -142,10 +135,10 @@ flea_stepped:
     addi    sp, sp, 16
     ret
 
-# The scorpion enters at a side, well above the player.
+# The scorpion enters at either side, well above the player.
 # In:       a0 = the scorpion
 # Out:      a0 = its position
-# Clobbers: a1, t0-t2
+# Clobbers: a1, a2, t0-t2
 enter_scorpion:
     addi    sp, sp, -16
     sw      ra, 12(sp)
@@ -156,6 +149,8 @@ enter_scorpion:
     addi    a0, a0, SCORPION_TOP_ROW
     li      t0, COLUMNS
     mul     a1, a0, t0
+    call    random_word
+    mv      a2, a0
     mv      a0, s0
     call    enter_from_side
     call    poison_cell

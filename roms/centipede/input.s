@@ -28,7 +28,8 @@ rested:
     call    play_on
     j       next_event
 pause_changed:
-    call    request_scene
+    call    silence
+    call    redraw_scene
     j       next_event
 input_done:
     lw      ra, 12(sp)
@@ -59,10 +60,10 @@ repeats_done:
 obey_key:
     mv      t2, a0
     lw      t0, state
-    li      t1, STATE_TITLE
-    beq     t0, t1, title_key
+    li      t1, STATE_PAUSED
+    beq     t0, t1, key_ignored
     li      t1, STATE_PLAYING
-    bne     t0, t1, key_ignored
+    bne     t0, t1, key_between_games
 
     li      t0, KEY_SPACE
     beq     t2, t0, fire
@@ -84,10 +85,24 @@ obey_key:
 key_ignored:
     ret
 
-title_key:
+key_between_games:
     li      t0, 'a'
     bne     t2, t0, key_ignored
+    j       switch_mode
+
+# Switch arcade mode on or off, for the next game.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, t0-t3
+switch_mode:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
     lw      t0, arcade
     xori    t0, t0, 1
     sw      t0, arcade, t1
-    tail    request_scene
+    call    redraw_scene
+    la      a0, mode_sound
+    call    sound_play
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret

@@ -13,6 +13,7 @@
 .equ FIELD_HEIGHT,  40
 .equ LEFT_COLUMN,   1
 .equ RIGHT_COLUMN,  FIELD_WIDTH
+.equ MIDDLE_COLUMN, (LEFT_COLUMN + RIGHT_COLUMN) / 2
 .equ TOP_ROW,       1
 .equ BOTTOM_ROW,    FIELD_HEIGHT
 .equ PLAYER_ROWS,   6                   # the bottom rows, where the player may go in arcade mode
@@ -25,6 +26,13 @@
 .equ PLAYER_ROWS_START, (BOTTOM_ROW + 1 - PLAYER_ROWS) * COLUMNS
 .equ BOTTOM_START,      BOTTOM_ROW * COLUMNS
 .equ POSITIONS,         ROWS * COLUMNS
+
+# Find the place on the screen of a position. The spare register is lost.
+.macro load_place result, position, spare
+    slli    \spare, \position, 1        # times CELL_BYTES
+    li      \result, SCREEN
+    add     \result, \result, \spare
+.endm
 
 # A direction is what one step adds to a position, so `neg` reverses it.
 .equ UP,            -COLUMNS
@@ -51,8 +59,11 @@
 .equ TILE,          254                 # ■, a dot of the large letters
 
 # Mushrooms and bodies have other colours on each level: see levels.s.
+.equ CRASH_PAPER,       COLOR_RED * CELL_PAPER          # round a fatal touch
+.equ FLASH_PAPER,       COLOR_DARK_GRAY * CELL_PAPER    # in a cell that was hit
 .equ PLAYER_COLORS,     COLOR_WHITE * CELL_INK
-.equ CRASH_COLORS,      COLOR_YELLOW * CELL_INK + COLOR_RED * CELL_PAPER
+.equ READY_COLORS,      COLOR_WHITE * CELL_INK + COLOR_LIGHT_BLUE * CELL_PAPER
+.equ CRASH_COLORS,      COLOR_YELLOW * CELL_INK + CRASH_PAPER
 .equ BULLET_COLORS,     COLOR_YELLOW * CELL_INK
 .equ HEAD_COLORS,       COLOR_YELLOW * CELL_INK
 .equ ARMOR_COLORS,      COLOR_WHITE * CELL_INK
@@ -60,6 +71,7 @@
 .equ FLEA_COLORS,       COLOR_WHITE * CELL_INK
 .equ SCORPION_COLORS,   COLOR_LIGHT_MAGENTA * CELL_INK
 .equ POISON_COLORS,     COLOR_LIGHT_MAGENTA * CELL_INK
+.equ MARK_COLORS,       COLOR_LIGHT_GRAY * CELL_INK     # no creature or mushroom has this ink
 .equ FRAME_COLORS,      COLOR_BLUE * CELL_INK
 .equ HOME_COLORS,       COLOR_LIGHT_BLUE * CELL_INK     # the frame beside the player's rows
 .equ NAME_COLORS,       COLOR_LIGHT_GREEN * CELL_INK
@@ -67,6 +79,7 @@
 .equ LABEL_COLORS,      COLOR_LIGHT_GRAY * CELL_INK
 .equ VALUE_COLORS,      COLOR_WHITE * CELL_INK
 .equ ACCENT_COLORS,     COLOR_YELLOW * CELL_INK
+.equ NOTICE_COLORS,     COLOR_BLACK * CELL_INK + COLOR_YELLOW * CELL_PAPER
 .equ HEART_COLORS,      COLOR_LIGHT_RED * CELL_INK
 
 # Points, in arcade mode.

@@ -1,6 +1,6 @@
 # The player: one step for each key, and the touch that takes a life.
 
-.equ PLAYER_START, BOTTOM_START + (LEFT_COLUMN + RIGHT_COLUMN) / 2
+.equ PLAYER_START, BOTTOM_START + MIDDLE_COLUMN
 
 .data
 .balign 4
@@ -12,7 +12,7 @@ player: .word PLAYER_START              # its position
 # for contact at once, or the player and a creature could swap cells in one tick and never touch.
 # In:       a0 = the direction
 # Out:      nothing
-# Clobbers: a0, a1, t0-t2
+# Clobbers: a0-a3, t0-t3
 move_player:
     addi    sp, sp, -16
     sw      ra, 12(sp)
@@ -24,7 +24,7 @@ move_player:
     bnez    t0, player_moved
     sw      t1, player, t0
     mv      a0, t2
-    call    request_cell
+    call    redraw_cell
     call    check_contact
 player_moved:
     lw      ra, 12(sp)
@@ -34,16 +34,20 @@ player_moved:
 # Take a life if a creature is in the player's cell.
 # In:       nothing
 # Out:      nothing
-# Clobbers: a0, a1, t0-t2
+# Clobbers: a0-a3, t0-t3
 check_contact:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     lw      a0, player
     call    find_visitor
-    bnez    a0, touched
+    bnez    a0, touched_by_visitor
     lw      a0, player
     call    find_segment
     beqz    a0, contact_done
+    la      a0, centipede_words
+    j       touched
+touched_by_visitor:
+    lw      a0, VISITOR_WORDS(a0)
 touched:
     call    lose_life
 contact_done:

@@ -180,7 +180,7 @@ follow:
     mv      a2, t2
     j       follow
 body_moved:
-    call    request_cell                # the one that the tail has left
+    call    redraw_cell                # the one that the tail has left
     mv      a0, s0
     call    move_head
     mv      a0, s1
@@ -210,7 +210,7 @@ move_head:
     andi    t0, t2, POISONED
     beqz    t0, change_row
 
-dive_down:                            # no poison is on the bottom row, so there is room
+dive_down:                              # no poison is on the bottom row, so there is room
     li      a3, DOWN
     li      t3, DIVE_ACROSS
 change_row:

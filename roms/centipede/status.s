@@ -1,15 +1,18 @@
 # The frame round the field, and the panel beside it.
 
 .equ PANEL_COLUMN,      RIGHT_COLUMN + 3
+.equ PANEL_PLACE,       SCREEN + PANEL_COLUMN * CELL_BYTES
 .equ FIGURE_COLUMN,     PANEL_COLUMN + 6        # after a label
 .equ FIGURE_PLACE,      SCREEN + FIGURE_COLUMN * CELL_BYTES
 .equ NAME_ROW,          1
 .equ MODE_ROW,          3
-.equ TO_GO_ROW,         6
-.equ LIVES_ROW,         8
-.equ LEVEL_ROW,         10
-.equ SCORE_ROW,         12
-.equ BEST_ROW,          14
+.equ TO_GO_ROW,         5
+.equ LIVES_ROW,         7
+.equ LEVEL_ROW,         9
+.equ SCORE_ROW,         11
+.equ BEST_ROW,          13
+.equ NOTICE_ROW,        15
+.equ HIT_ROW,           31
 .equ KEYS_ROW,          34
 .equ SCORE_DIGITS,      5
 .equ TO_GO_DIGITS,      2
@@ -39,10 +42,17 @@ arcade_captions:
     caption LEVEL_ROW,      PANEL_COLUMN,     LABEL_COLORS,  "LEVEL"
     caption SCORE_ROW,      PANEL_COLUMN,     LABEL_COLORS,  "SCORE"
     caption BEST_ROW,       PANEL_COLUMN,     LABEL_COLORS,  "BEST"
+    caption HIT_ROW,        PANEL_COLUMN,     LABEL_COLORS,  "HIT"
     caption_end
 classic_captions:
     caption MODE_ROW,       PANEL_COLUMN,     MODE_COLORS,   "CLASSIC"
     caption_end
+
+paused_notice:  .asciz "  PAUSED   "
+ready_notice:   .asciz " GET READY "
+lost_notice:    .asciz "   LOSER   "
+won_notice:     .asciz "  WINNER   "
+no_notice:      .asciz "           "
 
 .text
 
@@ -63,7 +73,7 @@ draw_surround:
     call    caption_draw
 
     la      a0, classic_captions
-    lw      t0, arcade
+    lw      t0, arcade_played
     beqz    t0, mode_labelled
     li      a0, SCREEN + PLAYER_ROWS_START * CELL_BYTES
     li      a1, PLAYER_ROWS
@@ -88,13 +98,14 @@ draw_sides:
     bnez    a1, draw_sides
     ret
 
-# Draw the figures: the segments left and the lives, and in arcade mode the level and the scores.
+# Draw the notice, the segments left and the lives, and in arcade mode the level and the scores.
 # In:       nothing
 # Out:      nothing
 # Clobbers: a0-a3, t0-t3
 draw_status:
     addi    sp, sp, -16
     sw      ra, 12(sp)
+    call    draw_notice
     li      a0, FIGURE_PLACE + TO_GO_ROW * ROW_BYTES
     lw      a1, segments_left
     li      a2, VALUE_COLORS
@@ -106,7 +117,7 @@ draw_status:
     li      a3, HEART + HEART_COLORS
     call    screen_fill
 
-    lw      t0, arcade
+    lw      t0, arcade_played
     beqz    t0, status_drawn
     li      a0, FIGURE_PLACE + LEVEL_ROW * ROW_BYTES
     lw      a1, level
@@ -123,7 +134,45 @@ draw_status:
     li      a2, VALUE_COLORS
     li      a3, SCORE_DIGITS
     call    screen_number
+
+    li      a0, FIGURE_PLACE + HIT_ROW * ROW_BYTES
+    li      a1, SCORE_DIGITS
+    li      a2, 1
+    li      a3, BLANK + LABEL_COLORS
+    call    screen_fill
+    lw      t0, hit_points
+    beqz    t0, status_drawn
+    li      a0, FIGURE_PLACE + HIT_ROW * ROW_BYTES
+    lw      a1, newest_points           # its text is there even if the field had no room for it
+    addi    a1, a1, MARK_TEXT
+    li      a2, VALUE_COLORS
+    call    screen_text
 status_drawn:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
+
+# Say in plain letters, beside the field, why the creatures stand still; or rub that out.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0-a2, t0, t1
+draw_notice:
+    li      a0, PANEL_PLACE + NOTICE_ROW * ROW_BYTES
+    li      a2, NOTICE_COLORS
+    la      a1, paused_notice
+    lw      t0, game_paused
+    bnez    t0, notice_chosen
+    la      a1, ready_notice
+    lw      t0, ready_ticks
+    bnez    t0, notice_chosen
+    lw      t0, state
+    la      a1, lost_notice
+    li      t1, STATE_LOST
+    beq     t0, t1, notice_chosen
+    la      a1, won_notice
+    li      t1, STATE_WON
+    beq     t0, t1, notice_chosen
+    la      a1, no_notice
+    li      a2, LABEL_COLORS
+notice_chosen:
+    tail    screen_text

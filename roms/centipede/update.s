@@ -1,16 +1,20 @@
 # Update: what happens in a tick, and the beginning and end of games, levels and lives.
 
 .equ ARCADE_LIVES,  3
+.equ READY_TICKS,   SECOND              # to look at the field before the creatures move
 .equ LIFE_REST_MS,  1500
 .equ LEVEL_REST_MS, 2000
 
 .data
 .balign 4
+arcade_played:  .word 0                 # this game's mode; after its end, `arcade` is the next's
 level:          .word 1
 level_record:   .word levels            # its entry in levels.s
 first_length:   .word 0                 # of this level's first centipede
 lives:          .word 0                 # the one being played included
 life_lost:      .word 0                 # 1 from a touch until the next life begins
+killer:         .word 0                 # the words that name what touched the player
+ready_ticks:    .word 0                 # left until the creatures move
 bonus:          .word 0                 # for the level just cleared
 
 .text
@@ -29,12 +33,33 @@ next_tick:
     lw      t0, state
     li      t1, STATE_PLAYING
     bne     t0, t1, next_tick
+    lw      t0, ready_ticks
+    bnez    t0, not_ready
     call    play_tick
+    j       next_tick
+not_ready:
+    call    count_down
     j       next_tick
 updated:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
+
+# Spend one of the ticks before a life, in which the player may move but nothing else does.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, t0-t2
+count_down:
+    lw      t0, ready_ticks
+    addi    t0, t0, -1
+    sw      t0, ready_ticks, t1
+    beqz    t0, counted_down
+    ret
+counted_down:                           # the notice goes, and the player's colours change
+    li      t0, 1
+    sw      t0, status_changed, t1
+    lw      a0, player
+    tail    redraw_cell
 
 # Play one tick; the player has moved already. We look for a hit after the bullet moves and again
 # after its targets do. With one look, a bullet and a segment could swap cells and miss.
@@ -45,20 +70,23 @@ play_tick:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
+    li      a0, 1
+    call    age_marks
     call    move_bullet
     call    check_hit
     call    tick_centipedes
     mv      s0, a0                      # s0 = whether any creature moved
     call    tick_visitors
     or      s0, s0, a0
-    beqz    s0, contact_checked
+    beqz    s0, hits_checked
     call    check_hit
-    call    check_contact
-contact_checked:
+hits_checked:
     lw      t0, segments_left
-    lw      t1, life_lost
-    or      t0, t0, t1
-    bnez    t0, tick_played
+    beqz    t0, none_left               # before contact: a cleared level cannot be lost
+    beqz    s0, tick_played
+    call    check_contact
+    j       tick_played
+none_left:
     call    win_level
 tick_played:
     lw      s0, 8(sp)
@@ -76,6 +104,7 @@ begin_game:
     li      a0, 1                       # a0 = the level
     li      t1, 1                       # t1 = the lives
     lw      t0, arcade
+    sw      t0, arcade_played, t2
     beqz    t0, mode_known
     lw      a0, start_level
     li      t1, ARCADE_LIVES
@@ -137,7 +166,7 @@ begin_level:
     addi    sp, sp, 16
     ret
 
-# Put the player and the level's centipedes at their starts. The mushrooms stay.
+# Put the player and the level's centipedes at their starts, and get ready. The mushrooms stay.
 # In:       nothing
 # Out:      nothing
 # Clobbers: all a and t registers
@@ -147,23 +176,37 @@ begin_life:
     sw      zero, life_lost, t0
     sw      zero, bullet, t0
     sw      zero, trigger, t0
+    sw      zero, hit_points, t0
+    li      t0, READY_TICKS
+    sw      t0, ready_ticks, t1
     li      t0, PLAYER_START
     sw      t0, player, t1
     call    hatch_centipedes
     call    dismiss_visitors
-    call    request_scene
+    li      a0, POINTS_TICKS            # no mark lasts longer
+    call    age_marks
+    call    redraw_scene
+    call    silence
+    la      a0, ready_sound
+    call    sound_play
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
 
 # Take a life, then rest before the next, or lose the game after the last.
-# In:       nothing
+# In:       a0 = the words that name the killer
 # Out:      nothing
-# Clobbers: a0, a1, t0-t2
+# Clobbers: a0-a3, t0-t3
 lose_life:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-    call    request_scene
+    sw      a0, killer, t0
+    call    silence
+    la      a0, crash_sound
+    call    sound_play
+    lw      a0, player
+    call    mark_burst
+    call    redraw_scene
     li      t0, 1
     sw      t0, life_lost, t1
     lw      t0, lives
@@ -174,6 +217,8 @@ lose_life:
     call    game_rest
     j       life_taken
 lose_game:
+    la      a0, lost_sound
+    call    sound_play
     li      a0, STATE_LOST
     call    game_end
 life_taken:
@@ -184,11 +229,11 @@ life_taken:
 # Pay for the mushrooms, then rest before the next level, or win the game after the last.
 # In:       nothing
 # Out:      nothing
-# Clobbers: a0, a1, t0-t2
+# Clobbers: a0, a1, t0-t3
 win_level:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-    call    request_scene
+    call    redraw_scene
     lw      t0, arcade
     beqz    t0, win_game
     call    count_mushrooms
@@ -199,10 +244,13 @@ win_level:
     lw      t0, level
     li      t1, LEVEL_COUNT
     beq     t0, t1, win_game
+    la      a0, clear_sound
+    call    sound_play
     li      a0, LEVEL_REST_MS
     call    game_rest
     j       level_won
 win_game:
+    call    play_tune
     li      a0, STATE_WON
     call    game_end
 level_won:

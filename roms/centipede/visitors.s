@@ -13,21 +13,22 @@
 .equ VISITOR_WAIT,      28              # the shortest wait; the longest is half as much again
 .equ VISITOR_ENTER,     32              # a routine that gives its first position
 .equ VISITOR_STEP,      36              # a routine that gives its next, or NOWHERE
-.equ VISITOR_BYTES,     40
+.equ VISITOR_SOUND,     40              # what is heard as it enters
+.equ VISITOR_WORDS,     44              # what a banner says if it touches the player
+.equ VISITOR_BYTES,     48
 
-.macro visitor cell, points, pace, wait, enter, step
-    .word NOWHERE, 0, RIGHT, DOWN, \cell, \points, \pace, \wait * SECOND, \enter, \step
+# The labels of its routines, its sound and its words are made from its name.
+.macro visitor name, cell, points, pace, wait
+    .word NOWHERE, 0, RIGHT, DOWN, \cell, \points, \pace, \wait * SECOND
+    .word enter_\name, step_\name, \name\()_sound, \name\()_words
 .endm
 
 .data
 .balign 4
 visitors:                               # the later is drawn over the earlier
-scorpion:
-    visitor SCORPION + SCORPION_COLORS, SCORPION_POINTS, 7, 13, enter_scorpion, step_scorpion
-flea:
-    visitor FLEA + FLEA_COLORS,         FLEA_POINTS,     4,  9, enter_flea,     step_flea
-spider:
-    visitor SPIDER + SPIDER_COLORS,     SPIDER_POINTS,   8,  5, enter_spider,   step_spider
+scorpion:   visitor scorpion, SCORPION + SCORPION_COLORS, SCORPION_POINTS, 7, 12
+flea:       visitor flea,     FLEA + FLEA_COLORS,         FLEA_POINTS,     4,  9
+spider:     visitor spider,   SPIDER + SPIDER_COLORS,     SPIDER_POINTS,   8,  5
 visitors_end:
 
 .text
@@ -141,17 +142,21 @@ move_visitor:
     lw      t1, VISITOR_PACE(s0)
     sub     t1, t1, t0
     sw      t1, VISITOR_CLOCK(s0)
-    lw      a1, VISITOR_ENTER(s0)       # a1 = the routine to call
     lw      a0, VISITOR_POSITION(s0)
-    beqz    a0, routine_chosen
-    call    request_cell
-    lw      a1, VISITOR_STEP(s0)
+    beqz    a0, visitor_enters
+    call    redraw_cell
+    lw      a1, VISITOR_STEP(s0)        # a1 = the routine to call
+    j       routine_chosen
+visitor_enters:
+    lw      a0, VISITOR_SOUND(s0)
+    call    sound_play
+    lw      a1, VISITOR_ENTER(s0)
 routine_chosen:
     mv      a0, s0
     jalr    a1
     beqz    a0, visitor_leaves
     sw      a0, VISITOR_POSITION(s0)
-    call    request_cell
+    call    redraw_cell
     j       visitor_moved
 visitor_leaves:
     mv      a0, s0

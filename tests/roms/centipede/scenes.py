@@ -16,6 +16,7 @@ HEADS = {"◄": LEFT, "►": RIGHT}
 SEGMENTS = "◄►○◙"
 MUSHROOMS = "•♦♣♠"
 VISITORS = {"spider": "Ω", "flea": "¥", "scorpion": "§"}
+MARKS = "\\/*+0123456789"
 NEVER = 10**9
 
 
@@ -36,14 +37,14 @@ def cell_at(position):
     return position % COLUMNS - 1, HEIGHT - position // COLUMNS
 
 
-def things_on(screen):
+def things_on(screen, leave_out=" " + MARKS):
     """What the field shows, by cell."""
     return {
         (x, TOP - row): thing
         for row, line in enumerate(screen.lines[1 : HEIGHT + 1])
         if not (inside := line[1 : WIDTH + 1]).isspace()
         for x, thing in enumerate(inside)
-        if thing != " "
+        if thing not in leave_out
     }
 
 
@@ -59,10 +60,20 @@ class Game(Rig):
         self.tick()
         if start:
             self.press("space")
+            self.get_ready()
 
     @property
     def things(self):
         return things_on(self.m.screen)
+
+    @property
+    def marks(self):
+        shown = things_on(self.m.screen, leave_out=" ")
+        return {cell: thing for cell, thing in shown.items() if thing in MARKS}
+
+    @property
+    def notice(self):
+        return self.m.screen.lines[symbol("NOTICE_ROW")][WIDTH + 2 :].strip()
 
     @property
     def player(self):
@@ -76,6 +87,13 @@ class Game(Rig):
 
     def tick(self, count=1):
         return self.m.run(cycles=count * FRAME_CYCLES)
+
+    def get_ready(self):
+        """Run through the wait before a life, and its first tick."""
+        self.tick(self["ready_ticks"] + 1)
+
+    def redraw(self):
+        self.m.call("redraw_scene")
 
     def step(self, count=1):
         """Run until the centipedes have moved."""
@@ -111,7 +129,7 @@ class Game(Rig):
     def put_mushroom(self, cell, health=4, poisoned=False):
         byte = health + poisoned * symbol("POISONED")
         self.m.write_bytes(symbol("field") + position(cell), bytes([byte]))
-        self["scene_requested"] = 1
+        self.redraw()
 
     def put_centipede(self, cells, heading=RIGHT, vertical=DOWN, armored=()):
         entry = self["segments_end"]
@@ -124,17 +142,17 @@ class Game(Rig):
             entry += symbol("SEGMENT_BYTES")
         self["segments_end"] = entry
         self["segments_left"] += len(cells)
-        self["scene_requested"] = 1
+        self.redraw()
 
     def put_visitor(self, name, cell, clock=NEVER, heading=RIGHT):
         self[name] = position(cell) if cell else 0
         self[symbol(name) + symbol("VISITOR_CLOCK")] = clock
         self[symbol(name) + symbol("VISITOR_HEADING")] = heading
-        self["scene_requested"] = 1
+        self.redraw()
 
     def put_player(self, cell):
         self["player"] = position(cell)
-        self["scene_requested"] = 1
+        self.redraw()
 
     def remove_centipedes(self):
         self["segments_end"], self["segments_left"] = symbol("segments"), 0
@@ -158,6 +176,7 @@ class Game(Rig):
         self.tick()
 
     def rest(self):
+        """Run until a banner has gone, and the next life or level stands ready."""
         return self.ticks_until(lambda: self["state"] == PLAYING, 150)
 
 

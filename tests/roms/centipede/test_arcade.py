@@ -19,6 +19,7 @@ from tests.roms.centipede.scenes import (
     position,
     still_game,
     straight,
+    symbol,
 )
 from tests.roms.rig import LOST, PAUSED, PLAYING, WON
 
@@ -196,6 +197,7 @@ def test_c15_poison_lasts_as_long_as_its_mushroom():
     game.tick()
     poisoned = game.colors((5, 5))
     game.shoot((5, 5))
+    game.tick(symbol("BURST_TICKS"))
     assert (game.things[5, 5], game.colors((5, 5))) == ("•", poisoned)
     game.shoot((5, 5))
     game.put_centipede([(4, 5)])
@@ -248,7 +250,7 @@ def test_the_earlier_thing_is_drawn_over_the_later():
         ("▲", lambda: game.put_player(cell)),
     ]:
         put()
-        game.m.call("request_scene")
+        game.m.call("redraw_scene")
         game.m.call("draw")  # with no tick, in which the bullet would hit
         assert game.things[cell] == thing
 
@@ -258,6 +260,7 @@ def test_c16_five_levels_bring_more_centipedes_and_then_the_win():
     levels = []
     for level in range(1, 6):
         game.rest()
+        game.get_ready()
         assert game["level"] == level and f"LEVEL {level}" in game.m.screen.text
         lengths = [len(cells) for cells in game.centipedes()]
         levels.append((lengths, len(game.find("◙")), len(game.mushrooms())))
@@ -310,13 +313,14 @@ def test_c16_a_lost_life_restarts_the_centipedes_and_keeps_the_mushrooms():
         game.rest()
         assert (game.centipedes(), game.mushrooms()) == (start, mushrooms)
         assert (game["state"], game["level"], game.find("¥")) == (PLAYING, 2, [])
+        game.get_ready()
     game.get_caught()
     assert game["state"] == LOST and "LOSER" in game.m.screen.text
 
 
-def test_c16_a_touch_in_the_tick_of_the_last_kill_costs_a_life():
+def test_c16_the_last_kill_clears_the_level_before_a_touch_in_the_same_tick():
     game = empty_game(arcade=1)
     game.put_visitor("flea", (12, 1), clock=1)
     game.clear_level()
     game.rest()
-    assert (game["lives"], game["level"]) == (2, 1)
+    assert (game["lives"], game["level"]) == (3, 2)

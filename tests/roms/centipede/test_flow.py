@@ -16,6 +16,7 @@ from tests.roms.centipede.scenes import (
     cell_at,
     centipede_rom,
     still_game,
+    symbol,
 )
 from tests.roms.rig import LOST, MS, PAUSED, PLAYING, TITLE, WON
 from tick32 import Machine
@@ -71,6 +72,7 @@ def test_a1_a7_a_tick_stays_20_ms_when_the_clock_passes_32_bits():
     game = Game(start=False, arcade=0, mushrooms=0, length=1)
     game.tick(2**32 // (20 * MS) - 1000)
     game.press("space")
+    game.get_ready()
     game.tick(20 * WIDTH * 4 - 2)
     assert game.m.cycles > 2**32 and game.find("◄") == [(0, TOP - 19)]
     game.tick()
@@ -86,17 +88,17 @@ def test_a2_the_title_shows_the_keys_and_space_starts_without_firing():
     game.tick(100)
     assert (game["state"], game.m.screen) == (TITLE, title)
     game.m.hold("space")
-    for _ in range(20):
+    for _ in range(70):
         game.tick()
         assert (game["state"], game["bullet"]) == (PLAYING, 0)
 
 
-def test_a2_a_switches_arcade_mode_on_the_title_only():
+def test_a2_a_switches_arcade_mode_on_the_title_but_not_in_a_game():
     game = Game(start=False)
     for key, words in [("a", "MODE: OFF"), ("A", "MODE: ON"), ("a", "MODE: OFF")]:
         game.press(key)
         assert words in game.m.screen.text
-    game.press("space", "a")
+    game.press("space", "a", "p", "a")
     assert (game["arcade"], game["lives"]) == (0, 1)
 
 
@@ -133,6 +135,36 @@ def test_a2_space_plays_again_from_one_second_after_the_end(scene):
     assert len(game.find(MUSHROOMS)) == 40 and len(game.find("○►")) == 15
 
 
+@pytest.mark.parametrize("scene", ["lost", "won"])
+def test_a2_the_last_screen_offers_the_other_mode_and_keeps_its_figures(scene):
+    game = reach(scene)
+    before = game.m.screen.lines
+    assert "SPACE: PLAY CLASSIC   A: CHANGE MODE" in game.m.screen.text
+    game.press("a")
+    (changed,) = (line for line in game.m.screen.lines if line not in before)
+    assert "SPACE: PLAY ARCADE" in changed and game["state"] == SCENES[scene]
+    game.tick(50)
+    game.press("space")
+    assert (game["arcade"], game["lives"]) == (1, 3) and "SCORE 00000" in game.m.screen.text
+
+
+@pytest.mark.parametrize("scene", ["play", "hurt", "clear"])
+def test_a2_a_pause_shows_the_whole_field(scene):
+    game = reach(scene)
+    before = game.m.screen
+    game.press("p")
+    assert game.notice == "PAUSED" and "═" not in game.m.screen.text
+    assert set(game.mushrooms()) | {game.player} <= set(game.things)
+    game.press("a", "p")
+    assert game.m.screen == before and game["arcade"] == 1
+
+
+@pytest.mark.parametrize(("scene", "word"), [("lost", "LOSER"), ("won", "WINNER")])
+def test_c10_the_plain_word_stands_beside_the_field_and_not_in_the_banner(scene, word):
+    game = reach(scene)
+    assert game.notice == word and game.m.screen.text.count(word) == 1
+
+
 def test_a3_a_new_game_keeps_only_the_best_score():
     game = Game(start_level=5)
     game.clear_level()
@@ -161,7 +193,9 @@ def test_a5_a_setting_out_of_range_is_named(name, lowest, highest):
 def test_a6_no_moment_shows_a_half_drawn_scene():
     game = Game(start=False, start_level=5)
     game.m.press("space")
-    for _ in range(9):
+    for frame in range(9):
+        if frame == 2:
+            game.tick(game["ready_ticks"] - 1)
         before, saved = game.m.screen, game.m.snapshot()
         game.tick()
         after = game.m.screen
@@ -205,6 +239,16 @@ def test_a_bot_that_reads_only_the_screen_wins_and_loses(reckless, ending, arcad
     assert ending in screen.text
 
 
+def test_drawing_only_the_changes_leaves_nothing_behind():
+    game = Game(start_level=5)
+    bot = Bot(game.m)
+    for _ in range(20):
+        for _ in range(10):
+            screen = bot.turn()
+        game.m.call("draw_scene")
+        assert game.m.screen == screen
+
+
 def check_invariants(game):
     """The game's data is sound, and the screen, drawn change by change, shows just that data."""
     centipedes, mushrooms = game.centipedes(), game.mushrooms()
@@ -231,11 +275,13 @@ def check_invariants(game):
 @pytest.mark.parametrize(
     ("seed", "minutes", "settings"),
     [
-        (1, 10, {}),
-        (2, 10, {"arcade": 0}),
+        (1, 3, {}),
+        (2, 3, {"arcade": 0}),
         (3, 2, {"start_level": 5, "length": 25, "mushrooms": 950}),
+        pytest.param(1, 10, {}, marks=pytest.mark.slow),
+        pytest.param(2, 10, {"arcade": 0}, marks=pytest.mark.slow),
     ],
-    ids=["arcade", "classic", "crowded"],
+    ids=["arcade", "classic", "crowded", "long arcade", "long classic"],
 )
 def test_key_mashing_breaks_nothing(seed, minutes, settings):
     game, chance = Game(seed, **settings), random.Random(seed)
@@ -247,6 +293,6 @@ def test_key_mashing_breaks_nothing(seed, minutes, settings):
             act(key, at=game.m.cycles + chance.randrange(60 * MS))
         assert game.tick(chance.randint(5, 12)).reason == "time"
         states.add(game["state"])
-        if game["state"] == PLAYING and not game["scene_requested"]:
+        if game["state"] == PLAYING and not game[symbol("SCREEN_HOLD")]:
             check_invariants(game)
     assert states >= {PLAYING, PAUSED, LOST}

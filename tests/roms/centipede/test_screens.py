@@ -13,7 +13,9 @@ def test_title(boot, golden):
 
 
 def test_the_start_without_arcade_mode(golden):
-    golden.check(Game(seed=7, arcade=0).m.screen)
+    game = Game(seed=7, start=False, arcade=0)
+    game.press("space")
+    golden.check(game.m.screen)
 
 
 def test_play_with_every_creature(golden):
@@ -37,7 +39,7 @@ def test_pause(golden):
 
 @pytest.mark.parametrize(
     ("words", "level", "reckless"),
-    [("CLEAR", 1, False), ("WINNER", 5, False), ("LOST A LIFE", 1, True), ("LOSER", 1, True)],
+    [("BONUS", 1, False), ("WINNER", 5, False), ("NEXT LIFE", 1, True), ("LOSER", 1, True)],
     ids=["clear", "winner", "hurt", "loser"],
 )
 def test_banner(golden, words, level, reckless):
