@@ -1,7 +1,7 @@
 """Choosing between the uncompiled core and the compiled one, which give the same results.
 
-Compiling takes about as long as a hundred thousand uncompiled instructions, so a process starts
-uncompiled and switches once it has run that many, or is clearly going to.
+Compiling takes as long as tens of thousands of uncompiled instructions. So a process starts
+uncompiled, and switches once it has run that many or is clearly going to.
 TICK32_JIT=0 or 1 overrides this.
 """
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from vm.observer import Observation
     from vm.wasm.running import CompiledMachine
 
-SWITCH_AFTER = 80_000  # steps
+SWITCH_AFTER = 40_000  # steps
 _WITH_FLOATS, _UNDER_PMP = 5, 3  # the steps that an instruction then counts as, being slower
 _ENOUGH_TO_JUDGE = 15_000  # instructions
 

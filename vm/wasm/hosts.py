@@ -5,16 +5,13 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 _MODULE = "vm.wasm.on_pyodide" if sys.platform == "emscripten" else "vm.wasm.on_wasmtime"
 
 
 class MachineSpace(Protocol):
     """One machine's memory, and its table of translated functions."""
 
-    bytes: NDArray[np.uint8]  # all zeros at first. It and its views keep the memory alive
+    bytes: memoryview  # all zeros at first. It and its views keep the memory alive
 
     def link(self, module: Any) -> None:
         """Give a compiled module this memory and table."""

@@ -41,11 +41,10 @@ class PyodideSpace:
     def __init__(self, memory: Any, size: int, table_size: int) -> None:
         if size > sys.maxsize:
             raise MemoryError
-        self.bytes = np.zeros(size, np.uint8)
+        array = np.zeros(size, np.uint8)
+        self.bytes = array.data
         table = _WEB_ASSEMBLY.Table.new(_object(element="anyfunc", initial=table_size))
-        self._imports = _object(
-            env=_object(memory=memory, table=table, base=self.bytes.ctypes.data)
-        )
+        self._imports = _object(env=_object(memory=memory, table=table, base=array.ctypes.data))
 
     def link(self, module: Any) -> Any:
         return _WEB_ASSEMBLY.Instance.new(module, self._imports)

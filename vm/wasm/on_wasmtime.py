@@ -9,7 +9,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
 import wasmtime
 
 # Its C interface, for what the package does not offer: branch hints, a call that takes one
@@ -62,7 +61,7 @@ class WasmtimeSpace:
         self._store, self._imports = store, (memory, wasmtime.Table._from_raw(table))
         buffer: Any = memory.get_buffer_ptr(store, pages * _PAGE)
         buffer.owner = store
-        self.bytes = np.frombuffer(buffer, np.uint8)
+        self.bytes = memoryview(buffer).cast("B")
 
     def link(self, module: wasmtime.Module) -> Any:
         return wasmtime.Instance(self._store, module, self._imports)

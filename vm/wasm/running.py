@@ -38,7 +38,7 @@ class CompiledMachine:
     def __init__(self, machine: Description, memory: Memory) -> None:
         size = parts_of(memory.size, memory.hardware.slot_bits)["bytes"].offset + memory.size
         self._memory, self._space = memory, the_host().new_space(size, hot.FUNCTIONS)
-        memory.move_to(self._space.bytes.data)
+        memory.move_to(self._space.bytes)
         memory.view("ram_size").value = memory.size
         self._state, self._plan, self._calls = map(memory.raw, ("state", "plan", "calls"))
         self._tally, self._plan_there, self._calls_there = map(

@@ -18,14 +18,21 @@ class Level(NamedTuple):
     routine: str  # empty if there is no label
     location: Location
     trap: StackFrame | None  # the one that struck here, if it was not a call that left this place
+    within: str  # the routine that was called, if the nearest label is another
 
 
 def backtrace(session: Session, limit: int | None = None) -> list[Level]:
     """Innermost first, beginning with where the machine is."""
     machine, rom = session.machine, session.rom
-    callers = [(f.pc, f.sp, f if f.is_trap else None) for f in session.calls.frames(limit)]
+    calls = list(session.calls.frames(limit))
+    callers = [(f.pc, f.sp, f if f.is_trap else None) for f in calls]
     rows = [(machine.pc, machine.regs["sp"], None), *callers][:limit]
-    return [Level(pc, sp, routine_at(rom, pc), rom.locate(pc), trap) for pc, sp, trap in rows]
+    called = [routine_at(rom, frame.entry) for frame in calls]
+    levels = []
+    for (pc, sp, trap), within in zip(rows, [*called, ""], strict=False):
+        nearest = routine_at(rom, pc)
+        levels.append(Level(pc, sp, nearest, rom.locate(pc), trap, within * (within != nearest)))
+    return levels
 
 
 def innermost_trap(session: Session) -> StackFrame | None:

@@ -130,7 +130,7 @@ def test_a_lost_game_is_walked_back_to_the_crash(vmdbg):
     out = vmdbg("snake.rom", *commands, options=["--keys", "lost.keys"]).out
     assert "The key script ends here." in out and "YOU HIT A WALL" in out
     assert "called from main_loop at snake.s" in out
-    assert "#0  step_snake at move.s" in out
+    assert re.search(r"#0  \w+ at move.s:\d+, in step_snake\n", out)
 
 
 def test_a_rom_needs_no_source_files(vmdbg):

@@ -47,18 +47,21 @@ def test_which_core_runs(setting, cycles, compiled):
 def test_a_game_that_will_run_for_long_is_compiled_early(seconds, compiled):
     play = f"""
 import tick32
-game = Machine(tick32.load_rom("snake.rom"))
-game.press("space")
-game.board.run({seconds} * 10**7, should_pause=lambda: game.instructions > 50_000)"""
+frame = "1: li t0, 200; 2: addi t0, t0, -1; bnez t0, 2b; li a0, 20; li a7, 32; ecall; j 1b"
+game = Machine(tick32.assemble(frame))
+game.board.run({seconds} * 10**7, should_pause=lambda: game.instructions > 25_000)"""
     assert spin(10, play).stdout == f"5 {compiled}\n"
 
 
-def test_a_short_program_does_not_wait_for_numpy(tmp_path):
-    (source := tmp_path / "short.s").write_text("li a7, 10; ecall")
+@pytest.mark.parametrize("turns", [1, 9_000_000])
+def test_a_run_does_not_wait_for_numpy(tmp_path, turns):
+    (source := tmp_path / "short.s").write_text(
+        f"li t0, {turns}; 1: addi t0, t0, -1; bnez t0, 1b; li a7, 10; ecall"
+    )
     run = f"""
 from host.cli.vmrun import main
 print(main(["--headless", {str(source)!r}]), "numpy" in sys.modules)"""
-    assert spin(10, run).stdout == "0 False\n5 False\n"
+    assert spin(10, run).stdout == f"0 False\n5 {turns > 1}\n"
 
 
 def test_without_wasmtime_it_runs_uncompiled():

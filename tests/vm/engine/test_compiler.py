@@ -42,7 +42,7 @@ def compiled(function):
     cells = Place(Cells, 0, BASE if host.shares_memory else ZERO)
     space = host.new_space(ctypes.sizeof(Cells), 1)
     run = space.link_core(host.compile(compile_module(function, [cells], host.shares_memory)))
-    return run, space.bytes.view(np.int64)[: Cells._length_]
+    return run, np.frombuffer(space.bytes, np.int64)[: Cells._length_]
 
 
 def assert_agrees(function):

@@ -125,7 +125,7 @@ def test_the_largest_function_of_the_longest_instructions(sizes, monkeypatch):
 def test_a_dropped_machine_frees_its_memory_at_once():
     machine = start(long_loop(9))
     machine.run(cycles=5_000_000)
-    memory = weakref.ref(machine.board._engine._compiled._space.bytes)
+    memory = weakref.ref(machine.board._engine._compiled._space.bytes.obj)
     gc.disable()
     try:
         del machine

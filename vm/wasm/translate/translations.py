@@ -7,11 +7,9 @@ translations do not pay. So translating takes a bounded share of the time.
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from math import inf
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from vm.core import pmp
 from vm.core.hot import CASE_BITS, FUNCTIONS, MOST_WAITING, Tally
@@ -20,6 +18,7 @@ from vm.core.ram import HAS_CODE, PAGE_SIZE, REWRITTEN, TRANSLATED
 from vm.memory import Memory
 from vm.notes import IDLE, STORE, TRAP, TRAP_RETURN
 from vm.wasm.hosts import MachineSpace, the_host
+from vm.wasm.translate.columns import Columns, Runs, fill, read, runs_of, slots_in
 from vm.wasm.translate.guide import HeatGuide
 from vm.wasm.translate.regions import find_regions
 from vm.wasm.translate.translator import translate
@@ -58,7 +57,7 @@ _OVERHEAD = 40  # what a function costs, however small
 
 
 class _Function(NamedTuple):
-    slots: NDArray[np.intp]
+    slots: Runs
     words: bytes  # what it was made from: those slots of RAM, their hints and their breakpoints
     size: int
     heads: list[int]  # slots
@@ -71,7 +70,7 @@ class Translations:
         self._tally.threshold, self._tally.pause_at = POLICY.waiting, POLICY.pause_at
         self._credit = POLICY.first_credit
         self._functions: dict[int, _Function] = {}  # by their numbers in the table
-        self._waiting = np.zeros(0, np.intp)  # slots
+        self._waiting: list[int] = []  # slots
         self._rewrites: Counter[int] = Counter()
         self._restless: set[int] = set()  # slots that are rewritten too often to translate
         self._price = 1
@@ -80,6 +79,10 @@ class Translations:
         self._instructions = 0  # run since the last look
         self._is_observed = False  # the functions follow calls, and look out for watchpoints
         self._mark_tohost()
+
+    @cached_property
+    def _columns(self) -> Columns:
+        return Columns(self._memory)
 
     @property
     def is_worn_out(self) -> bool:
@@ -103,8 +106,7 @@ class Translations:
             start, end = plan.watch_starts[n], plan.watch_ends[n]
             if plan.watch_kinds[n] != STORE or not memory.contains(start, end - start):
                 return False
-            first, last = (start - memory.start) // PAGE_SIZE, (end - 1 - memory.start) // PAGE_SIZE
-            memory.array("pages")[first : last + 1] |= HAS_CODE
+            self._mark_pages(start - memory.start, end - memory.start)
         if not self._is_observed:
             self._is_observed = True
             self._drop(list(self._functions))
@@ -125,14 +127,14 @@ class Translations:
         if self._credit <= 0 or self.is_worn_out:
             return
         if count := tally.waiting_count:
-            self._waiting = np.append(self._waiting, tally.waiting[:count])
+            self._waiting += tally.waiting[:count]
             tally.waiting_count = 0
         room = min(_LEAST_ROOM + cycles_asked // policy.interpreted_per_credit, policy.most_size)
-        array, waiting = self._memory.array, self._waiting
+        heats, breakpoints = self._columns.heats, self._columns.breakpoints
         # A place with a breakpoint waits until that is gone.
-        heats = array("landings")["heat"][waiting] * (array("breakpoints")[waiting] == 0)
-        if len(heats) and heats.max() >= policy.hot and len(self._functions) < FUNCTIONS - 1:
-            self._translate_waiting(heats, room)
+        ready = {slot: heats[slot] for slot in self._waiting if not breakpoints[slot]}
+        if max(ready.values(), default=0) >= policy.hot and len(self._functions) < FUNCTIONS - 1:
+            self._translate_waiting(ready, room)
         elif len(self._functions) > 1:
             self._merge_busiest(room)
 
@@ -142,32 +144,34 @@ class Translations:
         if pmp.is_guarded(self._memory.state) and not self._tally.has_guards:
             self._tally.has_guards = 1
             self._drop(list(self._functions))
-        marks, stale = self._memory.array("decoded")["translation"], []
+        marks, stale = self._columns.marks, []
         for number, function in self._functions.items():
-            rewritten = function.slots[marks[function.slots] == REWRITTEN]
-            for slot in rewritten.tolist():
+            is_rewritten = REWRITTEN in read(marks, function.slots)
+            suspects = slots_in(function.slots) if is_rewritten else []
+            for slot in (slot for slot in suspects if marks[slot] == REWRITTEN):
                 self._rewrites[slot] += 1
                 if self._rewrites[slot] >= self._policy.most_rewrites:
                     self._restless.add(slot)
-            if len(rewritten) or self._words_at(function.slots) != function.words:
+            if is_rewritten or self._words_at(function.slots) != function.words:
                 stale.append(number)
         self._drop(stale)
 
-    def _translate_waiting(self, heats: NDArray[Any], room: int) -> None:
+    def _translate_waiting(self, heats: dict[int, int], room: int) -> None:
         """All at once if possible, because a jump from one function to another costs much."""
-        size = min(_PER_ROOT * int(np.count_nonzero(heats)), room)
+        size = min(_PER_ROOT * sum(map(bool, heats.values())), room)
         if self._credit < size:
             return
         room = int(min(room, _LEAST_ROOM + _MOST_DEBT * self._credit / self._next_price))
-        hottest_first = np.argsort(~heats, kind="stable")
-        roots, self._waiting = np.split(self._waiting[hottest_first], [-(-size // _PER_ROOT)])
+        hottest_first = sorted(self._waiting, key=lambda slot: -heats.get(slot, 0))
+        count = -(-size // _PER_ROOT)
+        roots, self._waiting = hottest_first[:count], hottest_first[count:]
         # Functions that are small beside the new one become part of it.
         small, spare = [], size // 4
         for number in sorted(self._functions, key=self._tally.calls.__getitem__, reverse=True):
             if (own_size := self._functions[number].size) <= spare:
                 small.append(number)
                 spare -= own_size
-        self._translate(roots.tolist(), small, room)
+        self._translate(roots, small, room)
 
     def _merge_busiest(self, room: int) -> None:
         calls, policy = self._tally.calls, self._policy
@@ -186,16 +190,16 @@ class Translations:
         """Make one function of the code around `roots`, and of what those functions held."""
         old = [self._functions[number] for number in replaced]
         roots = [slot for function in old for slot in function.heads] + roots
-        wanted = {slot for function in old for slot in function.slots.tolist()} | set(roots)
+        wanted = {slot for function in old for slot in slots_in(function.slots)} | set(roots)
         self._drop(replaced)
         memory, host = self._memory, the_host()
-        landings = memory.array("landings")
+        heats = self._columns.heats
         guide = HeatGuide(
             memory, wanted, self._restless, self._policy.warm, room, self._is_observed
         )
         regions = find_regions((memory.start + memory.alignment * slot for slot in roots), guide)
         if guide.room <= 0:  # a root may have been left out, and can now wait again
-            landings["heat"][roots] = 0
+            fill(heats, runs_of(roots), 0)
         if not regions:
             self._credit -= _OVERHEAD
             return
@@ -203,19 +207,19 @@ class Translations:
         module = translate(memory, regions, number, host.shares_memory, self._is_observed)
         self._space.link(host.compile(module))
 
-        parts = [
-            part
+        slots = runs_of(
+            memory.slot_of(part)
             for region in regions
             for pc, op in region.instructions
             for part in range(pc, pc + op.size, memory.alignment)
-        ]
-        slots = (np.array(parts, np.int64) - memory.start).astype(np.intp) // memory.alignment
+        )
         heads = [memory.slot_of(region.blocks[0].pc) for region in regions]
         self._functions[number] = _Function(slots, self._words_at(slots), room - guide.room, heads)
         self._mark(slots)
-        landings["heat"][slots] = 0
-        self._waiting = self._waiting[landings["heat"][self._waiting] > 0]
-        landings["entry"][heads] = np.arange(len(heads)) + (number << CASE_BITS)
+        fill(heats, slots, 0)
+        self._waiting = [slot for slot in self._waiting if heats[slot]]
+        for entry, head in enumerate(heads, number << CASE_BITS):
+            self._columns.entries[head] = entry
         self._tally.calls[number] = 0
         self._charge(room - guide.room + _OVERHEAD)
 
@@ -229,11 +233,10 @@ class Translations:
         self._unpaid = _RUNS_THAT_PAY * size
 
     def _drop(self, numbers: Iterable[int]) -> None:
-        memory = self._memory
         if dropped := [self._functions.pop(number) for number in numbers]:
             for function in dropped:
-                memory.array("landings")["entry"][function.heads] = 0
-                memory.array("decoded")["translation"][function.slots] = 0
+                fill(self._columns.entries, runs_of(function.heads), 0)
+                fill(self._columns.marks, function.slots, 0)
                 self._garbage += function.size + _OVERHEAD
             for function in self._functions.values():  # they may have words in common
                 self._mark(function.slots)
@@ -242,15 +245,21 @@ class Translations:
     def _mark_tohost(self) -> None:
         """Translated code leaves stores to it to the core, as it does those to code."""
         if tohost := self._memory.state.tohost:
-            self._mark(np.array([self._memory.slot_of(tohost)]))
+            self._mark(runs_of([self._memory.slot_of(tohost)]))
 
-    def _mark(self, slots: NDArray[np.intp]) -> None:
+    def _mark(self, slots: Runs) -> None:
         """So that a store to one of them is noticed."""
-        self._memory.array("decoded")["translation"][slots] = TRANSLATED
-        self._memory.array("pages")[slots // (PAGE_SIZE // self._memory.alignment)] |= HAS_CODE
+        fill(self._columns.marks, slots, TRANSLATED)
+        for run in slots:
+            self._mark_pages(run.start * self._memory.alignment, run.stop * self._memory.alignment)
 
-    def _words_at(self, slots: NDArray[Any]) -> bytes:
-        array = self._memory.array
-        code = array("bytes").view(f"u{self._memory.alignment}")
-        parts = (code, array("decoded")["device"], array("breakpoints"))
-        return b"".join(part[slots].tobytes() for part in parts)
+    def _mark_pages(self, start: int, end: int) -> None:
+        """Those that hold these offsets in RAM."""
+        pages = self._memory.raw("pages")
+        for page in range(start // PAGE_SIZE, -(-end // PAGE_SIZE)):
+            pages[page] |= HAS_CODE
+
+    def _words_at(self, slots: Runs) -> bytes:
+        columns = self._columns
+        parts = (columns.code, columns.devices, columns.breakpoints)
+        return b"".join(read(part, slots) for part in parts)

@@ -72,7 +72,8 @@ def backtrace(debugger: Debugger, text: str) -> None:
             what = debugger.rom.machine.describe_cause(trap.cause)
             cause = f"<{what}, at cycle {trap.cycle}>"
             debugger.say(f"    {debugger.paint('event', cause)}")
-        debugger.say(f"#{number:<2} {views.place(debugger, level.pc)}")
+        within = level.within and f", in {level.within}"
+        debugger.say(f"#{number:<2} {views.place(debugger, level.pc)}{within}")
     if (levels := debugger.session.calls.depth + 1) > limit:
         debugger.say(f"... and {levels - limit} more: `backtrace {levels}`")
 
