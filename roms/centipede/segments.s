@@ -194,7 +194,7 @@ body_moved:
 # down and across by turns, and takes no notice of mushrooms.
 # In:       a0 = its entry
 # Out:      nothing
-# Clobbers: a1-a3, t0-t3
+# Clobbers: a1-a3, t0, t2, t3
 move_head:
     lw      a1, SEGMENT_POSITION(a0)    # a1 = the position
     lw      a2, SEGMENT_HEADING(a0)     # a2 = the heading

@@ -21,6 +21,7 @@ SAVED = ["ra", *(f"t{n}" for n in range(7)), *(f"a{n}" for n in range(8))]
 SCRIPT = parse_keys("10ms press space\n+20ms press up\n+20ms press left")
 SECONDS = 0.1
 IN_PLAY = 600_000  # a cycle after the script's last key
+READY = {"centipede.rom": 10_000_000}  # cycles more, for which the field stands still
 MSTATUS_MIE = 8
 STRIDE = 23  # instructions; a prime, so that it does not keep pace with a loop
 
@@ -96,7 +97,7 @@ def changed_by_the_handler(game):
 def interruptions(game):
     """Scripts with a key and a tick at one boundary each, spread over the main loop."""
     machine = Machine(game_rom(game), keys=SCRIPT)
-    machine.run(until=IN_PLAY)
+    machine.run(until=IN_PLAY + READY.get(game, 0))
     scripts = []
     while len(scripts) < 300:
         for _ in range(STRIDE):
