@@ -30,8 +30,8 @@ def machine_of(source) -> Machine:
     return loaded(source).service._debugging.current.machine
 
 
-def last_sound(page, name, **details):
-    replies = [page.ask("move", name=name, **details)]
+def last_sound(page, name="", request="move", **details):
+    replies = [page.ask(request, **details, **{"name": name} if name else {})]
     while replies[-1]["wait"] is not None:
         replies.append(page.ask("poll"))
     return [reply["sound"] for reply in replies if "sound" in reply][-1]
@@ -58,6 +58,13 @@ def test_a_breakpoint_silences_a_note_and_run_resumes_it():
     page.do("breakpoints", lines={"a.s": [9]})
     assert last_sound(page, "run") == SILENCE
     assert times(last_sound(page, "run")["held"]) == [(0, 0.3)]
+
+
+def test_a_beep_before_a_prompt_is_played_once():
+    page = loaded(BEEP.format(ms=300) + "li a7, 5\n ecall\n" + EXIT)
+    assert times(last_sound(page, "run")["held"]) == [(0, 0.3)]
+    after = last_sound(page, request="feed", line="4\n")
+    assert after["notes"] == after["held"] == []
 
 
 def test_each_stretch_is_complete_and_as_long_as_the_speed_makes_it():

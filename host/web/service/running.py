@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 
 from host.debugger.engine import moves
@@ -46,7 +47,8 @@ class PageRun:
         self.history.expect(changes)
         self.lanes = LaneSurvey(self._boot, self.history)
         self.lines: LineSurvey | None = None
-        self.other_rom = other_rom_warning(setup.script, reading.rom, "The key script")
+        named = replace(reading.rom, name="this program")
+        self.other_rom = other_rom_warning(setup.script, named, "The key script")
 
         self.doing = ""  # the move under way, or else the last one
         self.halt: Halt | None = DONE  # None while it is under way

@@ -24,12 +24,12 @@ class Stretches:
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._rung_cycles = 0.0
         self.restart()
 
     def restart(self) -> None:
         """The next stretch begins here, and replaces all that the page still has to play."""
         self._sent: Playback | None = None
+        self._rung: set[Note] = set()  # heard to their end already, and with `start` at 0
         self._mark()
 
     def take(self, playback: Playback, speed: float) -> Json | None:
@@ -43,27 +43,29 @@ class Stretches:
         sent, self._sent = self._sent, playback
         if playback == "silent":
             return None if sent == "silent" else _SILENCE
-        if sent == "ringing":  # what has rung out is not played again
-            before = [note for note in before if note.end - start > self._rung_cycles]
         cycles, rate = self._clock - start, CLOCK_HZ * (speed or 1)
-        self._rung_cycles = _RING_SECONDS * rate
         changes = [*before, *changes_in(_thinned(board.tones.since(total)))]
         return {
             "follows": sent in ("playing", "ringing"),
             "seconds": cycles / rate if speed else None,
             "notes": _in_slots(changes, start, cycles) if cycles else [],
-            "held": [
-                _json(note, 0, min((note.end - note.start) / rate, _RING_SECONDS))
-                if playback == "ringing"
-                else _json(note, 0, _HOLD_SECONDS)
-                for note in self._held
-            ],
+            "held": self._ring(rate)
+            if playback == "ringing"
+            else [_json(note, 0, _HOLD_SECONDS) for note in self._held],
         }
+
+    def _ring(self, rate: float) -> list[Json]:
+        """A beep before a prompt must not come again after the answer."""
+        left = {note: (note.end - note.start) / rate for note in self._held}
+        self._rung |= {note._replace(start=0) for note in left if left[note] <= _RING_SECONDS}
+        self._mark()
+        return [_json(note, 0, min(seconds, _RING_SECONDS)) for note, seconds in left.items()]
 
     def _mark(self) -> None:
         board = self._board
         self._clock, self._total = board.state.clock, board.tones.total
-        self._held = [note for note in playing_now(board.state) if note.is_audible]
+        audible = (note for note in playing_now(board.state) if note.is_audible)
+        self._held = [note for note in audible if note._replace(start=0) not in self._rung]
 
 
 def _thinned(tones: bytes) -> bytes:

@@ -5,7 +5,7 @@ import { SettingsDialog } from "./dialogs/Settings";
 import { presentCode, share } from "./dialogs/Share";
 import { focusEditor } from "./editor/source";
 import { Console } from "./parts/Console";
-import { Clock, Controls } from "./parts/Controls";
+import { Clock, Controls, Mute } from "./parts/Controls";
 import { Editor } from "./parts/Editor";
 import { Interrupts } from "./parts/Interrupts";
 import { Lab } from "./parts/Lab";
@@ -83,6 +83,7 @@ function Menu() {
           </small>
         )}
       </p>
+      <Mute />
       <Clock />
       <button
         type="button"
@@ -111,6 +112,7 @@ function EmbeddedMenu() {
   return (
     <>
       <p class="title">{project.value.identity.title.replace("Shared: ", "")}</p>
+      <Mute />
       <Clock />
       <button type="button" class="quiet" onClick={openWhole}>
         <Icon name="large" /> Open in a new tab

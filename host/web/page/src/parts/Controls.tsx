@@ -143,23 +143,6 @@ function Button({ label, icon, about, act, isUseless, shortcut }: Control & { sh
   );
 }
 
-function Mute() {
-  return (
-    <button
-      type="button"
-      class="mute"
-      title={`Turn the sound ${isMuted.value ? "on" : "off"} (${MUTE_KEY})`}
-      aria-label="Mute"
-      aria-keyshortcuts={MUTE_KEY}
-      aria-pressed={isMuted.value}
-      onMouseDown={(event) => event.preventDefault()} // a game keeps the keys
-      onClick={toggleMute}
-    >
-      <Icon name={isMuted.value ? "muted" : "sound"} />
-    </button>
-  );
-}
-
 export function Controls() {
   const choose = (index: number) => {
     speed.value = index;
@@ -181,7 +164,6 @@ export function Controls() {
           </option>
         ))}
       </select>
-      <Mute />
     </nav>
   );
 }
@@ -194,5 +176,22 @@ export function Clock() {
     <p class="clock">
       cycle <b>{cycleText}</b> <span>{timeText}</span>
     </p>
+  );
+}
+
+export function Mute() {
+  return (
+    <button
+      type="button"
+      class="quiet mute"
+      title={`Turn the sound ${isMuted.value ? "on" : "off"} (${MUTE_KEY})`}
+      aria-label="Mute"
+      aria-keyshortcuts={MUTE_KEY}
+      aria-pressed={isMuted.value}
+      onMouseDown={(event) => event.preventDefault()} // a game keeps the keys
+      onClick={toggleMute}
+    >
+      <Icon name={isMuted.value ? "muted" : "sound"} />
+    </button>
   );
 }
