@@ -1,7 +1,7 @@
 # The field: a byte for each position, which says what is there.
 #
 # The rules look here and never at the screen, where a message may cover the field. Every change
-# goes through put_thing, which tells draw.s, so a step redraws three cells and not a thousand.
+# goes through put_thing, which tells redraw.inc, so a step redraws three cells and not a thousand.
 
 .equ RANDOM_TRIES, 32
 
@@ -11,20 +11,19 @@ field:  .space FIELD_END
 
 .text
 
-# Copy a map into the field.
-# In:       a0 = the map, aligned to a word
+# Copy a map: the bytes of every row but the status.
+# In:       a0 = where from, a1 = where to, both aligned to a word
 # Out:      nothing
-# Clobbers: a0, t0-t2
-load_field:
-    la      t0, field + FIELD_START
-    addi    t1, t0, FIELD_SIZE
+# Clobbers: a0, a1, t0, t1
+copy_map:
+    addi    t1, a0, FIELD_SIZE
 copy_word:
-    lw      t2, 0(a0)
-    sw      t2, 0(t0)
+    lw      t0, 0(a0)
+    sw      t0, 0(a1)
     addi    a0, a0, 4
-    addi    t0, t0, 4
-    bne     t0, t1, copy_word
-    tail    request_scene
+    addi    a1, a1, 4
+    bne     a0, t1, copy_word
+    ret
 
 # Put a thing in the field.
 # In:       a0 = the position, a1 = the thing
@@ -34,7 +33,7 @@ put_thing:
     la      t0, field
     add     t0, t0, a0
     sb      a1, 0(t0)
-    tail    request_cell
+    tail    redraw_cell
 
 # Choose a random free position. Guessing is quick but might never end, so after some misses we
 # go through the whole field once, from the last guess on.

@@ -50,21 +50,25 @@ next_level:
     call    begin_level
     j       next_event
 pause_changed:
-    call    request_scene
+    call    hush
+    call    redraw_scene
     j       next_event
 input_done:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
 
-# Queue the turn that a key stands for, if it stands for one and the snake is moving.
+# Queue the turn that a key stands for, if it stands for one, in play or between levels.
 # In:       a0 = the key
 # Out:      nothing
 # Clobbers: a0, t0-t2
 steer:
+    lw      t0, game_paused
+    bnez    t0, not_steering
     lw      t0, state
-    li      t1, STATE_PLAYING
-    bne     t0, t1, not_steering
+    beqz    t0, not_steering            # STATE_TITLE
+    li      t1, STATE_LOST
+    bge     t0, t1, not_steering
     la      t0, steering_keys
     la      t1, steering_keys_end
 try_key:
@@ -76,7 +80,31 @@ not_steering:
     ret
 steering:
     lw      a0, STEERING_DIRECTION(t0)
+    lw      t0, ready_ticks
+    beqz    t0, queue_turn
+    j       aim
+
+# Queue a turn for a snake that has not set off. Here the opposite of the last turn is no reversal
+# but a change of mind, and takes its place. With no turn queued, it is ignored.
+# In:       a0 = the direction
+# Out:      nothing
+# Clobbers: t0-t2
+aim:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    call    redraw_scene                # for the arrows
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    lw      t0, last_turn
+    add     t0, t0, a0
+    bnez    t0, queue_turn
+    lw      t0, turn_count
+    beqz    t0, aim_ignored
+    addi    t0, t0, -1
+    sw      t0, turn_count, t1
     j       queue_turn
+aim_ignored:
+    ret
 
 # Add a turn to the queue, unless it changes nothing or the queue is full.
 # In:       a0 = the direction
@@ -120,11 +148,12 @@ close_up:
 turn_taken:
     ret
 
-# Empty the queue.
-# In:       a0 = the snake's direction
+# Empty the queue, for a new snake.
+# In:       nothing
 # Out:      nothing
-# Clobbers: t0
+# Clobbers: t0, t1
 forget_turns:
-    sw      a0, last_turn, t0
+    li      t0, START_DIRECTION
+    sw      t0, last_turn, t1
     sw      zero, turn_count, t0
     ret

@@ -26,6 +26,7 @@
 .equ FIRST_DIGIT,   '1'
 .equ LAST_DIGIT,    '9'
 .equ START_LENGTH,  3
+.equ START_DIRECTION, RIGHT
 .equ LONGEST,       START_LENGTH + LAST_DIGIT - FIRST_DIGIT + 1
 
 # An effect is the length of a tick, in sixths of the level's own.
@@ -36,11 +37,22 @@
 .equ FREE_COLORS,   COLOR_LIGHT_GRAY * CELL_INK
 .equ HEAD_COLORS,   COLOR_YELLOW * CELL_INK + COLOR_GREEN * CELL_PAPER
 .equ BODY_COLORS,   COLOR_LIGHT_GREEN * CELL_INK
+.equ GULP_COLORS,   COLOR_WHITE * CELL_INK + COLOR_LIGHT_GREEN * CELL_PAPER # the head as it eats,
+.equ LUMP_COLORS,   COLOR_WHITE * CELL_INK                                  # and the body after it
 .equ DIGIT_COLORS,  COLOR_WHITE * CELL_INK + COLOR_RED * CELL_PAPER
 .equ LETTER_COLORS, COLOR_WHITE * CELL_INK + COLOR_LIGHT_BLUE * CELL_PAPER
-.equ CRASH_COLORS,  COLOR_WHITE * CELL_INK + COLOR_LIGHT_RED * CELL_PAPER
+.equ PAUSED_COLORS, COLOR_LIGHT_GRAY * CELL_INK                             # of the walls
+.equ ARROW_COLORS,  COLOR_WHITE * CELL_INK
+.equ CRASH_COLORS,  COLOR_YELLOW * CELL_INK + COLOR_LIGHT_RED * CELL_PAPER
+.equ SPARK_COLORS,  COLOR_LIGHT_RED * CELL_INK
 .equ LABEL_COLORS,  COLOR_LIGHT_GRAY * CELL_INK
 .equ VALUE_COLORS,  COLOR_WHITE * CELL_INK
 .equ ACCENT_COLORS, COLOR_YELLOW * CELL_INK
+.equ NOTICE_COLORS, COLOR_WHITE * CELL_INK + COLOR_CYAN * CELL_PAPER
+.equ POINTS_COLORS, COLOR_WHITE * CELL_INK + COLOR_GREEN * CELL_PAPER
 
+.equ ARROW_UP,      24                  # characters of the font
+.equ ARROW_DOWN,    25
+.equ ARROW_RIGHT,   26
+.equ ARROW_LEFT,    27
 .equ TILE,          254                 # the small square, redrawn as a dot of the large letters

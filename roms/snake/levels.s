@@ -1,7 +1,7 @@
 # The levels. To add one, copy a map and draw in it; the game counts them.
 #
 # A map needs a closed border and one `ssS`, the snake, which starts heading right. Leave it a
-# good run, and leave no dead end: a digit may appear on any free cell.
+# run of 30 cells, and leave no dead end: a digit may appear on any free cell.
 
 .equ LEVEL_COLORS,  0                   # a level's record: the colours of its walls,
 .equ LEVEL_NOTICE,  4                   # the address of the words that announce it,
@@ -171,27 +171,27 @@ levels:
 
     begin_map "THE SLALOM", COLOR_WHITE, COLOR_DARK_GRAY
     map_row "****************************************"
-    map_row "*       *              *               *"
-    map_row "*       *              *               *"
-    map_row "*       *              *               *"
-    map_row "*       *              *               *"
-    map_row "*       *              *               *"
-    map_row "*       *              *               *"
-    map_row "*       *              *               *"
-    map_row "*       *       *      *       *       *"
-    map_row "*       *       *      *       *       *"
-    map_row "*       *       *      *       *       *"
-    map_row "*       *       *      *       *       *"
-    map_row "*       *       *      *       *       *"
-    map_row "*       *       *      *       *       *"
-    map_row "*       *       *      *       *       *"
-    map_row "*               *              *       *"
-    map_row "*               *              *       *"
-    map_row "*               *              *       *"
-    map_row "*               *              *       *"
-    map_row "*ssS            *              *       *"
-    map_row "*               *              *       *"
-    map_row "*               *              *       *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*  ssS                                 *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*************************              *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*              *************************"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*************************              *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*                                      *"
+    map_row "*                                      *"
     map_row "****************************************"
     end_map
 

@@ -34,14 +34,14 @@ seek_head:
     la      t1, segments
 hatch_segment:
     sw      a0, 0(t1)
-    addi    a0, a0, LEFT
+    addi    a0, a0, -START_DIRECTION
     addi    t1, t1, 4
     addi    t0, t0, -1
     bnez    t0, hatch_segment
 
-    li      a0, RIGHT
+    li      a0, START_DIRECTION
     sw      a0, direction, t0
-    tail    forget_turns
+    ret
 
 # Move the snake one cell, and let it eat or die.
 # In:       nothing
@@ -93,12 +93,10 @@ crawl:
     call    offer_digit                 # in case there was no room for it before
     j       stepped
 
-crash:                                # the snake stays as it is, its head on the last free cell
+crash:                                  # the snake stays as it is, its head on the last free cell
     sw      s0, crash_position, t0
     sw      a1, crash_text, t0
-    li      a0, STATE_LOST
-    call    game_end
-    call    request_scene
+    call    lose_game
 stepped:
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -169,6 +167,10 @@ drop_tail:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     call    find_tail
+    lw      t0, gulp_position
+    bne     a0, t0, free_tail
+    sw      zero, gulp_position, t0     # the lump has passed through the whole snake
+free_tail:
     li      a1, FREE
     call    put_thing
     lw      t0, snake_length

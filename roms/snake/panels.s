@@ -1,7 +1,7 @@
-# Messages over the field while play has stopped: the pause, a level won, and the end.
+# Messages over the field while play has stopped: a level won, and the end.
 #
 # A panel stands above or below the snake, wherever there is more room. It has two lines of
-# text, and over them a heading in large letters if that fits too.
+# text, and over them a cry in large letters if that fits too.
 
 .equ TOP_ROW,           2               # the rows inside the border
 .equ BOTTOM_ROW,        ROWS - 2
@@ -9,13 +9,13 @@
 .equ TEXT_ROWS,         4                           # a gap and a line, twice
 .equ PANEL_ROWS,        HEADING_ROWS + TEXT_ROWS
 
+# A bit each for the row of a crash and the row above it. Sparks below fall into a panel's top gap.
+.equ CRASH_ROWS,        0b11
+
 .section .rodata
-paused_heading: .asciz "PAUSED"
-paused_text:    .asciz "THE GAME IS PAUSED"
-resume_text:    .asciz "P: GO ON    Q: QUIT"
-clear_heading:  .asciz "CLEAR"
-lost_heading:   .asciz "GAME OVER"
-won_heading:    .asciz "YOU WIN"
+clear_heading:  .asciz "YUMMY"
+lost_heading:   .asciz "OUCH"
+won_heading:    .asciz "BRAVO"
 again_text:     .asciz "SPACE: PLAY AGAIN    Q: QUIT"
 
 .data
@@ -25,33 +25,6 @@ won_text:       .ascii "YOU WIN! TIME BONUS "
 won_bonus:      .space FORMAT_BYTES
 
 .text
-
-# Draw the message that the state calls for, if any.
-# In:       nothing
-# Out:      nothing
-# Clobbers: all a and t registers
-draw_message:
-    lw      t0, game_paused
-    bnez    t0, draw_paused
-    lw      t0, state
-    li      t1, STATE_PAUSED
-    beq     t0, t1, draw_level_won
-    li      t1, STATE_LOST
-    beq     t0, t1, draw_lost
-    li      t1, STATE_WON
-    beq     t0, t1, draw_won
-    ret
-
-# Say that the game is paused.
-# In:       nothing
-# Out:      nothing
-# Clobbers: all a and t registers
-draw_paused:
-    la      a0, paused_heading
-    li      a1, COLOR_LIGHT_CYAN * CELL_INK
-    la      a2, paused_text
-    la      a3, resume_text
-    j       draw_panel
 
 # Show the bonus and the name of the next level.
 # In:       nothing
@@ -107,9 +80,7 @@ draw_lost:
     lw      a2, crash_text
     la      a3, again_text
     call    draw_panel
-    lw      a0, crash_position
-    li      a1, CRASH_COLORS
-    call    paint_cell
+    call    draw_crash
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -169,15 +140,23 @@ panel_text:
     addi    sp, sp, 32
     ret
 
-# Choose the rows for a panel: the middle of the longest run of rows with no snake in them.
+# Choose the rows for a panel: the middle of the longest run of rows with no snake or crash.
 # In:       nothing
 # Out:      a0 = its top row, a1 = its height
 # Clobbers: t0-t4
 place_panel:
     li      t4, 1 << (BOTTOM_ROW + 1)   # t4 = a bit for each row that is taken
+    li      t3, COLUMNS
+    lw      t0, crash_position
+    beqz    t0, mark_snake
+    divu    t0, t0, t3
+    addi    t0, t0, -1
+    li      t1, CRASH_ROWS
+    sll     t1, t1, t0
+    or      t4, t4, t1
+mark_snake:
     la      t0, segments
     lw      t1, snake_length
-    li      t3, COLUMNS
 mark_row:
     lw      t2, 0(t0)
     divu    t2, t2, t3

@@ -1,15 +1,18 @@
 # Snake: eat the digits 1 to 9 in order, level after level, and hit nothing.
 #
 # The timer and keyboard interrupts only note that a tick or a key has come (timer.inc and
-# keys.inc). All the rest happens in the main loop below, so no variable of the game is shared
-# with a handler. docs/games/snake.md has the rules and a tour of these files.
+# keys.inc), and begin the next note of a sound (sound.inc). All the rest happens in the main loop
+# below, so no variable of the game is shared with a handler.
+# docs/games/snake.md has the rules and a tour of these files.
 
 .include "caption.inc"
 .include "game.inc"
 .include "large.inc"
 .include "random.inc"
+.include "redraw.inc"
 .include "screen.inc"
 .include "setting.inc"
+.include "sound.inc"
 
 .include "layout.s"                     # sizes, directions and colours
 .include "levels.s"                     # the maps
@@ -28,8 +31,10 @@ _start:
     call    setting_check
     call    set_up_screen
     call    keys_start
-    li      a0, FRAME_CYCLES            # any pace will do for the title; each level sets its own
-    call    timer_start
+    la      a0, title_bass
+    call    sound_play
+    la      a0, title_tune
+    call    play_tune                   # which also starts the timer
 
 main_loop:
     call    trap_wait
@@ -43,6 +48,10 @@ main_loop:
 .include "move.s"                       # one step of the snake
 .include "items.s"                      # digits and letters
 .include "field.s"                      # what is in each cell
-.include "draw.s"                       # the field and the status row
-.include "panels.s"                     # messages: pause, level won, the end
+.include "reach.s"                      # where the snake can get to in time
+.include "sounds.s"                     # tunes and effects
+.include "draw.s"                       # the field
+.include "marks.s"                      # arrows at the start, sparks at a crash
+.include "status.s"                     # the status row
+.include "panels.s"                     # messages: level won, the end
 .include "title.s"                      # the title screen

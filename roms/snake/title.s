@@ -3,41 +3,44 @@
 .equ TITLE_ROW,         2
 .equ TITLE_WALL,        WALL + COLOR_LIGHT_BLUE * CELL_INK + COLOR_BLUE * CELL_PAPER
 
+# A letter in front of a snake, so that nobody takes it for a key.
+.macro food_caption row, letter, meaning
+    caption \row, 23, BODY_COLORS,   "ss"
+    caption \row, 25, HEAD_COLORS,   "S"
+    caption \row, 27, LETTER_COLORS, "\letter"
+    caption \row, 29, LABEL_COLORS,  "\meaning"
+.endm
+
+.macro key_caption row, column, key, meaning
+    caption \row, \column,   ACCENT_COLORS, "\key"
+    caption \row, \column+2, LABEL_COLORS,  "\meaning"
+.endm
+
 .section .rodata
 title_text: .asciz "SNAKE"
 
 .balign 4
 captions:
-    caption  8,  6, BODY_COLORS,   "sssss"
-    caption  9, 10, BODY_COLORS,   "sssssssssssssss"
-    caption  8, 24, BODY_COLORS,   "sssss"
-    caption  8, 29, HEAD_COLORS,   "S"
-    caption  8, 33, DIGIT_COLORS,  "1"
-    caption 11,  5, VALUE_COLORS,  "SNAKE: EAT 1 TO 9, HIT NOTHING"
+    caption  8,  3, BODY_COLORS,   "sssss"
+    caption  8,  8, HEAD_COLORS,   "S"
+    caption  8, 10, DIGIT_COLORS,  "1"
+    caption  8, 13, VALUE_COLORS,  "EAT 1 TO 9, HIT NOTHING"
 
-    caption 13,  4, ACCENT_COLORS, "I"
-    caption 13,  6, LABEL_COLORS,  "UP"
-    caption 13, 14, ACCENT_COLORS, "K"
-    caption 13, 16, LABEL_COLORS,  "DOWN"
-    caption 15,  4, ACCENT_COLORS, "J"
-    caption 15,  6, LABEL_COLORS,  "LEFT"
-    caption 15, 14, ACCENT_COLORS, "L"
-    caption 15, 16, LABEL_COLORS,  "RIGHT"
-    caption 17,  4, LABEL_COLORS,  "OR THE"
-    caption 17, 11, ACCENT_COLORS, "ARROWS"
-    caption 19,  4, ACCENT_COLORS, "P"
-    caption 19,  6, LABEL_COLORS,  "PAUSE"
-    caption 19, 14, ACCENT_COLORS, "Q"
-    caption 19, 16, LABEL_COLORS,  "QUIT"
+    caption 11,  3, VALUE_COLORS,  "KEYS"
+    key_caption 13,  3, "I", "UP"
+    key_caption 13, 12, "K", "DOWN"
+    key_caption 15,  3, "J", "LEFT"
+    key_caption 15, 12, "L", "RIGHT"
+    caption 17,  3, LABEL_COLORS,  "OR THE"
+    caption 17, 10, ACCENT_COLORS, "ARROWS"
+    key_caption 19,  3, "P", "PAUSE"
+    key_caption 19, 12, "Q", "QUIT"
 
-    caption 13, 27, LETTER_COLORS, "I"
-    caption 13, 29, LABEL_COLORS,  "FASTER"
-    caption 15, 27, LETTER_COLORS, "D"
-    caption 15, 29, LABEL_COLORS,  "SLOWER"
-    caption 17, 27, LETTER_COLORS, "W"
-    caption 17, 29, LABEL_COLORS,  "WARP"
-    caption 19, 27, LETTER_COLORS, "X"
-    caption 19, 29, LABEL_COLORS,  "SHORTER"
+    caption 11, 23, VALUE_COLORS,  "SNAKE FOOD"
+    food_caption 13, "I", "FAST"
+    food_caption 15, "D", "SLOW"
+    food_caption 17, "W", "WARP"
+    food_caption 19, "X", "SHORT"
 
     caption 21, 10, ACCENT_COLORS, "PRESS SPACE TO START"
     caption_end

@@ -2,12 +2,14 @@
 #
 # The timer ticks TICKS_PER_STEP times for each step of the snake, so a change of speed is a
 # change of the timer's period. The ticks between steps keep the letters punctual, and let a pause
-# stop in the middle of a step.
+# stop in the middle of a step. While the snake stands still, the timer ticks for the tunes.
 
 .equ TICKS_PER_STEP,    10
 .equ LONGEST_TICK,      SLOWEST_STEP_MS * CYCLES_PER_MS / TICKS_PER_STEP * EFFECT_SLOW / EFFECT_NONE
+.equ TUNE_TICK_MS,      20
 .equ SPEED_UP_PERCENT,  110             # a level's speed, against the level before
-.equ REST_MS,           2000
+.equ REST_MS,           2000            # after a level, to read the bonus
+.equ READY_MS,          1500            # before a level, to look at it
 
 # The bonus is FULL_BONUS for a level won in no time, and half of it after HALF_BONUS_MS.
 .equ FULL_BONUS,        1000
@@ -20,6 +22,7 @@ level_record:   .word levels            # its entry in levels.s
 level_tick:     .word 0                 # the cycles in a tick on this level, with no effect
 effect:         .word EFFECT_NONE
 tick_cycles:    .word 0                 # the cycles in a tick now
+ready_ticks:    .word 0                 # until a new snake sets off; 0 once it has
 ticks_to_step:  .word 0
 level_ms:       .word 0                 # the time played on this level,
 level_cycles:   .word 0                 # and what is left over of a millisecond
@@ -40,7 +43,10 @@ next_tick:
     lw      t0, state
     li      t1, STATE_PLAYING
     bne     t0, t1, next_tick
+    lw      t0, ready_ticks
+    bnez    t0, ready_tick
     call    count_level_time
+    call    age_gulp
     call    age_letter
     lw      t0, ticks_to_step
     addi    t0, t0, -1
@@ -49,6 +55,12 @@ next_tick:
     li      t0, TICKS_PER_STEP
     sw      t0, ticks_to_step, t1
     call    step_snake
+    j       next_tick
+ready_tick:
+    addi    t0, t0, -1
+    sw      t0, ready_ticks, t1
+    bnez    t0, next_tick
+    call    set_off
     j       next_tick
 updated:
     lw      ra, 12(sp)
@@ -79,14 +91,27 @@ count_level_time:
 begin_game:
     addi    sp, sp, -16
     sw      ra, 12(sp)
+    call    hush
     call    wait_for_letter
+    call    get_ready
     lw      a0, start_level
     call    begin_level
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
 
-# Begin a level, with a new snake and the first digit.
+# Make the next snake wait before it sets off. The turns that are typed from now on are its own.
+# In:       nothing
+# Out:      nothing
+# Clobbers: t0, t1
+get_ready:
+    li      t0, EFFECT_NONE
+    sw      t0, effect, t1
+    li      t0, READY_MS / TUNE_TICK_MS
+    sw      t0, ready_ticks, t1
+    tail    forget_turns
+
+# Show a level, with a new snake and the first digit.
 # In:       a0 = the level, from 1
 # Out:      nothing
 # Clobbers: all a and t registers
@@ -96,6 +121,9 @@ begin_level:
     sw      a0, level, t0
     sw      zero, level_ms, t0
     sw      zero, level_cycles, t0
+    sw      zero, crash_position, t0
+    sw      zero, gulp_position, t0
+    sw      zero, gulp_clock, t0
     li      t0, TICKS_PER_STEP
     sw      t0, ticks_to_step, t1
 
@@ -117,11 +145,29 @@ level_found:
     sw      a2, level_tick, t0
 
     addi    a0, a1, LEVEL_MAP
-    call    load_field
+    la      a1, field + FIELD_START
+    call    copy_map
+    call    redraw_scene
     call    hatch_snake
     call    begin_digits
+    la      a0, ready_tune
+    call    play_tune
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# End the wait, and let the snake move at the level's speed.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0-t3
+set_off:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
     li      a0, EFFECT_NONE
     call    set_effect
+    la      a0, go_sound
+    call    sound_play
+    call    redraw_scene                # without the arrows
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -137,7 +183,7 @@ set_effect:
     li      t0, EFFECT_NONE
     divu    a0, a0, t0
     sw      a0, tick_cycles, t0
-    tail    timer_start
+    tail    sound_start
 
 # Pay the bonus, then rest before the next level, or win the game after the last.
 # In:       nothing
@@ -155,20 +201,40 @@ win_level:
     call    game_award
 
     call    remove_letter
-    li      t0, EFFECT_NONE
-    sw      t0, effect, t1
-    call    request_scene
+    call    get_ready
+    call    redraw_scene
 
     lw      t0, level
     li      t1, LEVEL_COUNT
     beq     t0, t1, win_game
     li      a0, REST_MS
     call    game_rest
+    la      a0, clear_tune
     j       level_won
 win_game:
     li      a0, STATE_WON
     call    game_end
+    la      a0, won_tune
 level_won:
+    call    play_tune
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Lose the game.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, a1, t0-t3
+lose_game:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    li      a0, STATE_LOST
+    call    game_end
+    call    redraw_scene
+    la      a0, crash_sound
+    call    sound_play
+    la      a0, lost_tune
+    call    play_tune
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret

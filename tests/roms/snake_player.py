@@ -2,7 +2,9 @@
 
 from collections import deque
 from functools import cache
+from itertools import pairwise
 
+from tests.addresses import MTIMECMP
 from tests.roms.rig import MS, PLAYING, Rig
 from tick32 import load_rom
 from vm.base.units import FRAME_CYCLES
@@ -12,6 +14,9 @@ UP, DOWN, LEFT, RIGHT = -COLUMNS, COLUMNS, -1, 1
 KEYS = {UP: "i", DOWN: "k", LEFT: "j", RIGHT: "l"}
 DIGITS, LETTERS = "123456789", "IDWX"
 LEVELS = 8
+ARROWS = {UP: "↑", DOWN: "↓", LEFT: "←", RIGHT: "→"}
+READY_MS = 1500
+LETTER_BYTES = 16
 
 
 @cache
@@ -65,7 +70,7 @@ class Bot:
         self._machine.run(cycles=FRAME_CYCLES)
         screen = self._machine.screen
         field = field_of(screen)
-        if "CLEAR" in field or "QUIT" in field:
+        if "CLEAR" in field or "QUIT" in field or "READY" in screen.lines[0]:
             self._head, self._heading = None, RIGHT
         elif field.index("S") != self._head:
             self._head = field.index("S")
@@ -86,14 +91,27 @@ class Game(Rig):
     """Snake, with scenes set up through the ROM's symbols and results read from the screen."""
 
     def __init__(self, seed=1, start=True, **settings):
+        """A game that is started here has its snake under way, with no step taken yet."""
         super().__init__(snake_rom(), seed, settings)
         self.wait(20)
         if start:
             self.press("space")
+            self.set_off()
+
+    def set_off(self):
+        """Cut short the wait before a level, and its beeps."""
+        self.m.call("hush")
+        self["ready_ticks"] = 1
+        self.wait((self[MTIMECMP] - self.m.cycles) % 2**32 / MS)
+        self.settle()
 
     @property
     def field(self):
         return field_of(self.m.screen)
+
+    @property
+    def status(self):
+        return self.m.screen.lines[0]
 
     @property
     def head(self):
@@ -126,7 +144,7 @@ class Game(Rig):
 
     def put(self, position, thing):
         self.m.write_bytes(snake_rom().symbols["field"] + position, thing.encode())
-        self["scene_requested"] = 1
+        self.m.call("redraw_cell", position)
 
     def find(self, things):
         """Positions in the game's own field, which is right even before it is drawn."""
@@ -152,11 +170,17 @@ class Game(Rig):
         self["digit_position"] = position
         self.put(position, chr(self["digit"]))
 
+    def fill(self, but=()):
+        """Make a wall of every free cell, but for some."""
+        for position in set(self.find(" ")) - set(but):
+            self.m.write_bytes(snake_rom().symbols["field"] + position, b"*")
+        self.m.call("redraw_scene")
+
     def hide_digit(self):
         self.put_digit(at(22, 38))
 
     def put_letter(self, position, letter):
-        self["letter"] = snake_rom().symbols["letters"] + 8 * LETTERS.index(letter)
+        self["letter"] = snake_rom().symbols["letters"] + LETTER_BYTES * LETTERS.index(letter)
         self["letter_position"] = position
         self["letter_clock"] = 5000 * MS
         self.put(position, letter)
@@ -168,8 +192,17 @@ class Game(Rig):
         self.step()
 
     def next_level(self):
-        self.wait_for(lambda: self["state"] == PLAYING, 3000, 1)
+        self.wait_for(lambda: self["state"] == PLAYING, 3000, 20)
         self.settle()
+        self.set_off()
+
+    def moves(self, count):
+        """The directions of the next steps, as the screen shows them."""
+        heads = [self.head]
+        for _ in range(count):
+            self.step()
+            heads.append(self.field.index("S"))
+        return [after - before for before, after in pairwise(heads)]
 
     def circle(self, ms):
         """Keep the snake alive for a while, by turning right at every step."""

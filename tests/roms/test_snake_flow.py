@@ -7,7 +7,18 @@ import pytest
 
 from roms import FOLDER
 from tests.roms.rig import LOST, MS, PAUSED, PLAYING, TITLE, WON
-from tests.roms.snake_player import DIGITS, KEYS, LETTERS, LEVELS, RIGHT, Bot, Game, at, find
+from tests.roms.snake_player import (
+    ARROWS,
+    DIGITS,
+    KEYS,
+    LETTERS,
+    LEVELS,
+    RIGHT,
+    Bot,
+    Game,
+    at,
+    find,
+)
 from tick32 import AssemblyError, Machine, assemble, load_rom
 
 SCENES = {
@@ -52,6 +63,7 @@ def test_a1_the_pace_does_not_drift_or_break_when_the_clock_passes_32_bits():
     game = Game(start=False)
     game.m.run(until=2**32 - 30_000 * MS)
     game.press("space")
+    game.set_off()
     game.hide_digit()
     first = game.step()
     game.circle(60_000)
@@ -64,6 +76,7 @@ def test_a1_the_rest_between_levels_spans_the_32_bit_wrap():
     game = Game(start=False)
     game.m.run(until=2**32 - 1000 * MS)
     game.press("space")
+    game.set_off()
     game.eat("9")
     assert game.wait_for(lambda: game["level"] == 2, 3000, 10) == pytest.approx(2000, abs=30)
 
@@ -160,8 +173,7 @@ def test_a4_the_last_free_cell_is_found(last_free):
     game = Game()
     game.hide_digit()
     game.put_digit(game.head + RIGHT)
-    for position in game.find(" "):
-        game.put(position, " " if position == last_free else "*")
+    game.fill(but=[last_free])
     game.step()
     assert find(game.field, "2") == [last_free]
 
@@ -170,8 +182,7 @@ def test_a4_on_a_full_board_the_digit_waits_for_room():
     game = Game()
     head = game.head
     game.put_digit(head + RIGHT)
-    for position in game.find(" "):
-        game.put(position, "*")
+    game.fill()
     game["letter_clock"] = 1
     game.step()
     assert game["state"] == PLAYING and not find(game.field, DIGITS + LETTERS)
@@ -198,15 +209,15 @@ def test_a5_a_setting_out_of_range_is_refused(boot, name, value, limits):
 
 def test_a6_no_moment_shows_a_half_drawn_scene(boot):
     m = boot("snake.rom", settings={"step_ms": 40})
-    for ms, key in ((20, "space"), (70, "p"), (90, "p"), (110, "j")):
+    for ms, key in ((20, "space"), (1570, "p"), (1590, "p"), (1610, "j")):
         m.press(key, at=ms * MS)
     screens = [m.screen]
-    while m.cycles < 170 * MS:
-        m.run(cycles=200)
+    while m.cycles < 1670 * MS:
+        m.run(cycles=10 * MS if 40 * MS < m.cycles < 1500 * MS else 200)
         if m.screen != screens[-1]:
             screens.append(m.screen)
-    # Blank, title, play, one step, pause, play, the end.
-    assert len(screens) == 7 and "GAME OVER" in screens[-1].text
+    # Blank, title, ready, play, one step, pause, play, the end.
+    assert len(screens) == 8 and "GAME OVER" in screens[-1].text
 
 
 def test_a6_play_has_colour_and_its_own_glyphs():
@@ -220,17 +231,19 @@ def test_a6_play_has_colour_and_its_own_glyphs():
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a6_whatever_is_typed_the_screen_shows_the_field_and_no_message(seed):
     game, typist = Game(seed=seed, step_ms=40, start_level=4), random.Random(seed)
-    walls, checked = game.find("*"), 0
+    walls, moving = game.find("*"), 0
     for _ in range(1500):
         game.press(*typist.choices([*KEYS.values(), *" pP\t~", "up"], k=typist.choice([0, 1, 40])))
         game.wait(typist.randrange(1, 200))
         game.settle()
         if game["state"] == PLAYING:
-            field, checked = game.field, checked + 1
-            assert set(field) <= set(" *Ss" + DIGITS + LETTERS)
+            field = game.field
+            arrows = ARROWS.values() if "READY" in game.status else ()
+            assert set(field) <= {*" *Ss", *DIGITS, *LETTERS, *arrows}
+            moving += not arrows
             assert find(field, "*") == walls and find(field, "S") == [game.head]
             assert game.length == game["snake_length"] and len(find(field, DIGITS)) == 1
-    assert checked > 20
+    assert moving > 20
 
 
 @pytest.mark.parametrize(

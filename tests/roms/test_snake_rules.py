@@ -31,14 +31,6 @@ def game():
     return game
 
 
-def moves(game, count):
-    heads = [game.head]
-    for _ in range(count):
-        game.step()
-        heads.append(game.field.index("S"))
-    return [after - before for before, after in pairwise(heads)]
-
-
 def time_letters(game, count):
     """Circle, and note what comes and goes: (milliseconds since the last change, letters shown)."""
     changes, shown, since = [], [], 0
@@ -78,22 +70,22 @@ def test_s2_the_pace_is_constant(step_ms):
 def test_s3_keys_steer(game, keys):
     for key, direction in zip(keys, (UP, LEFT, DOWN, RIGHT), strict=True):
         game.press(key)
-        assert moves(game, 2) == [direction] * 2
+        assert game.moves(2) == [direction] * 2
 
 
 def test_s3_three_turns_are_queued_and_a_fourth_is_dropped(game):
     game.press("i", "l", "k", "l")
-    assert moves(game, 5) == [UP, RIGHT, DOWN, DOWN, DOWN]
+    assert game.moves(5) == [UP, RIGHT, DOWN, DOWN, DOWN]
 
 
 def test_s3_a_key_that_changes_nothing_takes_no_place_in_the_queue(game):
     game.press("l", "right", "i", "i", "up", "j", "j", "i")
-    assert moves(game, 4) == [UP, LEFT, UP, UP]
+    assert game.moves(4) == [UP, LEFT, UP, UP]
 
 
 def test_s3_a_quick_u_turn_is_not_a_reversal(game):
     game.press("i", "j")
-    assert moves(game, 3) == [UP, LEFT, LEFT]
+    assert game.moves(3) == [UP, LEFT, LEFT]
 
 
 @pytest.mark.parametrize("length", [1, 2, 3, 8])
@@ -166,13 +158,12 @@ def test_s6_nine_wins_the_level_and_the_next_is_a_tenth_faster(game):
     assert game.step_ms() == pytest.approx(150 / 1.1, abs=0.3)
 
 
-def test_s6_turns_do_not_carry_over_to_the_next_level(game):
+def test_s6_turns_typed_before_the_nine_do_not_carry_over_to_the_next_level(game):
     game.put_digit(game.head + UP, "9")
     game.press("i", "j", "k")
     game.step()
-    game.press("j")
     game.next_level()
-    assert moves(game, 2) == [RIGHT, RIGHT]
+    assert game.moves(2) == [RIGHT, RIGHT]
 
 
 def test_s7_the_levels_differ_and_the_first_is_empty():
@@ -195,7 +186,7 @@ def test_s7_free_cells_are_connected_with_no_dead_end(level):
         reached = reached | edge
     assert {corner + offset for corner in reached for offset in square} == free
     head = field.index("S")
-    assert "*" not in field[head : head + 12]
+    assert "*" not in field[head : head + 31], "a run of 30 cells"
 
 
 @pytest.mark.parametrize("level", [3, LEVELS])
@@ -205,7 +196,7 @@ def test_s7_start_level_has_that_levels_speed(level):
     assert game.step_ms() == pytest.approx(150 / 1.1 ** (level - 1), abs=0.3)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2026])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2026))])
 def test_s7_a_bot_that_sees_only_the_screen_wins_every_level(seed):
     game = Game(seed=seed)
     bot = Bot(game.m, goals=DIGITS + LETTERS)
@@ -226,6 +217,47 @@ def test_s8_letters_come_after_20_to_30_seconds_and_stay_for_5():
     assert all(4_900 <= ms <= 5_100 and not shown for ms, shown in lives)
     assert max(waits)[0] - min(waits)[0] > 5000
     assert {shown[0] for _, shown in waits} == set(LETTERS)
+
+
+def steps_to(field, direction):
+    """The length of the shortest way to each free cell."""
+    head = field.index("S")
+    steps, queue = {head: 0}, [head]
+    for cell in queue:
+        for near in (cell + step for step in KEYS):
+            if near not in steps and field[near] == " " and near != head - direction:
+                steps[near] = steps[cell] + 1
+                queue.append(near)
+    return steps
+
+
+@pytest.mark.parametrize(
+    ("level", "step_ms", "letter", "most"),
+    [(1, 150, "X", 16), (6, 150, "D", 13), (8, 150, "I", 48), (7, 40, "X", 110), (1, 2000, "D", 1)],
+)
+def test_s8_a_letter_can_be_reached_in_half_its_life(level, step_ms, letter, most):
+    game = Game(start_level=level, step_ms=step_ms)
+    game.eat(letter)
+    steps, places = steps_to(game.field, RIGHT), []
+    for _ in range(60):
+        game.m.call("offer_letter")
+        places += [game["letter_position"]]
+        game.m.call("remove_letter")
+    ways = sorted(steps[position] for position in places)
+    farthest = min(most, max(steps.values()))
+    assert min(most, 4) <= ways[0] and 0.8 * farthest <= ways[-1] <= most
+    assert len(set(places)) > min(most, 30)
+
+
+@pytest.mark.parametrize("open_ahead", [False, True])
+def test_s8_no_letter_comes_behind_a_wall_or_behind_a_lone_head(game, open_ahead):
+    head = at(15, 20)
+    game.put_snake([head], RIGHT)
+    game.fill(but=[head + LEFT, head + 2 * UP, *[head + RIGHT] * open_ahead])
+    game["letter_clock"] = 1
+    game.wait(50)
+    assert game.find(LETTERS) == [head + RIGHT] * open_ahead
+    assert open_ahead or game["letter_clock"] > 19_900 * MS
 
 
 def test_s8_the_next_wait_starts_when_a_letter_is_eaten(game):
@@ -266,7 +298,7 @@ def test_s9_w_warps_the_head_and_the_body_follows(seed):
     game.eat("W")
     head = game.head
     assert head != before + RIGHT
-    assert game.field[head : head + 4] == "S   "
+    assert game.field[head : head + 13] == "S" + " " * 12
     assert find(game.field, "s") == [before - 1, before]
     game.step()
     assert set(find(game.field, "s")) == {before, head}
@@ -276,10 +308,7 @@ def test_s9_w_warps_the_head_and_the_body_follows(seed):
 
 @pytest.mark.parametrize(("gap", "warps"), [(4, True), (3, False)])
 def test_s9_w_needs_three_free_cells_ahead(game, gap, warps):
-    for position in game.find(" "):
-        game.put(position, "*")
-    for row in range(gap):
-        game.put(at(3 + row, 30), " ")
+    game.fill(but=[at(3 + row, 30) for row in range(gap)])
     game.put_snake([at(15, 20)], DOWN)
     game.eat("W")
     assert game.head == (at(3, 30) if warps else at(16, 20))
@@ -289,7 +318,7 @@ def test_s9_x_shortens_the_snake_but_leaves_the_head(game):
     for length in (2, 1, 1):
         game.eat("X")
         assert game.length == length
-    assert moves(game, 2) == [RIGHT, RIGHT]
+    assert game.moves(2) == [RIGHT, RIGHT]
     game.eat("1")
     assert "sS" in game.field and game.length == 2
 
@@ -328,7 +357,7 @@ def test_s10_the_best_score_outlives_a_game(game):
     game.wait(10_000)
     game.press("space")
     game.eat("1")
-    assert re.search("SCORE 00010 +BEST 00050", game.m.screen.lines[0])
+    assert re.search("SCORE 00010 .* BEST 00050", game.m.screen.lines[0])
 
 
 @pytest.mark.parametrize("row", range(2, 23, 2))

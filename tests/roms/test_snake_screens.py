@@ -21,7 +21,7 @@ def test_title(boot, golden):
 
 def test_the_snake_turns(boot, golden):
     m = boot("snake.rom", seed=7, keys="turn.keys")
-    m.run(seconds=1.5)
+    m.run(seconds=3)
     golden.check(m.screen, colors=True)
 
 
@@ -30,7 +30,7 @@ def test_level(boot, golden, level):
     golden.check(start(boot, start_level=level).screen)
 
 
-def test_pause_covers_the_field_and_gives_it_back(boot, golden):
+def test_pause_changes_only_the_status_row(boot, golden):
     m = start(boot)
     for name in ("paused", "test_level[1]"):
         m.press("p")
