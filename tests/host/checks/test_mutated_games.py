@@ -98,11 +98,16 @@ def interruptions(game):
     """Scripts with a key and a tick at one boundary each, spread over the main loop."""
     machine = Machine(game_rom(game), keys=SCRIPT)
     machine.run(until=IN_PLAY + READY.get(game, 0))
+    late = 0
+    if game == "snake.rom":  # only a note changes t3, and the last screen is what needs it
+        late = 2_000_000  # cycles, until a note is due
+        while machine.pc != machine.rom.symbols["place_panel"]:
+            machine.step()
     scripts = []
     while len(scripts) < 300:
         for _ in range(STRIDE):
             machine.step()
-        now, deadline = machine.cycles, machine.read_word(MTIMECMP)
+        now, deadline = machine.cycles, machine.read_word(MTIMECMP) + late
         if machine.csrs["mstatus"] & MSTATUS_MIE and deadline > now:
             events = Event(now, "press", ord("x")), Event(now, "stall", deadline - now)
             scripts.append((with_events(*events), deadline + 400_000))
