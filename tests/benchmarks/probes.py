@@ -6,9 +6,12 @@
 import hashlib
 import sys
 import time
+from pathlib import Path
 
 from tick32 import Machine, assemble, load_rom
 
+# Every release must play the same game.
+SNAKE = str(Path(__file__).parents[2] / "roms" / "released" / "snake-aff74db9fe66018a.rom")
 CYCLES = 100_000_000
 ENDLESS = {
     "polling the keyboard": """
@@ -45,7 +48,7 @@ def running(program, cycles):
 
 
 def booting(cycles):
-    rom = load_rom("snake.rom")
+    rom = load_rom(SNAKE)
     yield
     for _ in range(2000):
         machine = Machine(rom)
@@ -55,7 +58,7 @@ def booting(cycles):
 
 
 def watching_frames():
-    machine = Machine(load_rom("snake.rom"))
+    machine = Machine(load_rom(SNAKE))
     machine.press("space")
     yield
     for _ in range(5000):

@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.benchmarks import grading
 from tests.benchmarks.compute import build, rounds_for
 from tests.benchmarks.everyday import LAP, TEN_THOUSAND
-from tests.benchmarks.probes import PROBES
+from tests.benchmarks.probes import PROBES, SNAKE
 from tests.benchmarks.timing import medians, row, run_process
 
 COMMIT = "273dc0f"
@@ -33,7 +33,7 @@ def installed_release():
 def commands(folder):
     (short := folder / "short.s").write_text(TEN_THOUSAND)
     (keys := folder / "laps.keys").write_text(LAP * 1500)
-    snake = ["snake.rom", "--keys", keys]
+    snake = [SNAKE, "--keys", keys]
     stops = [word for command in (*NEVER_HIT, "continue") for word in ("-ex", command)]
 
     def compiled_c(name, instructions):

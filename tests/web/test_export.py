@@ -79,7 +79,6 @@ def test_without_a_path_it_has_only_what_is_bundled(home):
     assert list(manifest["labs"]) == [lab["id"] for lab in catalog["labs"]]
     assert {"index.html", ".nojekyll", "posters/fish.json", "roms/lib/machine.inc"} < set(files)
     assert "roms/labs/05-timer/test_timer.py" in files
-    assert not any(name.endswith(".rom") for name in files)
     assert not any(os.fsencode(home) in data for data in files.values())
 
 

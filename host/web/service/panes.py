@@ -84,9 +84,10 @@ def stack(run: PageRun) -> Json:
         assert level
         top = outer.sp if outer else ram.end
         words = range(level.sp, top, 4) if ram.contains(level.sp, 0) and top <= ram.end else ()
+        names = (level.routine or f"0x{level.pc:08x}", level.within)
         shown.append(
             {
-                "routine": level.routine or f"0x{level.pc:08x}",
+                "routine": ", in ".join(filter(None, names)),
                 "place": place(run, level.pc if shown else run.machine.board.place),
                 "trap": level.trap and run.session.rom.machine.describe_cause(level.trap.cause),
                 "words": [_word(run, at) for at in words[:_FRAME_WORDS]],
