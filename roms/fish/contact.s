@@ -32,8 +32,12 @@ next_contact:
     call    eat_enemy
     j       next_contact
 eaten:
-    li      a0, STATE_LOST
-    call    end_game
+    mv      a1, a0
+    mv      a0, s0
+    call    mark_bite
+    la      a0, bite_sound
+    call    sound_play
+    call    lose_life
     j       settled
 
 all_checked:
@@ -46,7 +50,7 @@ all_checked:
     or      t1, t1, t2
     or      t1, t1, t3
     bnez    t1, settled
-    call    win_game
+    call    win_stage
 settled:
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -54,30 +58,42 @@ settled:
     addi    sp, sp, 16
     ret
 
-# Tell whether an enemy shares a cell with the player: look up each of its dots in the player's
-# grid.
+# Find a cell that an enemy shares with the player.
 # In:       a0 = the enemy
-# Out:      a0 = 1 if it does, else 0
+# Out:      a0 = the enemy's dot in that cell, or 0 if there is none
 # Clobbers: a1, t0-t5
 touches_player:
+    lw      a1, player + FISH_PICTURE
+    j       touches_picture
+
+# Find a cell that an enemy shares with a picture at the player's place: look up each of its dots
+# in the picture's grid.
+# In:       a0 = the enemy, a1 = the picture
+# Out:      a0 = the enemy's dot in that cell, or 0 if there is none
+# Clobbers: a1, t0-t5
+touches_picture:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
-    lw      s0, FISH_PICTURE(a0)
+    sw      s1, 4(sp)
+    lw      s0, FISH_PICTURE(a0)        # s0 = the enemy's picture
+    mv      s1, a1                      # s1 = the other
     call    way_from_player
 
     # Most enemies are too far away to be worth it. With an offset added, one unsigned comparison
     # tests both ends of a range.
-    li      t2, 4 * REACH
-    addi    t0, a0, 2 * REACH
+    lw      t0, PICTURE_REACH(s0)
+    lw      t1, PICTURE_REACH(s1)
+    add     t1, t1, t0                  # t1 = the furthest apart that they can touch
+    slli    t2, t1, 1
+    add     t0, a0, t1
     bgtu    t0, t2, apart
-    addi    t0, a1, 2 * REACH
+    add     t0, a1, t1
     bgtu    t0, t2, apart
 
-    addi    a0, a0, REACH               # a0, a1 = the enemy's centre in the player's grid
+    addi    a0, a0, REACH               # a0, a1 = the enemy's centre in the grid
     addi    a1, a1, REACH
     li      t2, GRID_SIDE
-    lw      t3, player + FISH_PICTURE
     addi    t4, s0, PICTURE_DOTS        # t4 = the dot
     lw      t5, PICTURE_END(s0)
 next_dot_to_test:
@@ -91,14 +107,15 @@ next_dot_to_test:
     bgeu    t1, t2, next_dot_to_test
     mul     t1, t1, t2
     add     t0, t0, t1
-    add     t0, t0, t3
+    add     t0, t0, s1
     lbu     t0, PICTURE_GRID(t0)
     beqz    t0, next_dot_to_test
-    li      a0, 1
+    addi    a0, t4, -DOT_BYTES
     j       tested
 apart:
     li      a0, 0
 tested:
+    lw      s1, 4(sp)
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
@@ -107,36 +124,46 @@ tested:
 # Take an enemy out of the sea, and score it.
 # In:       a0 = the enemy
 # Out:      nothing
-# Clobbers: a0, t0-t2
+# Clobbers: all a and t registers
 eat_enemy:
     addi    sp, sp, -16
     sw      ra, 12(sp)
+    sw      s0, 8(sp)
     sw      zero, FISH_PICTURE(a0)
-    lw      t0, FISH_SIZE(a0)
-    slli    t0, t0, 2
-    la      t1, enemies_left
-    add     t1, t1, t0
-    lw      t2, 0(t1)
-    addi    t2, t2, -1
-    sw      t2, 0(t1)
-    la      t1, points_settings
-    add     t1, t1, t0
-    lw      t1, 0(t1)
-    lw      a0, 0(t1)
+    lw      s0, FISH_SIZE(a0)
+    slli    s0, s0, 2                   # s0 = its offset in a table of words
+    call    mark_gulp
+    la      t0, enemies_left
+    add     t0, t0, s0
+    lw      t1, 0(t0)
+    addi    t1, t1, -1
+    sw      t1, 0(t0)
+    la      t0, points_settings
+    add     t0, t0, s0
+    lw      t0, 0(t0)
+    lw      a0, 0(t0)
     call    game_award
+    la      t0, gulp_sounds
+    add     t0, t0, s0
+    lw      a0, 0(t0)
+    call    sound_play
     call    request_status
+    lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
 
-# Give the player the size that the score has earned: one up for each threshold that it exceeds.
+# Give the player the size that it has earned in this stage: one up for each threshold that its
+# points exceed.
 # In:       nothing
 # Out:      a0 = 1 if the player has grown, else 0
-# Clobbers: a1, t0-t2
+# Clobbers: all a and t registers
 grow_player:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     lw      t0, score
+    lw      t1, earlier_score
+    sub     t0, t0, t1
     lw      t1, threshold_1
     lw      t2, threshold_2
     sgt     t1, t0, t1
@@ -145,9 +172,10 @@ grow_player:
     lw      t0, player + FISH_SIZE
     li      a0, 0
     beq     t0, t1, sized
-    la      a0, player
-    sw      t1, FISH_SIZE(a0)
-    call    choose_picture
+    sw      t1, player + FISH_SIZE, t0
+    call    reshape_player
+    la      a0, grow_sound
+    call    sound_play
     li      a0, 1
 sized:
     lw      ra, 12(sp)

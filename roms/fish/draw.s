@@ -27,8 +27,8 @@ set_up_screen:
     li      a0, 0
     call    sway_glyphs
     call    build_backdrop
-    call    draw_title
-    call    screen_show
+    call    request_scene
+    call    draw
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -79,12 +79,18 @@ something_to_draw:
     beqz    t0, backdrop_drawn
     call    draw_backdrop
 backdrop_drawn:
+    lw      t0, state
+    bnez    t0, draw_fish               # not STATE_TITLE
+    call    draw_title
+    j       sea_drawn
+draw_fish:
     la      a0, erase_if_changed
     call    for_every_fish
     la      a0, paint_if_damaged
     call    for_every_fish
     call    animate_sea
-    call    draw_message
+    call    draw_panel
+sea_drawn:
     lw      t0, status_requested
     beqz    t0, status_drawn
     call    draw_status
@@ -97,7 +103,7 @@ status_drawn:
     addi    sp, sp, 16
     ret
 
-# Call a routine for each enemy, eaten or not, and last for the player.
+# Call a routine for each enemy, eaten or not, then for the player, and last for each mark.
 # In:       a0 = the routine, which gets the fish in a0
 # Out:      nothing
 # Clobbers: all a and t registers
@@ -108,15 +114,20 @@ for_every_fish:
     sw      s1, 4(sp)
     sw      s2, 0(sp)
     mv      s0, a0                      # s0 = the routine
-    la      s1, enemies                 # s1 = the enemy
+    la      s1, enemies                 # s1 = the fish
     lw      s2, enemies_end
 next_fish:
     mv      a0, s1
     jalr    s0
     addi    s1, s1, FISH_BYTES
     bne     s1, s2, next_fish
-    la      a0, player
+    la      s1, player
+    la      s2, marks_end
+next_on_top:
+    mv      a0, s1
     jalr    s0
+    addi    s1, s1, FISH_BYTES
+    bne     s1, s2, next_on_top
     lw      s2, 0(sp)
     lw      s1, 4(sp)
     lw      s0, 8(sp)

@@ -111,6 +111,78 @@ fish_glyphs:
     .byte 0b01111110
     .byte 0b11100111
     .byte 0b11000011
+    .byte '┐'                           # the four slanted noses
+    .byte 0b11111110
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte '┌'
+    .byte 0b01111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte '┘'
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111110
+    .byte '└'
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b11111111
+    .byte 0b01111111
+    .byte '╖'                           # the four slanted tails
+    .byte 0b00000011
+    .byte 0b00000111
+    .byte 0b11111111
+    .byte 0b11111110
+    .byte 0b01111100
+    .byte 0b00011100
+    .byte 0b00011100
+    .byte 0b00001100
+    .byte '╓'
+    .byte 0b11000000
+    .byte 0b11100000
+    .byte 0b11111111
+    .byte 0b01111111
+    .byte 0b00111110
+    .byte 0b00111000
+    .byte 0b00111000
+    .byte 0b00110000
+    .byte '╜'
+    .byte 0b00001100
+    .byte 0b00011100
+    .byte 0b00011100
+    .byte 0b01111100
+    .byte 0b11111110
+    .byte 0b11111111
+    .byte 0b00000111
+    .byte 0b00000011
+    .byte '╙'
+    .byte 0b00110000
+    .byte 0b00111000
+    .byte 0b00111000
+    .byte 0b00111110
+    .byte 0b01111111
+    .byte 0b11111111
+    .byte 0b11100000
+    .byte 0b11000000
     .byte '◘'                           # the eye
     .byte 0b11111111
     .byte 0b11111111

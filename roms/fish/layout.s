@@ -20,18 +20,27 @@
 .equ MEDIUM,            1
 .equ LARGE,             2
 .equ SIZES,             3
+.equ JELLYFISH,         3               # counts as a size that the player never reaches
 
-# Right and left come first, since down and up are those two with rows and columns swapped.
+# A facing is three bits, which tell pictures.s how to turn a shape.
+.equ MIRRORED,          1               # left and right change places
+.equ TURNED,            2               # rows and columns do, or in a slanted shape up and down
+.equ SLANTED,           4
+
 .equ RIGHT,             0
-.equ LEFT,              1
-.equ DOWN,              2
-.equ UP,                3
-.equ FACINGS,           4
+.equ LEFT,              MIRRORED
+.equ DOWN,              TURNED
+.equ UP,                TURNED + MIRRORED
+.equ UP_RIGHT,          SLANTED
+.equ UP_LEFT,           SLANTED + MIRRORED
+.equ DOWN_RIGHT,        SLANTED + TURNED
+.equ DOWN_LEFT,         SLANTED + TURNED + MIRRORED
+.equ FACINGS,           8
 
-# A fish: the player or an enemy.
+# A fish: the player or an enemy. A mark has the same record, so the same code draws it.
 .equ FISH_X,            0               # of its centre
 .equ FISH_Y,            4
-.equ FISH_VX,           8               # what a tick adds to x; for the player, what a move adds
+.equ FISH_VX,           8               # what a tick adds to x
 .equ FISH_VY,           12
 .equ FISH_SIZE,         16
 .equ FISH_FACING,       20
@@ -41,8 +50,14 @@
 .equ FISH_DRAWN_PICTURE, 36
 .equ FISH_COLUMN_BANDS, 40              # the bands of the sea that it lies in: see damage.s
 .equ FISH_ROW_BANDS,    44
-.equ FISH_BYTES,        48
-.equ MOST_ENEMIES,      32
+.equ FISH_TICKS_LEFT,   48              # until a mark goes
+.equ FISH_BYTES,        52
+
+.equ MOST_ENEMIES,      32              # not counting jellyfish
+.equ MOST_JELLYFISH,    6
+.equ MOST_MARKS,        6
+
+.equ CHANCES,           1000            # a chance is so many in these
 
 # A picture holds a fish twice: as a list of dots, which is quick to draw, and as a square grid,
 # which is quick to look into.
@@ -66,6 +81,9 @@
 .equ SMALL_INK,         COLOR_LIGHT_GREEN * CELL_INK
 .equ MEDIUM_INK,        COLOR_LIGHT_MAGENTA * CELL_INK
 .equ LARGE_INK,         COLOR_LIGHT_RED * CELL_INK
+.equ JELLYFISH_INK,     COLOR_WHITE * CELL_INK
+.equ MARK_INK,          COLOR_LIGHT_CYAN * CELL_INK
+.equ BITE_COLORS,       COLOR_WHITE * CELL_INK + COLOR_BLACK * CELL_PAPER
 .equ LABEL_INK,         COLOR_LIGHT_GRAY * CELL_INK
 .equ VALUE_INK,         COLOR_WHITE * CELL_INK
 .equ ACCENT_INK,        COLOR_LIGHT_CYAN * CELL_INK

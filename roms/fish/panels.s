@@ -1,102 +1,98 @@
-# Messages over the sea while play has stopped: the pause, and the two ends.
+# The panel over the sea at the end of a game.
 #
-# A panel stands in the half of the sea that the player is not in, so one can see what happened.
+# It stands well above or below the player, so one can see what happened.
 
 .equ PANEL_COLUMNS,     44
 .equ PANEL_ROWS,        13
-.equ UPPER_PANEL,       MIDDLE + 7 * ROW_BYTES      # the place of the middle of its top row
-.equ LOWER_PANEL,       MIDDLE + 31 * ROW_BYTES
-.equ HEADING_OFFSET,    2 * ROW_BYTES               # from that place
-.equ TIMES_OFFSET,      9 * ROW_BYTES - 14 * CELL_BYTES
-.equ FASTEST_OFFSET,    9 * ROW_BYTES + 1 * CELL_BYTES
+.equ PANEL_GAP,         12              # rows from the player's centre to the panel
+.equ HEADING_OFFSET,    1 * ROW_BYTES   # from the place of the middle of its top row
+.equ TIME_OFFSET,       7 * ROW_BYTES - 14 * CELL_BYTES
+.equ FASTEST_OFFSET,    7 * ROW_BYTES + 1 * CELL_BYTES
+.equ MODE_OFFSET,       9 * ROW_BYTES
 .equ KEYS_OFFSET,       11 * ROW_BYTES
 
-.equ MESSAGE_HEADING,   0               # an entry of messages
-.equ MESSAGE_INK,       4
-.equ MESSAGE_KEYS,      8
-.equ MESSAGE_BYTES,     12
-
 .section .rodata
-.balign 4
-messages:                               # for each state; play has none, and the title no panel
-    .word title_text,  VALUE_INK,  0
-    .word 0,           0,          0
-    .word paused_text, ACCENT_INK, resume_text
-    .word lost_text,   VALUE_INK,  again_text
-    .word won_text,    ACCENT_INK, again_text
-
-paused_text:    .asciz "PAUSED"
-lost_text:      .asciz "You Lose"
-won_text:       .asciz "You Win"
-resume_text:    .asciz "P: GO ON            Q: QUIT "
 again_text:     .asciz "SPACE: PLAY AGAIN    Q: QUIT"
+arcade_off:     .asciz "A: ARCADE MODE IS OFF"
+arcade_on:      .asciz "A: ARCADE MODE IS ON "
 time_label:     .asciz "TIME "
 fastest_label:  .asciz "BEST WIN "
 seconds_label:  .asciz " S"
 
 .text
 
-# Find the message for the present state.
-# In:       nothing
-# Out:      a0 = its entry of messages
-# Clobbers: t0
-find_message:
-    lw      t0, state
-    li      a0, MESSAGE_BYTES
-    mul     t0, t0, a0
-    la      a0, messages
-    add     a0, a0, t0
-    ret
-
-# Draw the panel that the state calls for, if any.
+# Draw the panel, if the game has ended.
 # In:       nothing
 # Out:      nothing
 # Clobbers: all a and t registers
-draw_message:
+draw_panel:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      s0, 8(sp)
-    sw      s1, 4(sp)
-    call    find_message
-    mv      s0, a0                      # s0 = the message
-    lw      t0, MESSAGE_KEYS(s0)
-    beqz    t0, message_drawn
-    li      s1, UPPER_PANEL             # s1 = the panel's place
+    lw      t0, state
+    li      t1, STATE_LOST
+    blt     t0, t1, panel_drawn
     lw      t0, player + FISH_Y
-    li      t1, SEA_HEIGHT / 2
-    bge     t0, t1, panel_placed
-    li      s1, LOWER_PANEL
+    srli    t0, t0, FINE_BITS
+    addi    t0, t0, PANEL_GAP           # t0 = its top row in the sea
+    li      t1, SEA_ROWS - PANEL_ROWS
+    ble     t0, t1, panel_placed
+    addi    t0, t0, -(2 * PANEL_GAP + PANEL_ROWS - 1)
 panel_placed:
-    addi    a0, s1, -(PANEL_COLUMNS / 2 * CELL_BYTES)
+    li      t1, ROW_BYTES
+    mul     t0, t0, t1
+    li      s0, MIDDLE + ROW_BYTES
+    add     s0, s0, t0                  # s0 = the panel's place
+
+    addi    a0, s0, -(PANEL_COLUMNS / 2 * CELL_BYTES)
     li      a1, PANEL_COLUMNS
     li      a2, PANEL_ROWS
     li      a3, ' ' + LABEL_INK
     call    screen_fill
-    addi    a0, s1, HEADING_OFFSET
-    lw      a1, MESSAGE_HEADING(s0)
-    lw      a2, MESSAGE_INK(s0)
-    addi    a2, a2, LARGE_DOT
+    call    find_message
+    mv      a1, a0
+    addi    a0, s0, HEADING_OFFSET
+    li      a2, LARGE_DOT + ACCENT_INK
     call    large_center
-    addi    a0, s1, KEYS_OFFSET
-    lw      a1, MESSAGE_KEYS(s0)
+    addi    a0, s0, MODE_OFFSET
+    li      a1, LABEL_INK
+    call    draw_mode
+    addi    a0, s0, KEYS_OFFSET
+    la      a1, again_text
     li      a2, LABEL_INK
     call    screen_center
 
-    addi    a0, s1, TIMES_OFFSET
+    addi    a0, s0, TIME_OFFSET
     la      a1, time_label
     lw      a2, play_ticks
     call    draw_time
-    lw      a2, best_ticks
-    beqz    a2, message_drawn
-    addi    a0, s1, FASTEST_OFFSET
+    lw      t0, arcade
+    slli    t0, t0, 2
+    la      t1, best_ticks
+    add     t0, t0, t1
+    lw      a2, 0(t0)
+    beqz    a2, panel_drawn
+    addi    a0, s0, FASTEST_OFFSET
     la      a1, fastest_label
     call    draw_time
-message_drawn:
-    lw      s1, 4(sp)
+panel_drawn:
     lw      s0, 8(sp)
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
+
+# Say whether the arcade mode is on, and which key switches it.
+# In:       a0 = the place of the middle of the text, a1 = its colours
+# Out:      nothing
+# Clobbers: a0-a2, t0, t1
+draw_mode:
+    mv      a2, a1
+    la      a1, arcade_off
+    lw      t0, arcade
+    beqz    t0, mode_named
+    la      a1, arcade_on
+mode_named:
+    tail    screen_center
 
 # Draw a label and a time in seconds.
 # In:       a0 = the place, a1 = the label, a2 = the time in ticks

@@ -1,65 +1,43 @@
-# Pictures: at start-up each shape is turned four ways, so that play only has to look one up.
-
-.equ SHAPE_COUNT,       2 * SIZES
-.equ PLAYER_SHAPES,     SIZES           # add a size to get the number of the player's shape
+# Pictures: at start-up each shape is turned every way, so that play only has to look one up.
 
 .section .rodata
-# The characters that point somewhere. Each line has what one becomes when its fish faces right,
-# left, down and up.
+# The characters that point somewhere. Each line has what one becomes in each facing: right, left,
+# down, up, and then up right, up left, down right and down left.
 turned_characters:
-    .cp437 "►◄▼▲"
-    .cp437 "◄►▲▼"
-    .cp437 "><v^"
-    .cp437 "╔╗╔╚"
-    .cp437 "╗╔╚╔"
-    .cp437 "╚╝╗╝"
-    .cp437 "╝╚╝╗"
+    .cp437 "►◄▼▲►◄►◄"
+    .cp437 "><v^><><"
+    .cp437 "┐┌└┌┐┌┘└"
+    .cp437 "╖╓╙╓╖╓╜╙"
+    .cp437 "╔╗╔╚╔╗╚╝"
+    .cp437 "╗╔╚╔╗╔╝╚"
+    .cp437 "╚╝╗╝╚╝╔╗"
+    .cp437 "╝╚╝╗╝╚╗╔"
 turned_characters_end:
 
-.bss
-.balign 4
-pictures:   .space SHAPE_COUNT * FACINGS * PICTURE_BYTES
-pictures_end:
-
 .text
-
-# Find a picture.
-# In:       a0 = the number of the shape, a1 = the facing
-# Out:      a0 = the picture
-# Clobbers: t0
-find_picture:
-    li      t0, FACINGS
-    mul     a0, a0, t0
-    add     a0, a0, a1
-    li      t0, PICTURE_BYTES
-    mul     a0, a0, t0
-    la      t0, pictures
-    add     a0, a0, t0
-    ret
 
 # Give a fish the picture for its size and facing.
 # In:       a0 = the fish
 # Out:      nothing
-# Clobbers: a0, a1, t0
+# Clobbers: t0-t2
 choose_picture:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    sw      s0, 8(sp)
-    mv      s0, a0
-    lw      a0, FISH_SIZE(s0)
-    la      t0, player
-    bne     s0, t0, .Lshape_chosen
-    addi    a0, a0, PLAYER_SHAPES
-.Lshape_chosen:
-    lw      a1, FISH_FACING(s0)
-    call    find_picture
-    sw      a0, FISH_PICTURE(s0)
-    lw      s0, 8(sp)
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
+    la      t0, enemy_pictures
+    la      t1, player
+    bne     a0, t1, table_chosen
+    la      t0, player_pictures
+table_chosen:
+    lw      t1, FISH_SIZE(a0)
+    slli    t1, t1, 2
+    add     t0, t0, t1
+    lw      t0, 0(t0)                   # t0 = its first picture
+    lw      t1, FISH_FACING(a0)
+    li      t2, PICTURE_BYTES
+    mul     t1, t1, t2
+    add     t0, t0, t1
+    sw      t0, FISH_PICTURE(a0)
     ret
 
-# Build the picture of every shape in every facing.
+# Build the pictures of every shape.
 # In:       nothing
 # Out:      nothing
 # Clobbers: all a and t registers
@@ -69,10 +47,10 @@ build_pictures:
     sw      s0, 8(sp)
     sw      s1, 4(sp)
     sw      s2, 0(sp)
-    la      s0, pictures                # s0 = the picture
     la      s1, shapes                  # s1 = the shape
 next_shape:
-    li      s2, RIGHT                   # s2 = the facing
+    lw      s0, SHAPE_PICTURES(s1)      # s0 = the picture
+    lw      s2, SHAPE_FIRST_FACING(s1)  # s2 = the facing
 next_facing:
     mv      a0, s0
     mv      a1, s1
@@ -80,12 +58,12 @@ next_facing:
     call    build_picture
     addi    s0, s0, PICTURE_BYTES
     addi    s2, s2, 1
-    li      t0, FACINGS
-    bne     s2, t0, next_facing
+    lw      t0, SHAPE_LAST_FACING(s1)
+    ble     s2, t0, next_facing
     addi    s1, a0, 3                   # up to the next word
     andi    s1, s1, -4
-    la      t0, pictures_end
-    bne     s0, t0, next_shape
+    la      t0, shapes_end
+    bne     s1, t0, next_shape
     lw      s2, 0(sp)
     lw      s1, 4(sp)
     lw      s0, 8(sp)
@@ -177,16 +155,21 @@ character_turns:
 # Out:      nothing
 # Clobbers: a1, a2, t0
 add_dot:
-    andi    t0, a4, LEFT                # left and up are mirrored
+    andi    t0, a4, MIRRORED
     beqz    t0, mirrored
     neg     a1, a1
 mirrored:
-    andi    t0, a4, DOWN                # down and up swap rows and columns
-    beqz    t0, swapped
+    andi    t0, a4, TURNED
+    beqz    t0, turned
+    andi    t0, a4, SLANTED
+    beqz    t0, swap_sides
+    neg     a2, a2
+    j       turned
+swap_sides:
     mv      t0, a1
     mv      a1, a2
     mv      a2, t0
-swapped:
+turned:
     lw      t0, PICTURE_END(a0)
     sb      a1, DOT_COLUMN(t0)
     sb      a2, DOT_ROW(t0)

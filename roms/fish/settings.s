@@ -7,7 +7,7 @@ setting_word small,            8, 0, MOST_ENEMIES
 setting_word medium,           5, 0, MOST_ENEMIES
 setting_word large,            3, 0, MOST_ENEMIES
 setting_word safe_distance,   15, 0, 20
-setting_word change_frequency, 20, 0, 1000
+setting_word change_frequency, 20, 0, CHANCES
 setting_word speed_bound,     40, 0, ONE_CELL
 setting_word step_size,        1, 1, 8
 setting_word points_small,     1, 0, MOST_POINTS
@@ -15,6 +15,8 @@ setting_word points_medium,    2, 0, MOST_POINTS
 setting_word points_large,     3, 0, MOST_POINTS
 setting_word threshold_1,      4, 0, HIGHEST_THRESHOLD
 setting_word threshold_2,     12, 0, HIGHEST_THRESHOLD
+setting_word arcade,           0, 0, 1
+setting_word start_level,      1, 1, STAGE_COUNT
 
 .section .rodata
 .balign 4
@@ -22,7 +24,7 @@ settings:
 count_settings:     .word small, medium, large      # these two are indexed by size
 points_settings:    .word points_small, points_medium, points_large
                     .word safe_distance, change_frequency, speed_bound, step_size
-                    .word threshold_1, threshold_2
+                    .word threshold_1, threshold_2, arcade, start_level
 settings_end:
 
 total_refusal:      .asciz "small + medium + large must be from 1 to 32, not "
@@ -71,7 +73,7 @@ next_setting:
     addi    sp, sp, 16
     ret
 
-refuse:                               # a0 = the words, a1 = the wrong value
+refuse:                                 # a0 = the words, a1 = the wrong value
     mv      s0, a1
     call    console_text
     mv      a0, s0

@@ -1,10 +1,11 @@
-# The status row: what to eat and what to flee, the score to grow at, and the score.
+# The status row: the score and the stage, and a message or else advice on what to eat and flee.
 
 .equ SCORE_DIGITS,  5
-.equ GROWTH_PLACE,  SCREEN + 49 * CELL_BYTES
 .equ SCORE_PLACE,   SCREEN + (COLUMNS - 1 - SCORE_DIGITS) * CELL_BYTES
+.equ STAGE_PLACE,   SCREEN + 54 * CELL_BYTES
 .equ MENU_PLACE,    SCREEN + 1 * CELL_BYTES
 .equ MENU_GAP,      2 * CELL_BYTES
+.equ LIFE_CELL,     '♥' + PLAYER_INK
 
 .equ MENU_NAME,     0                   # an entry of menu, for each size
 .equ MENU_INK,      4
@@ -16,6 +17,8 @@ menu:
     .word small_name,  SMALL_INK
     .word medium_name, MEDIUM_INK
     .word large_name,  LARGE_INK
+state_texts:                            # indexed by state
+    .word title_text, 0, paused_text, lost_text, won_text
 score_label:
     caption 0, 68, LABEL_INK, "SCORE"
     caption_end
@@ -26,6 +29,12 @@ large_name:     .asciz " LARGE"
 eat_label:      .asciz "EAT "
 flee_label:     .asciz "FLEE "
 growth_label:   .asciz "GROW AT "
+stage_label:    .asciz " STAGE "
+paused_text:    .asciz "PAUSED    P: GO ON    Q: QUIT"
+caught_text:    .asciz "CAUGHT!"
+cleared_text:   .asciz "ALL EATEN!"
+lost_text:      .asciz "You Lose"
+won_text:       .asciz "You Win"
 
 .text
 
@@ -49,27 +58,45 @@ draw_status:
     li      a3, SCORE_DIGITS
     call    screen_number
 
-    lw      t0, state
-    li      t1, STATE_PLAYING
-    bne     t0, t1, not_playing
+    call    find_message
+    beqz    a0, give_advice
+    mv      a1, a0
+    li      a0, MENU_PLACE
+    li      a2, VALUE_INK
+    call    screen_text
+    j       left_side_drawn
+give_advice:
     call    draw_menu
     call    draw_growth
-    j       row_drawn
-not_playing:
-    call    find_message
-    lw      a1, MESSAGE_HEADING(a0)
-    lw      a2, MESSAGE_INK(a0)
-    li      a0, MENU_PLACE
-    call    screen_text
-row_drawn:
+left_side_drawn:
+    call    draw_stage
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
 
+# Find what there is to say about the present state.
+# In:       nothing
+# Out:      a0 = the text, or 0
+# Clobbers: t0, t1
+find_message:
+    lw      t0, state
+    slli    t1, t0, 2
+    la      a0, state_texts
+    add     a0, a0, t1
+    lw      a0, 0(a0)
+    li      t1, STATE_PAUSED
+    bne     t0, t1, message_found
+    lw      t0, game_paused
+    bnez    t0, message_found
+    lw      t0, rest
+    lw      a0, REST_TEXT(t0)
+message_found:
+    ret
+
 # For each size of which some are left, say how many, and whether to eat or flee them.
 # In:       nothing
-# Out:      nothing
-# Clobbers: a0-a3, t0-t3
+# Out:      a0 = the place after it
+# Clobbers: a1-a3, t0-t3
 draw_menu:
     addi    sp, sp, -32
     sw      ra, 28(sp)
@@ -107,6 +134,7 @@ entry_done:
     addi    s2, s2, 4
     li      t0, SIZES
     bne     s0, t0, next_entry
+    mv      a0, s3
     lw      s3, 12(sp)
     lw      s2, 16(sp)
     lw      s1, 20(sp)
@@ -116,7 +144,7 @@ entry_done:
     ret
 
 # Show the score at which the player grows next, unless it is fully grown.
-# In:       nothing
+# In:       a0 = the place
 # Out:      nothing
 # Clobbers: a0-a3, t0-t3
 draw_growth:
@@ -130,7 +158,8 @@ draw_growth:
     beqz    t0, threshold_chosen        # SMALL
     lw      s0, threshold_2
 threshold_chosen:
-    li      a0, GROWTH_PLACE
+    lw      t0, earlier_score
+    add     s0, s0, t0
     la      a1, growth_label
     li      a2, LABEL_INK
     call    screen_text
@@ -140,6 +169,34 @@ threshold_chosen:
     call    screen_number
 growth_drawn:
     lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# In an arcade game, show the stage and a heart for each life.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0-a3, t0-t3
+draw_stage:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    lw      t0, stage                   # not `arcade`, which may change while an end is shown
+    la      t1, stages
+    beq     t0, t1, stage_drawn
+    li      a0, STAGE_PLACE
+    la      a1, stage_label
+    li      a2, LABEL_INK
+    call    screen_text
+    lw      a1, level
+    li      a2, VALUE_INK
+    li      a3, 1
+    call    screen_number
+    addi    a0, a0, CELL_BYTES
+    lw      a1, lives
+    li      a2, 1
+    li      a3, LIFE_CELL
+    call    screen_fill
+stage_drawn:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret

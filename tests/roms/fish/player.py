@@ -4,13 +4,23 @@ from functools import cache
 
 import numpy as np
 
-from tests.roms.rig import MS, Rig
+from tests.roms.rig import MS, PAUSED, Rig
 from tick32 import load_rom
 
 COLUMNS, SEA_ROWS, FINE = 80, 49, 256
 SMALL, MEDIUM, LARGE = SIZES = range(3)
-PLAYER_INK, ENEMY_INKS = 14, (10, 13, 12)
+JELLYFISH = 3
+PLAYER_INK, ENEMY_INKS, JELLYFISH_INK, MARK_INK = 14, (10, 13, 12), 15, 11
+BITE_COLORS = 0x0F
+PLAYER_CELLS = (11, 29, 59)
 ARROWS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
+FACINGS = ARROWS | {
+    "up_right": (1, -1),
+    "up_left": (-1, -1),
+    "down_right": (1, 1),
+    "down_left": (-1, 1),
+}
+READY_MS, CAUGHT_MS, CLEARED_MS, MARK_TICKS = 1500, 1500, 2000, 45
 TICK = 20 * MS
 SEA = np.array([COLUMNS, SEA_ROWS])
 
@@ -38,6 +48,11 @@ def way(start, ends):
     return (ends - start + SEA // 2) % SEA - SEA // 2
 
 
+def gap(ours, theirs):
+    """The free cells between two sets of cells: 0 if they are neighbours, -1 if they share one."""
+    return np.abs(way(ours[:, None], theirs)).max(axis=2).min() - 1
+
+
 def centre(places):
     ways = way(places[0], places)
     return places[0] + (ways.min(axis=0) + ways.max(axis=0)) / 2
@@ -53,22 +68,18 @@ class Bot:
         self._machine, self._reckless = machine, reckless
 
     def choose_key(self, screen):
-        me = centre(inked(screen, PLAYER_INK))
-        size = SMALL + sum(len(inked(screen, PLAYER_INK)) > most for most in (15, 35))
+        mine = inked(screen, PLAYER_INK)
+        size = SMALL + sum(len(mine) > most for most in PLAYER_CELLS[:-1])
         food, danger = (
             inked(screen, *ENEMY_INKS[: size + 1]),
-            inked(screen, *ENEMY_INKS[size + 1 :]),
+            inked(screen, *ENEMY_INKS[size + 1 :], JELLYFISH_INK),
         )
         if self._reckless:
             food, danger = danger, danger[:0]
-
-        def cost(key):
-            place = me + ARROWS[key]
-            hunger = np.abs(way(place, food)).sum(axis=1).min(initial=200)
-            room = np.hypot(*way(place, danger).T).min(initial=200) - 1.5 * size
-            return hunger + 4 * max(0, 8 - room) ** 2
-
-        return min(ARROWS, key=cost)
+        places = (centre(mine) + list(ARROWS.values()))[:, None]
+        hunger = np.abs(way(places, food)).sum(axis=2).min(axis=1, initial=200)
+        room = np.linalg.norm(way(places, danger), axis=2).min(axis=1, initial=200) - 2 * size
+        return list(ARROWS)[np.argmin(hunger + 4 * np.maximum(0, 8 - room) ** 2)]
 
     def play(self, seconds=300):
         """Play until the game ends or the time is up, and return the screen."""
@@ -104,6 +115,14 @@ class Fish:
     def velocity(self):
         return self["vx"], self["vy"]
 
+    @property
+    def cells(self):
+        """Where its picture lies, whatever may be drawn over it."""
+        first = self["picture"] % 2**32 + fish_rom().symbols["PICTURE_DOTS"]
+        end = self._machine.read_word(self["picture"] % 2**32)
+        dots = np.frombuffer(self._machine.read_bytes(first, end - first), np.int8)
+        return (dots.reshape(-1, 4)[:, :2] + self.cell) % SEA
+
     def put(self, column, row, facing=None):
         self["x"], self["y"] = column % COLUMNS * FINE, row % SEA_ROWS * FINE
         if facing:
@@ -121,6 +140,14 @@ class Game(Rig):
         self.settle()
         if start:
             self.press("space")
+            self.sit_out(READY_MS)
+
+    def sit_out(self, ms):
+        """Wait until a rest that has just begun is over."""
+        self.wait(ms - 20)
+        rest = self["rest"]
+        while self["state"] == PAUSED and self["rest"] == rest:
+            self.tick()
 
     @property
     def enemies(self):
@@ -131,14 +158,28 @@ class Game(Rig):
     def cells(self, *inks):
         return cells(self.m.screen, *inks)
 
+    def feed(self, *enemies):
+        """Put enemies on the player, and let them meet."""
+        for enemy in enemies:
+            enemy.put(*self.player.cell)
+        self.tick()
+
+    def bite(self):
+        """The cell that is marked as the place of a fatal touch."""
+        screen = self.m.screen
+        marked = (screen.chars[1:] == ord("X")) & (screen.attrs[1:] == BITE_COLORS)
+        ((row, column),) = np.argwhere(marked)
+        return column, row
+
     def tick(self, count=1):
         for _ in range(count):
             deadline = self.m.read_bytes(fish_rom().symbols["MTIMECMP"], 8)
-            self.m.run(until=int.from_bytes(deadline, "little") + 100)
+            self.m.run(until=int.from_bytes(deadline, "little") + 4 * MS)
             self.settle()
 
     def grow(self, size):
-        self["score"] = (0, self["threshold_1"] + 1, self["threshold_2"] + 1)[size]
+        points = (0, self["threshold_1"] + 1, self["threshold_2"] + 1)[size]
+        self["score"] = self["earlier_score"] + points
         self["status_requested"] = 1
         self.tick()
 

@@ -9,11 +9,15 @@ import pytest
 from roms import FOLDER
 from tests.roms.fish.player import (
     ARROWS,
+    BITE_COLORS,
     COLUMNS,
     ENEMY_INKS,
     FINE,
     LARGE,
+    MARK_INK,
+    PLAYER_CELLS,
     PLAYER_INK,
+    READY_MS,
     SEA_ROWS,
     SIZES,
     SMALL,
@@ -28,6 +32,7 @@ from tests.roms.rig import LOST, MS, PAUSED, PLAYING, TITLE, WON
 from tick32 import AssemblyError, Machine, load_rom
 
 SCENES = {"title": TITLE, "play": PLAYING, "pause": PAUSED, "lost": LOST, "won": WON}
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))]
 RANGES = {
     "small": (0, 32),
     "medium": (0, 32),
@@ -41,6 +46,8 @@ RANGES = {
     "points_large": (0, 1000),
     "threshold_1": (0, 1000000),
     "threshold_2": (0, 1000000),
+    "arcade": (0, 1),
+    "start_level": (1, 5),
 }
 
 
@@ -64,14 +71,15 @@ def test_a1_the_cpu_is_idle_in_the_busiest_default_scene():
     game.m.hold("right")
     game.wait(10)
     cycles, idle = game.m.cycles, game.m.idle_cycles
+    enemies = game.enemies
     for _ in range(200):
         game.player.put(20, 24)
-        for index, enemy in enumerate(game.enemies):
+        for index, enemy in enumerate(enemies):
             enemy["x"] = 34 * FINE + (enemy["x"] + index) % (2 * FINE)
             enemy["y"] = (14 + index) * FINE + enemy["y"] % FINE
             enemy["vx"] = enemy["vy"] = 40
         game.m.run(cycles=TICK)
-    assert all(enemy["picture"] for enemy in game.enemies)
+    assert game["state"] == PLAYING and all(enemy["picture"] for enemy in enemies)
     assert (game.m.idle_cycles - idle) / (game.m.cycles - cycles) > 0.9
 
 
@@ -90,7 +98,7 @@ def test_a1_a7_a_tick_is_20_ms_with_no_drift_when_the_clock_passes_32_bits():
     game = Game(start=False, speed_bound=0)
     game.m.run(until=2**32 - 10_000 * MS)
     game.press("space")
-    game.tick()
+    game.sit_out(READY_MS)
     before = game["play_ticks"]
     game.wait(30_000)
     assert game["play_ticks"] - before == 1500
@@ -99,7 +107,7 @@ def test_a1_a7_a_tick_is_20_ms_with_no_drift_when_the_clock_passes_32_bits():
 def test_a2_the_title_shows_the_keys_and_waits_for_space():
     game = Game(start=False)
     title = game.m.screen
-    for words in ("FISH WORLD", "ARROWS", "P PAUSE", "Q QUIT", "SPACE", "SCORE"):
+    for words in ("FISH WORLD", "ARROWS", "P PAUSE", "Q QUIT", "SPACE", "SCORE", "A: ARCADE"):
         assert words in title.text
     game.press("p", "up", "enter")
     game.wait(3000)
@@ -107,13 +115,14 @@ def test_a2_the_title_shows_the_keys_and_waits_for_space():
 
 
 @pytest.mark.parametrize("key", "pP")
-def test_a2_p_pauses_and_resumes(key):
+def test_a2_p_pauses_with_the_sea_in_view_and_resumes(key):
     game = Game()
     game.tick(30)
     playing = game.m.screen
     game.press(key, "left", "space")
     game.tick(50)
-    assert game["state"] == PAUSED and "PAUSED" in game.m.screen.text
+    assert game["state"] == PAUSED and "PAUSED" in game.m.screen.lines[0]
+    assert game.m.screen.lines[1:] == playing.lines[1:]
     game.press(key)
     assert (game["state"], game.m.screen) == (PLAYING, playing)
 
@@ -136,8 +145,25 @@ def test_a2_space_plays_again_from_one_second_after_the_end(scene):
     game.wait(30)
     assert game["state"] == SCENES[scene]
     game.press("space")
+    game.sit_out(READY_MS)
     assert (game["state"], game["score"], game.player["size"]) == (PLAYING, 0, SMALL)
     assert game.cells(*ENEMY_INKS) and "You" not in game.m.screen.text
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_game_shows_the_sea_and_points_out_the_player_before_anything_moves(seed):
+    game = Game(seed, start=False)
+    game.press("space")
+    first = game.m.screen
+    column, row = game.player.cell
+    assert first.lines[1 + row - 7][column - 1 : column + 2] == "YOU" and "GET READY" in first.text
+    assert len(game.cells(PLAYER_INK)) == PLAYER_CELLS[SMALL] and game.cells(*ENEMY_INKS)
+    game.m.hold("left")
+    game.wait(READY_MS - 40)
+    assert (game["state"], game.m.screen) == (PAUSED, first)
+    game.wait(120)
+    assert game["state"] == PLAYING and not game.cells(MARK_INK)
+    assert game.player.cell[0] < column
 
 
 def test_a4_the_seed_decides_the_game_and_0_is_a_seed():
@@ -194,13 +220,13 @@ def test_a6_the_sea_moves_and_never_uses_the_inks_of_fish():
         game.wait(160)
         texts.add(game.m.screen.text)
         assert game.cells(PLAYER_INK, *ENEMY_INKS) == fish
-    assert len(fish) == 8 + 4 and len(texts) > 40
+    assert len(fish) == 11 + 3 and len(texts) > 40
 
 
 def test_a7_a_held_arrow_repeats_after_150_ms_and_then_every_60():
     game, moves = still(), []
     game.m.hold("down")
-    for ms in range(1, 700):
+    for ms in range(1, 690):
         row = game.player.cell[1]
         game.wait(1)
         moves += [ms] * (game.player.cell[1] - row)
@@ -216,12 +242,13 @@ def test_a7_a_held_arrow_goes_on_while_another_is_pressed():
     game.m.hold("down")
     game.wait(300)
     game.press("left")
-    game.m.hold("right")
-    game.wait(380)
-    assert game.player.cell == (24, 34)
+    game.wait(100)
+    game.m.hold("space")
+    game.wait(280)
+    assert game.player.cell == (19, 34)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_bot_wins_within_two_minutes(seed):
     game = Game(seed)
     assert "You Win" in Bot(game.m).play(seconds=120).lines[0]
@@ -244,7 +271,9 @@ def check_invariants(game):
     for fish in [game.player, *alive]:
         assert 0 <= fish["x"] < COLUMNS * FINE and 0 <= fish["y"] < SEA_ROWS * FINE
     assert all(max(map(abs, enemy.velocity)) <= 40 for enemy in alive)
-    assert len(game.cells(PLAYER_INK)) == (8, 25, 46)[game.player["size"]]
+    mine = set(map(tuple, game.player.cells))
+    assert len(mine) == PLAYER_CELLS[game.player["size"]]
+    assert game.cells(PLAYER_INK) == mine - game.cells(MARK_INK, BITE_COLORS)
     check_drawing(game)
 
 
@@ -265,10 +294,11 @@ def test_a6_a_crowded_sea_is_mended_without_a_trace(speed):
         check_drawing(game)
 
 
-def test_ten_minutes_of_key_mashing():
+@pytest.mark.parametrize("seconds", [60, pytest.param(600, marks=pytest.mark.slow)])
+def test_key_mashing(seconds):
     game, chance, states = Game(3), random.Random(3), set()
     others = ["space", "space", "p", "P", "enter", "x", "7"]
-    while game.m.cycles < 600 * 50 * TICK:
+    while game.m.cycles < seconds * 50 * TICK:
         for _ in range(20):
             action = chance.choice([game.m.press, game.m.press, game.m.hold, game.m.release])
             action(chance.choice(list(ARROWS)))
@@ -284,9 +314,9 @@ def test_ten_minutes_of_key_mashing():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ('">◄◘►"', '">◄█◘►"', "not as wide"),
-        ("SMALL_INK, 4, 1", "SMALL_INK, 4, 2", "not as high"),
-        ("SMALL_INK, 4, 1", "SMALL_INK, 16, 1", "at most 15 by 15"),
+        ('">◘►"', '">█◘►"', "not as wide"),
+        ("WATER, 3, 1,", "WATER, 3, 2,", "not as high"),
+        ("WATER, 3, 1,", "WATER, 16, 1,", "at most 15 by 15"),
     ],
 )
 def test_a_misdrawn_shape_does_not_assemble(tmp_path, old, new, complaint):

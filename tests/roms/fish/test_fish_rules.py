@@ -7,12 +7,17 @@ import pytest
 
 from tests.roms.fish.player import (
     ARROWS,
+    BITE_COLORS,
     COLUMNS,
     ENEMY_INKS,
+    FACINGS,
     FINE,
     LARGE,
+    MARK_INK,
+    MARK_TICKS,
     MEDIUM,
     PLAYER_INK,
+    READY_MS,
     SEA,
     SEA_ROWS,
     SIZES,
@@ -28,6 +33,8 @@ from tests.roms.fish.player import (
 from tests.roms.rig import LOST, PLAYING, WON
 
 NOSES = {"right": "►", "left": "◄", "down": "▼", "up": "▲"}
+NOSES |= {"up_right": "┐", "up_left": "┌", "down_right": "┘", "down_left": "└"}
+SLANTED_TAILS = {"up_right": "╖", "up_left": "╓", "down_right": "╜", "down_left": "╙"}
 EDGES = [(0, 24), (79, 24), (40, 0), (40, 48), (0, 0), (79, 0), (0, 48), (79, 48)]
 
 
@@ -40,20 +47,23 @@ def picture(game, ink):
 
 def pointing(game, ink):
     """The directions in which the fish's foremost cell is a nose that points that way."""
-    rows = picture(game, ink)
-    fronts = {
-        "right": [row[-1] for row in rows],
-        "left": [row[0] for row in rows],
-        "down": rows[-1],
-        "up": rows[0],
-    }
-    return [facing for facing, front in fronts.items() if "".join(front).strip() == NOSES[facing]]
+    screen = game.m.screen
+    places, lines, found = inked(screen, ink), screen.lines[1:], []
+    for facing, direction in FACINGS.items():
+        ahead = places @ direction
+        front, back = (
+            "".join(lines[row][column] for column, row in places[ahead == end])
+            for end in (ahead.max(), ahead.min())
+        )
+        if front == NOSES[facing] or (front, back) == ("◘", SLANTED_TAILS.get(facing)):
+            found.append(facing)
+    return found
 
 
-def feed(game, *enemies):
-    for enemy in enemies:
-        enemy.put(*game.player.cell)
-    game.tick()
+def measure(game, ink, facing):
+    """A fish's length along the way that it points, and its cells."""
+    places, direction = inked(game.m.screen, ink), FACINGS[facing]
+    return np.ptp(places @ direction) / np.hypot(*direction) + 1, len(places)
 
 
 def test_f1_there_are_8_small_5_medium_and_3_large():
@@ -68,22 +78,33 @@ def test_f1_the_settings_give_the_numbers(counts):
     assert [bool(game.cells(ink)) for ink in ENEMY_INKS] == list(map(bool, counts))
 
 
-def test_f1_f2_six_pictures_and_the_player_is_halfway_between_enemies():
+def test_f1_f2_six_pictures_and_only_the_player_has_stripes():
     game = still(1, 1, 1)
-    enemies = [len(game.cells(ink)) for ink in ENEMY_INKS]
     pictures = {picture(game, ink) for ink in ENEMY_INKS}
-    assert enemies == sorted(set(enemies))
     assert not any("▒" in "".join(rows) for rows in pictures)
     for size in SIZES:
         game.grow(size)
-        drawn = len(game.cells(PLAYER_INK))
         pictures.add(picture(game, PLAYER_INK))
         assert "▒" in "".join(picture(game, PLAYER_INK))
-        if size == LARGE:
-            assert drawn > enemies[LARGE]
-        else:
-            assert 0.4 < (drawn - enemies[size]) / (enemies[size + 1] - enemies[size]) < 0.6
     assert len(pictures) == 6
+
+
+def test_f2_the_player_is_halfway_between_enemies_in_length_and_cells_in_every_direction():
+    game, enemies = still(1, 1, 1), []
+    for facing in FACINGS:
+        for index, enemy in enumerate(game.enemies):
+            enemy.put(60, 8 + 14 * index, facing)
+        game.tick()
+        enemies.append([measure(game, ink, facing) for ink in ENEMY_INKS])
+    enemies = np.array(enemies)
+    for size, key in itertools.product(SIZES, ARROWS):
+        game.grow(size)
+        game.press(key)
+        lead = measure(game, PLAYER_INK, key) - enemies[:, size]
+        assert (lead >= (1.5, 7)).all()
+        if size != LARGE:
+            share = lead / (enemies[:, size + 1] - enemies[:, size])
+            assert ((share > 0.4) & (share < 0.6)).all()
 
 
 @pytest.mark.parametrize("safe", [0, 7, 15, 20])
@@ -152,13 +173,14 @@ def test_f5_enemies_point_the_way_they_swim(size):
     game, seen = alone(size, change_frequency=1000), set()
     game["speed_bound"] = 40
     (enemy,) = game.enemies
-    for _ in range(60):
+    for _ in range(80):
         enemy.put(60, 24)
         game.tick()
         (facing,) = pointing(game, ENEMY_INKS[size])
-        assert np.dot(ARROWS[facing], enemy.velocity) == max(map(abs, enemy.velocity))
+        turn = np.angle(complex(*enemy.velocity) / complex(*FACINGS[facing]), deg=True)
+        assert abs(turn) < 23 or enemy.velocity == (0, 0)
         seen.add(facing)
-    assert seen == set(ARROWS)
+    assert seen == set(FACINGS)
 
 
 def test_f6_the_player_stays_still_until_an_arrow_is_pressed():
@@ -181,13 +203,31 @@ def test_f6_a_press_moves_step_size_cells_and_points_the_player(size, step):
         assert pointing(game, PLAYER_INK) == [key]
 
 
+@pytest.mark.parametrize(("older", "newer"), list(itertools.permutations(ARROWS, 2)))
+def test_f6_of_two_held_arrows_the_newer_wins_and_then_the_older_goes_on(older, newer):
+    game = still()
+
+    def goes(key, steps):
+        start = np.array(game.player.cell)
+        game.wait(300)
+        assert tuple(game.player.cell - start) == tuple(np.multiply(ARROWS[key], steps))
+        assert pointing(game, PLAYER_INK) == [key]
+
+    game.m.hold(older)
+    goes(older, 4)
+    game.m.hold(newer)
+    goes(newer, 4)
+    game.m.release(newer)
+    goes(older, 5)
+
+
 def test_f6_a_long_step_jumps_over_nothing():
     game = still(2, 1, step_size=8)
     food, _, hunter = game.enemies
     food.put(20, 28)
     game.press("down")
     assert (game["score"], game.player.cell) == (1, (20, 32))
-    hunter.put(20, 37)
+    hunter.put(20, 38)
     game.press("down")
     assert (game["state"], game.player.cell) == (LOST, (20, 35))
 
@@ -222,7 +262,7 @@ def test_f7_enemies_are_drawn_across_edges_and_corners(size):
     game = alone(size)
     (enemy,) = game.enemies
     status = game.m.screen.lines[0]
-    for facing in ARROWS:
+    for facing in FACINGS:
         enemy.put(60, 24, facing)
         game.tick()
         drawn = game.cells(ENEMY_INKS[size])
@@ -249,32 +289,32 @@ def test_f7_fish_touch_across_each_edge_and_corner(place, size, end):
 def test_f8_who_eats_whom(player, enemy):
     game = alone(enemy)
     game.grow(player)
-    feed(game, *game.enemies)
+    game.feed(*game.enemies)
     assert game["state"] == (WON if enemy <= player else LOST)
     assert bool(game.cells(ENEMY_INKS[enemy])) == (enemy > player)
 
 
 def test_f8_a_larger_enemy_comes_first_even_if_the_meal_would_make_the_player_grow():
     game = still(2, 1, threshold_1=0)
-    feed(game, *game.enemies)
+    game.feed(*game.enemies)
     assert (game["state"], game["score"]) == (LOST, 0)
 
 
-def test_f8_growing_into_an_enemy_is_contact_at_once():
-    game = still(1, 0, 1, threshold_1=0)
-    food, hunter = game.enemies
-    hunter.put(20, 28)
+def test_f8_growing_into_food_eats_it_at_once():
+    game = still(2, threshold_1=0)
+    first, second = game.enemies
+    second.put(21, 26)
     game.tick()
-    assert game["state"] == PLAYING
-    feed(game, food)
-    assert (game["state"], game["score"]) == (LOST, 1)
+    assert game["score"] == 0
+    game.feed(first)
+    assert game["state"] == WON
 
 
 @pytest.mark.parametrize(
     ("player", "key", "enemy", "facing", "place"),
     [
         (SMALL, "right", SMALL, "up", (20, 24)),
-        (SMALL, "up", MEDIUM, "left", (0, 0)),
+        (SMALL, "up", MEDIUM, "down_left", (0, 0)),
         (MEDIUM, "left", LARGE, "down", (79, 48)),
         (LARGE, "down", LARGE, "right", (1, 47)),
     ],
@@ -288,8 +328,8 @@ def test_f8_contact_is_exactly_a_shared_cell(player, key, enemy, facing, place):
     game.player.put(*place)
     game.tick()
     mine, its = game.cells(PLAYER_INK), game.cells(ENEMY_INKS[enemy])
-    saved = game.m.snapshot()
-    for across, down in itertools.product(range(-11, 12), range(-9, 10)):
+    saved, reach = game.m.snapshot(), 4 + 2 * (player + enemy)  # one more than can touch
+    for across, down in itertools.product(range(-reach, reach + 1), repeat=2):
         column, row = place[0] + across, place[1] + down
         game.m.restore(saved)
         fish.put(column, row)
@@ -305,7 +345,7 @@ def test_f9_each_size_gives_its_points_and_the_score_shows_at_the_upper_right(po
     game.grow(LARGE)
     total = game["score"]
     for enemy, worth in zip(game.enemies[1:], points or (1, 2, 3), strict=True):
-        feed(game, enemy)
+        game.feed(enemy)
         total += worth
         assert game["score"] == total and game.m.screen.lines[0].endswith(f"SCORE {total:05} ")
 
@@ -313,7 +353,7 @@ def test_f9_each_size_gives_its_points_and_the_score_shows_at_the_upper_right(po
 def test_f10_the_player_grows_above_each_threshold_and_not_at_it():
     game, sizes = still(14), []
     for enemy in game.enemies[:13]:
-        feed(game, enemy)
+        game.feed(enemy)
         sizes.append(game.player["size"])
     assert sizes == [SMALL] * 4 + [MEDIUM] * 8 + [LARGE]
 
@@ -321,7 +361,7 @@ def test_f10_the_player_grows_above_each_threshold_and_not_at_it():
 def test_f10_one_meal_can_pass_both_thresholds():
     game = still(2, threshold_1=0, threshold_2=0)
     assert game.player["size"] == SMALL
-    feed(game, game.enemies[0])
+    game.feed(game.enemies[0])
     assert game.player["size"] == LARGE
 
 
@@ -355,11 +395,12 @@ def test_f11_the_end_shows_in_large_and_plain_letters_and_play_stops(size, words
     game.player.put(40, row)
     game.tick()
     drawn = game.cells(PLAYER_INK)
-    feed(game, *game.enemies)
+    game.feed(*game.enemies)
     last = game.m.screen
     on_panel = (last.attrs[1:] >> 4 == 0) & (last.chars[1:] == 219)
     assert words in last.lines[0] and on_panel.any(axis=1).sum() == 5
-    assert game.cells(PLAYER_INK) == drawn
+    assert drawn <= game.cells(PLAYER_INK, MARK_INK, BITE_COLORS)
+    assert words not in "".join(last.lines[1:])
     game["speed_bound"] = 256
     game.enemies[0]["vx"] = FINE
     game.press("left", "p")
@@ -371,8 +412,42 @@ def test_f11_the_fastest_win_is_kept():
     game = still()
     for seconds, best in ((5, 5), (9, 5), (2, 2)):
         game.wait(seconds * 1000)
-        feed(game, *game.enemies)
+        game.feed(*game.enemies)
         assert f"TIME {seconds} S" in game.m.screen.text
         assert f"BEST WIN {best} S" in game.m.screen.text
         game.wait(1100)
         game.press("space")
+        game.sit_out(READY_MS)
+
+
+@pytest.mark.parametrize(("size", "text"), [(SMALL, "+0"), (MEDIUM, "+1000"), (LARGE, "+27")])
+def test_a_gulp_shows_a_splash_and_its_points_and_then_goes(size, text):
+    game = still(2, 1, 1, points_small=0, points_medium=1000, points_large=27)
+    game.grow(LARGE)
+    drawn, food = game.cells(PLAYER_INK), game.enemies[1 + size]
+    food.put(26, 24)
+    game.tick()
+    assert text in game.m.screen.lines[1 + 24]
+    assert len(game.cells(MARK_INK)) == 8 + len(text)
+    assert tuple(centre(inked(game.m.screen, MARK_INK))) == (26, 24)
+    game.tick(MARK_TICKS - 1)
+    assert text in game.m.screen.text
+    game.tick()
+    assert not game.cells(MARK_INK) and game.cells(PLAYER_INK) == drawn
+
+
+def test_the_fatal_touch_is_marked_and_the_panel_never_covers_it():
+    game = still(arcade=1)
+    game.grow(LARGE)
+    game.press("up")
+    game["lives"] = 1
+    saved, jellyfish = game.m.snapshot(), game.enemies[-1]
+    for row, side in itertools.product(range(SEA_ROWS), (-7, 8)):
+        game.m.restore(saved)
+        game.player.put(40, row)
+        jellyfish.put(39 + (side > 0), row + side)
+        game.tick()
+        assert game["state"] == LOST
+        for fish in (game.player, jellyfish):
+            assert game.bite() in map(tuple, fish.cells)
+            assert ord(" ") not in game.m.screen.chars[1:][tuple(fish.cells.T[::-1])]

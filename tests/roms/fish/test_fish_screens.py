@@ -2,11 +2,17 @@
 
 import pytest
 
-from tests.roms.fish.player import ARROWS, SIZES, Bot, Game, still
+from tests.roms.fish.player import FACINGS, SIZES, Bot, Game, still
 
 
 def test_title(golden):
     golden.check(Game(start=False).m.screen, colors=True)
+
+
+def test_the_start_of_a_stage(golden):
+    game = Game(seed=7, start=False, arcade=1, start_level=3)
+    game.press("space")
+    golden.check(game.m.screen)
 
 
 def test_play_and_pause(golden):
@@ -19,9 +25,9 @@ def test_play_and_pause(golden):
 
 @pytest.mark.parametrize(("size", "key"), list(zip(SIZES, ("left", "up", "down"), strict=True)))
 def test_every_enemy_in_every_direction(golden, size, key):
-    game = still(4, 4, 4)
-    for index, enemy in enumerate(game.enemies):
-        enemy.put(32 + 13 * (index % 4), 8 + 12 * (index // 4), list(ARROWS)[index % 4])
+    game = still(*(8 * (size == other) for other in SIZES))
+    for index, (enemy, facing) in enumerate(zip(game.enemies, FACINGS, strict=True)):
+        enemy.put(32 + 13 * (index % 4), 12 + 16 * (index // 4), facing)
     game.player.put(12, 20)
     game.grow(size)
     game.press(key)
