@@ -21,7 +21,7 @@ SAVED = ["ra", *(f"t{n}" for n in range(7)), *(f"a{n}" for n in range(8))]
 SCRIPT = parse_keys("10ms press space\n+20ms press up\n+20ms press left")
 SECONDS = 0.1
 IN_PLAY = 600_000  # a cycle after the script's last key
-READY = {"centipede.rom": 10_000_000}  # cycles more, for which the field stands still
+READY = {"centipede.rom": 10_000_000, "fish.rom": 15_500_000}  # cycles more, until the field moves
 MSTATUS_MIE = 8
 STRIDE = 23  # instructions; a prime, so that it does not keep pace with a loop
 
