@@ -18,7 +18,7 @@ from vm.machines import machine_named
 from vm.registers import Csrs, Floats, Registers, to_word
 from vm.rom import Rom
 from vm.screen import Screen
-from vm.sound import Note, changes_in, notes_heard
+from vm.sound import SoundNote, changes_in, notes_heard
 
 _ARGUMENT_REGISTERS = 8
 _RETURN_ADDRESS = 0xFFFFFFF0  # nothing is there, so no program jumps to it by itself
@@ -201,7 +201,7 @@ class Machine:
         return self.board.output.kept().decode(errors="replace")
 
     @property
-    def notes(self) -> list[Note]:
+    def notes(self) -> list[SoundNote]:
         """What has been played, in order of start. One that still sounds ends in the future."""
         return notes_heard(changes_in(self.board.tones.kept()))
 

@@ -16,9 +16,10 @@ _AUDIBLE = range(20, 20_001)  # hertz
 _MOST_RINGING = 2 * CLOCK_HZ  # cycles
 _MOST_LIVE = 256  # changes in one frame. No ear could follow more
 _TONE = struct.Struct("=qqIIII")  # as in vm/core/state.py
+TONE_BYTES = _TONE.size
 
 
-class Note(NamedTuple):
+class SoundNote(NamedTuple):
     """One voice's sound from cycle `start` to cycle `end`, unless a later note cuts it short."""
 
     voice: int
@@ -33,23 +34,23 @@ class Note(NamedTuple):
         return self.hertz in _AUDIBLE and self.volume > 0 and self.end > self.start
 
 
-def changes_in(tones: bytes) -> Iterator[Note]:
+def changes_in(tones: bytes) -> Iterator[SoundNote]:
     """Each replaces what its voice was playing, perhaps with silence."""
     for start, end, voice, hertz, volume, wave in _TONE.iter_unpack(tones):
-        yield Note(voice, hertz, volume, WAVES[wave], start, end)
+        yield SoundNote(voice, hertz, volume, WAVES[wave], start, end)
 
 
-def playing_now(state: State) -> list[Note]:
+def playing_now(state: State) -> list[SoundNote]:
     """What is left of each voice's note, as changes that a listener can start from."""
     return [
-        Note(number, voice.hertz, voice.volume, WAVES[voice.wave], state.clock, voice.end)
+        SoundNote(number, voice.hertz, voice.volume, WAVES[voice.wave], state.clock, voice.end)
         for number, voice in enumerate(state.voices)
     ]
 
 
-def played_since(state: State, tones: Output, cycle: int) -> list[Note]:
+def played_since(state: State, tones: Output, cycle: int) -> list[SoundNote]:
     """What each voice had at a cycle not long ago, and then the changes up to now."""
-    recent = list(changes_in(tones.kept(_MOST_LIVE * _TONE.size)))
+    recent = list(changes_in(tones.kept(_MOST_LIVE * TONE_BYTES)))
     later = [change for change in recent if change.start >= cycle]
     changed = {change.voice for change in later}
     before = {change.voice: change for change in recent if change.start < cycle}
@@ -63,9 +64,9 @@ def heard_until(state: State) -> int:
     return min(max(last, state.clock), state.clock + _MOST_RINGING)
 
 
-def notes_heard(changes: Iterable[Note]) -> list[Note]:
+def notes_heard(changes: Iterable[SoundNote]) -> list[SoundNote]:
     """With their true ends. What lasts less than a sample is only a step in setting a voice up."""
-    notes: list[Note] = []
+    notes: list[SoundNote] = []
     latest: dict[int, int] = {}  # each voice's place in `notes`
     for change in changes:
         if (place := latest.get(change.voice)) is not None and notes[place].end > change.start:

@@ -174,7 +174,7 @@ def respelt(span: Span, known: Iterable[str]) -> Help:
     return fixes.instead(span, did_you_mean(span.text, known))
 
 
-def unknown_statement(span: Span, known: Iterable[str]) -> StatementError:
+def unknown_statement(span: Span, known: Iterable[str], is_label: bool = False) -> StatementError:
     """An error for a statement that starts with none of the `known` names."""
     name, statement = span.text, span.statement
     lower = name.lower()
@@ -190,6 +190,11 @@ def unknown_statement(span: Span, known: Iterable[str]) -> StatementError:
             help = f"each line of data starts with a directive, such as `{directive}`"
         message = f"a statement cannot start with `{name}`"
         return span.error("unexpected-text", message, with_comment_help("", statement) or help)
+    if is_label and not statement.rest.tokens:
+        help = f"it is a label; if that is a routine, write `call {name}`"
+        return span.error(
+            "unknown-instruction", f"unknown instruction `{name}`", fixes.instead(span, help)
+        )
     help = _statement_help(statement, list(known))
     code: Code = "unknown-directive" if name[0] == "." else "unknown-instruction"
     if (missing := foreign.extension(lower)) and not _is_used(statement):

@@ -70,5 +70,6 @@ def _dispatch(statement: Statement, unit: Unit, preprocessor: Preprocessor) -> N
         DIRECTIVES[name](unit, statement)
     else:
         known = (*MNEMONICS, *DIRECTIVES, *preprocessor.directives, *preprocessor.macros)
-        unit.scope.get(statement.name.text).is_broken = True  # it may be a label with no colon
-        raise unknown_statement(statement.name, known)
+        symbol = unit.scope.get(statement.name.text)
+        symbol.is_broken = True  # it may be a label with no colon
+        raise unknown_statement(statement.name, known, isinstance(symbol.value, Position))

@@ -152,7 +152,7 @@ def as_bundled(rom: Rom, name: str) -> Rom:
 def _released(name: str, identity: str) -> Rom | None:
     wanted = f"{Path(name).stem}-{identity}.rom"
     found = (load_rom(path) for path in roms.RELEASED.iterdir() if path.name == wanted)
-    return next((replace(rom, name=name) for rom in found), None)
+    return next((replace(rom, name=f"{name} (an earlier release)") for rom in found), None)
 
 
 def is_bundled(program: StrPath) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vm.memory_map import VOICES
-from vm.sound import LOUDEST, SAMPLE_RATE, Note
+from vm.sound import LOUDEST, SAMPLE_RATE, SoundNote
 
 Samples = NDArray[np.float64]
 
@@ -24,7 +24,7 @@ class Synthesizer:
         self.position = 0  # the next sample
         self._voices = [_Voice() for _ in range(VOICES)]
 
-    def add(self, changes: Iterable[Note]) -> None:
+    def add(self, changes: Iterable[SoundNote]) -> None:
         """Each takes the place of all that its voice was to play from then on."""
         for change in changes:
             coming = self._voices[change.voice].coming
@@ -43,8 +43,8 @@ class Synthesizer:
 
 class _Voice:
     def __init__(self) -> None:
-        self.coming: deque[Note] = deque()
-        self._note = Note(0, 0, 0, "square", 0, 0)  # the last audible one, which has to fade
+        self.coming: deque[SoundNote] = deque()
+        self._note = SoundNote(0, 0, 0, "square", 0, 0)  # the last audible one, which has to fade
         self._gain = 0.0
         self._phase = 0.0  # in periods. It runs on from note to note, so the wave has no break
 

@@ -9,6 +9,7 @@
 
 .ifndef .Lsound_included
 .equ .Lsound_included, 1
+.include "console.inc"
 .include "timer.inc"
 
 # Voice v is at SOUND + v * SOUND_VOICE_BYTES, and has four words.
@@ -59,25 +60,63 @@
 .equ .Lsound_ms,        2               # 0 after the last note
 .equ .Lsound_entry,     4
 
-# Begin a score. It must be aligned to 2 bytes.
-.macro sound_begin voice, wave, volume, gap=0
-    .if (\voice) < 0 || (\voice) >= SOUND_VOICES
-    .error "a voice is 0, 1, 2 or 3"
+# The macros count a score's notes, so as to catch mistakes. Outside a score the count is -1.
+.set .Lsound_count, -1
+.set .Lsound_least_ms, 1
+
+.macro .Lsound_require test, message
+    .if (\test) == 0
+    .error "\message"
     .endif
+.endm
+
+.macro sound_begin voice, wave, volume, gap=0
+    .Lsound_require ".Lsound_count < 0", "the last score has no sound_end or sound_again"
+    .Lsound_require "(\voice) >> 2 == 0", "a voice is 0, 1, 2 or 3"
+    .Lsound_require "(\wave) >> 2 == 0", "the wave comes second, such as SOUND_SQUARE"
+    .Lsound_require "(\volume) >> 4 == 0", "a volume is from 0 to 15"
+    .Lsound_require "(\gap) >> 8 == 0", "a gap is from 0 to 255 milliseconds"
+    .set .Lsound_count, 0
+    .set .Lsound_least_ms, (\gap) + 1
+    .balign 2
     .byte \voice, \wave, \volume, \gap
 .endm
 
+.macro .Lsound_count_note ms
+    .if .Lsound_count < 0
+    .error "a score starts with sound_begin"
+    .elseif (\ms) < .Lsound_least_ms || (\ms) > 65535
+    .error "a note is longer than its score's gap, and at most 65535 milliseconds"
+    .endif
+    .set .Lsound_count, .Lsound_count + 1
+.endm
+
 .macro sound_note hertz, ms
+    .Lsound_count_note \ms
     .half \hertz, \ms
 .endm
 
+# Add several notes of one length, by the names of their keys.
+.macro sound_notes ms, keys:vararg
+    .Lsound_count_note \ms
+    .irp key, \keys
+    .half SOUND_\key, \ms
+    .endr
+.endm
+
+.macro .Lsound_finish goes_round
+    .Lsound_require ".Lsound_count > 0", "a score needs sound_begin and at least one note"
+    .set .Lsound_count, -1
+    .half \goes_round, 0
+.endm
+
 .macro sound_end
-    .half 0, 0
+    .Lsound_finish 0
 .endm
 
 # End a score that goes round until it is stopped.
 .macro sound_again
-    .half 1, 0
+    .Lsound_finish 1
 .endm
 
 # Each voice has a player, of the same size as the voice.
@@ -85,11 +124,15 @@
 .equ .Lsound_next,      4               # the address of the next note
 .equ .Lsound_due,       8               # the low word of the clock when that begins
 
+.equ .Lsound_shortest,  1000            # period, or the interrupts would take all the time
 .equ .Lsound_early,     CYCLES_PER_MS   # a tick this much too early will do, as the next is far
 
 .pushsection .libdata, "aw"
 .balign 4
 .Lsound_players: .space SOUND_VOICES * SOUND_VOICE_BYTES    # changed only with interrupts off
+.Lsound_too_fast:   .asciz "sound_start takes a period in cycles, 1000 or more\n"
+.Lsound_no_timer:   .asciz "call sound_start, in place of timer_start, before sound_play\n"
+.Lsound_no_voice:   .asciz "sound_stop takes a voice: 0, 1, 2 or 3\n"
 .popsection
 
 .pushsection .libtext, "ax"
@@ -99,6 +142,11 @@
 # Out:      nothing; interrupts are on
 # Clobbers: a0, a1, t0, t1
 sound_start:
+    li      t0, .Lsound_shortest
+    bgeu    a0, t0, .Lsound_start_timer
+    la      a0, .Lsound_too_fast
+    j       .Lsound_refuse
+.Lsound_start_timer:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     call    timer_start
@@ -107,47 +155,6 @@ sound_start:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     tail    trap_attach
-
-# Play a score from now on, in place of what its voice was playing.
-# In:       a0 = the score
-# Out:      nothing
-# Clobbers: a0, t0-t3
-sound_play:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    csrrci  t0, mstatus, MSTATUS_MIE    # the interrupt must not see half a change
-    sw      t0, 8(sp)
-    lbu     t0, .Lsound_voice(a0)
-    slli    t0, t0, 4                   # times SOUND_VOICE_BYTES
-    la      t1, .Lsound_players
-    add     t1, t1, t0
-    sw      a0, .Lsound_score(t1)
-    addi    a0, a0, .Lsound_entry
-    sw      a0, .Lsound_next(t1)
-    rdtime  t0
-    sw      t0, .Lsound_due(t1)
-    mv      a0, t1
-    call    .Lsound_play_note
-    lw      t0, 8(sp)
-    andi    t0, t0, MSTATUS_MIE
-    csrs    mstatus, t0
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
-    ret
-
-# Silence a voice, and drop its score.
-# In:       a0 = the voice
-# Out:      nothing
-# Clobbers: t0, t1
-sound_stop:
-    slli    t0, a0, 4                   # times SOUND_VOICE_BYTES
-    la      t1, .Lsound_players
-    add     t1, t1, t0
-    sw      zero, .Lsound_score(t1)     # first, so that the interrupt starts no more notes
-    li      t1, SOUND
-    add     t1, t1, t0
-    sw      zero, SOUND_TIME(t1)
-    ret
 
 # Count the tick, and begin the notes that are due. trap_handler calls this.
 # In:       nothing
@@ -171,6 +178,41 @@ sound_stop:
 .Lsound_player_done:
     addi    a0, a0, SOUND_VOICE_BYTES
     bne     a0, a1, .Lsound_next_player
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Play a score from now on, in place of what its voice was playing.
+# In:       a0 = the score
+# Out:      nothing
+# Clobbers: a0, t0-t3
+sound_play:
+    lw      t0, .Ltrap_routines + 4 * IRQ_TIMER
+    la      t1, .Lsound_interrupt
+    beq     t0, t1, .Lsound_give_score
+    la      a0, .Lsound_no_timer
+    j       .Lsound_refuse
+.Lsound_give_score:
+    addi    a0, a0, 1                   # past the byte that sound_begin may have skipped
+    andi    a0, a0, -2
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    csrrci  t0, mstatus, MSTATUS_MIE    # the interrupt must not see half a change
+    sw      t0, 8(sp)
+    lbu     t0, .Lsound_voice(a0)
+    slli    t0, t0, 4                   # times SOUND_VOICE_BYTES
+    la      t1, .Lsound_players
+    add     t1, t1, t0
+    sw      a0, .Lsound_score(t1)
+    addi    a0, a0, .Lsound_entry
+    sw      a0, .Lsound_next(t1)
+    rdtime  t0
+    sw      t0, .Lsound_due(t1)
+    mv      a0, t1
+    jal     .Lsound_play_note
+    lw      t0, 8(sp)
+    andi    t0, t0, MSTATUS_MIE
+    csrs    mstatus, t0
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
@@ -215,6 +257,34 @@ sound_stop:
     add     t0, t0, t3                  # would drag
     sw      t0, .Lsound_due(a0)
     ret
+
+# Silence a voice, and drop its score.
+# In:       a0 = the voice
+# Out:      nothing
+# Clobbers: t0, t1
+sound_stop:
+    li      t0, SOUND_VOICES
+    bltu    a0, t0, .Lsound_drop_score
+    la      a0, .Lsound_no_voice
+    j       .Lsound_refuse
+.Lsound_drop_score:
+    slli    t0, a0, 4                   # times SOUND_VOICE_BYTES
+    la      t1, .Lsound_players
+    add     t1, t1, t0
+    sw      zero, .Lsound_score(t1)     # first, so that the interrupt starts no more notes
+    li      t1, SOUND
+    add     t1, t1, t0
+    sw      zero, SOUND_TIME(t1)
+    ret
+
+# Say how this file was misused, and exit.
+# In:       a0 = the message
+# Out:      does not return
+# Clobbers: nothing
+.Lsound_refuse:
+    call    console_text
+    li      a0, 1
+    tail    console_exit
 
 .popsection
 .endif

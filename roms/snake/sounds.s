@@ -14,82 +14,75 @@
 .equ BEAT_MS,       160
 .equ READY_BEEPS,   3
 
-# Some notes of the same length. A pitch is a name of sound.inc without its SOUND_.
-.macro notes ms, pitches:vararg
-    .irp pitch, \pitches
-    sound_note SOUND_\pitch, \ms
-    .endr
-.endm
-
 .section .rodata
 .balign 2
 title_tune:
     sound_begin TUNE_VOICE, SOUND_SQUARE, SOFT, GAP_MS
-    notes BEAT_MS,      D5, A4, AS4, A4, F5, E5, CS5, A4
-    notes BEAT_MS,      AS4, D5, G5, F5, E5, REST, REST, C5
-    notes BEAT_MS,      A4, C5, F5, E5, G5, E5, CS5, E5
-    notes BEAT_MS,      F5, D5, AS4, CS5
-    notes 4*BEAT_MS,    D5
+    sound_notes BEAT_MS,      D5, A4, AS4, A4, F5, E5, CS5, A4
+    sound_notes BEAT_MS,      AS4, D5, G5, F5, E5, REST, REST, C5
+    sound_notes BEAT_MS,      A4, C5, F5, E5, G5, E5, CS5, E5
+    sound_notes BEAT_MS,      F5, D5, AS4, CS5
+    sound_notes 4*BEAT_MS,    D5
     sound_end
 title_bass:
     sound_begin BASS_VOICE, SOUND_TRIANGLE, FIRM, GAP_MS
-    notes 2*BEAT_MS,    D3, A3, D3, A2, G2, D3, C3, G3, F3, C3, A2, E3, AS2, A2
-    notes 4*BEAT_MS,    D3
+    sound_notes 2*BEAT_MS,    D3, A3, D3, A2, G2, D3, C3, G3, F3, C3, A2, E3, AS2, A2
+    sound_notes 4*BEAT_MS,    D3
     sound_end
 ready_tune:
     sound_begin TUNE_VOICE, SOUND_TRIANGLE, FIRM
     .rept READY_BEEPS
-    notes BLIP_MS,      A4
-    notes READY_MS/READY_BEEPS-BLIP_MS, REST
+    sound_notes BLIP_MS,      A4
+    sound_notes READY_MS/READY_BEEPS-BLIP_MS, REST
     .endr
     sound_end
 clear_tune:
     sound_begin TUNE_VOICE, SOUND_SQUARE, SOFT, GAP_MS
-    notes BEAT_MS,      REST, D5, A4, B4, CS5, E5
-    notes 2*BEAT_MS,    D5
+    sound_notes BEAT_MS,      REST, D5, A4, B4, CS5, E5
+    sound_notes 2*BEAT_MS,    D5
     sound_end
 won_tune:
     sound_begin TUNE_VOICE, SOUND_SQUARE, SOFT, GAP_MS
-    notes BEAT_MS,      REST, D5, A4, B4, A4, FS5, E5, CS5, A4, B4, D5, G5, FS5, E5, A5, CS6
-    notes 4*BEAT_MS,    D6
+    sound_notes BEAT_MS,      REST, D5, A4, B4, A4, FS5, E5, CS5, A4, B4, D5, G5, FS5, E5, A5, CS6
+    sound_notes 4*BEAT_MS,    D6
     sound_end
 lost_tune:
     sound_begin TUNE_VOICE, SOUND_TRIANGLE, FIRM, GAP_MS
-    notes BEAT_MS,      REST, REST, F4, E4, CS4, AS3
-    notes 3*BEAT_MS,    A3
+    sound_notes BEAT_MS,      REST, REST, F4, E4, CS4, AS3
+    sound_notes 3*BEAT_MS,    A3
     sound_end
 
 go_sound:
     sound_begin EFFECT_VOICE, SOUND_TRIANGLE, FIRM
-    notes 2*BLIP_MS,    D5
+    sound_notes 2*BLIP_MS,    D5
     sound_end
 digit_sound:
     sound_begin EFFECT_VOICE, SOUND_SQUARE, SOFT
-    notes BLIP_MS,      A4, D5
+    sound_notes BLIP_MS,      A4, D5
     sound_end
 letter_sound:                           # a letter has come
     sound_begin EFFECT_VOICE, SOUND_TRIANGLE, FIRM
-    notes BLIP_MS,      A6, REST, A6
+    sound_notes BLIP_MS,      A6, REST, A6
     sound_end
 fast_sound:
     sound_begin EFFECT_VOICE, SOUND_SQUARE, SOFT
-    notes BLIP_MS,      D5, F5, A5, D6
+    sound_notes BLIP_MS,      D5, F5, A5, D6
     sound_end
 slow_sound:
     sound_begin EFFECT_VOICE, SOUND_SQUARE, SOFT
-    notes 2*BLIP_MS,    D5, A4, F4, D4
+    sound_notes 2*BLIP_MS,    D5, A4, F4, D4
     sound_end
 warp_sound:
     sound_begin EFFECT_VOICE, SOUND_SAW, SOFT
-    notes BLIP_MS,      D4, GS5, F4, B5, GS4, D6
+    sound_notes BLIP_MS,      D4, GS5, F4, B5, GS4, D6
     sound_end
 short_sound:
     sound_begin EFFECT_VOICE, SOUND_SAW, SOFT
-    notes BLIP_MS,      A5, REST, A3
+    sound_notes BLIP_MS,      A5, REST, A3
     sound_end
 crash_sound:
     sound_begin EFFECT_VOICE, SOUND_NOISE, FIRM
-    notes 2*BLIP_MS,    A5, A3
+    sound_notes 2*BLIP_MS,    A5, A3
     sound_end
 
 .text

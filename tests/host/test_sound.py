@@ -106,8 +106,7 @@ def test_a_note_rings_out_after_an_exit_but_not_for_ever(saved):
 def test_a_long_run_says_what_is_left_out(vmrun, monkeypatch):
     monkeypatch.setattr(wav, "_MOST_CYCLES", CLOCK_HZ)
     assert (
-        "holds only the first"
-        in vmrun("--headless --wav a.wav", sleep_ms(3000) + exit_with(0)).err
+        "holds only the first" in vmrun("--headless --wav a.wav", sleep_ms(3000) + exit_with(0)).err
     )
     assert Path("a.wav").stat().st_size < 2.1 * RATE
 

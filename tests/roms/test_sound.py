@@ -16,6 +16,7 @@ PROGRAM = """.include "sound.inc"
     la a0, effect; call sound_play
     j 1b
 .data
+        .byte 7
 tune:   sound_begin 0, SOUND_TRIANGLE, 9, 20
         sound_note SOUND_A4, 100
         sound_note SOUND_REST, 40
@@ -68,9 +69,45 @@ def test_the_pitches_are_those_of_a_piano():
         assert hertz == pytest.approx(440 * 2 ** ((number - 57) / 12), abs=0.51)
 
 
-def test_a_fifth_voice_is_refused():
-    with pytest.raises(AssemblyError, match="a voice is 0, 1, 2 or 3"):
-        assemble('.include "sound.inc"\nnop\n.data\nsound_begin 4, SOUND_SAW, 1')
+BEGIN = "sound_begin 0, SOUND_SAW, 9, 20\n"
+
+
+@pytest.mark.parametrize(
+    ("score", "message"),
+    [
+        ("sound_begin 4, SOUND_SAW, 1", "a voice is 0, 1, 2 or 3"),
+        ("sound_begin -1, SOUND_SAW, 1", "a voice is 0, 1, 2 or 3"),
+        ("sound_begin 0, 12, SOUND_SAW", "the wave comes second"),
+        ("sound_begin 0, SOUND_SAW, 16", "a volume is"),
+        ("sound_begin 0, SOUND_SAW, 1, 256", "a gap is"),
+        ("sound_note 440, 100", "starts with sound_begin"),
+        (BEGIN + "sound_note 440, 20", "longer than its score's gap"),
+        (BEGIN + "sound_notes 0, C4, D4", "longer than its score's gap"),
+        (BEGIN + "sound_again", "at least one note"),
+        (BEGIN + "sound_notes 21, C4\n" + BEGIN, "has no sound_end"),
+    ],
+)
+def test_a_wrong_score_is_refused(score, message):
+    with pytest.raises(AssemblyError, match=f"error: .*{message}"):
+        assemble(f'.include "sound.inc"\nnop\n.data\n{score}')
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("200000", "20", "in cycles"),
+        ("call sound_start", "call timer_start", "call sound_start"),
+        ("la a0, effect; call sound_play", "la a0, tune; call sound_stop", "takes a voice"),
+    ],
+)
+def test_a_wrong_call_says_so(right, wrong, message):
+    m = Machine(assemble(PROGRAM.format(tick=20 * MS).replace(right, wrong)))
+    assert m.run(seconds=1).exit_code == 1 and message in m.console
+
+
+def test_a_routine_used_like_a_macro_is_told_to_be_called():
+    with pytest.raises(AssemblyError, match="write `call sound_play`"):
+        assemble('.include "sound.inc"\nsound_play')
 
 
 def test_the_example_plays_its_tune(boot):

@@ -5,7 +5,7 @@ import pytest
 from tests.addresses import SOUND
 from tests.vm.programs import finish, start
 from tick32 import MachineFault
-from vm.sound import Note, changes_in
+from vm.sound import SoundNote, changes_in
 
 MS = 10_000
 
@@ -38,7 +38,7 @@ def test_a_note_is_stamped_with_the_cycle_of_its_store(either_core):
         rdcycle s4; addi s1, s1, -1; bnez s1, 1b"""
     )
     began = m.regs["s2"] + 1
-    assert (len(m.notes), m.notes[-1]) == (4, Note(2, 440, 9, "saw", began, began + MS))
+    assert (len(m.notes), m.notes[-1]) == (4, SoundNote(2, 440, 9, "saw", began, began + MS))
     assert 0 < m.regs["s4"] - m.notes[-1].end < 10
 
 

@@ -115,5 +115,5 @@ def _guess_intent(board: Board, address: int, base: int) -> tuple[str, str]:
     if 0 <= address - at.SOUND - SOUND_SIZE < SOUND_SIZE:
         return "past the last voice", "a voice is at SOUND + 16 * v, with v from 0 to 3"
     if at.KEY_STATUS <= address < at.KEY_STATUS + _NEAR:
-        return "where there is no device register", '`.include "machine.inc"` names them all'
+        return "where there is no device register", "`machine.inc` and `sound.inc` name them all"
     return "where there is no memory", f"{name} holds {board.state.x[base]}. {use_la}"

@@ -1,13 +1,11 @@
 """The notes that the page is to play. page/src/state/sound.ts turns them into sound."""
 
-from ctypes import sizeof
 from typing import Literal
 
 from host.web.service.reports import Json
 from vm.base.units import CLOCK_HZ
 from vm.board import Board
-from vm.core.state import Tone
-from vm.sound import LOUDEST, Note, changes_in, playing_now
+from vm.sound import LOUDEST, TONE_BYTES, SoundNote, changes_in, playing_now
 
 # A machine is "ringing" if it has stopped by itself, so that its last notes may end.
 Playback = Literal["silent", "playing", "ringing"]
@@ -15,7 +13,7 @@ Playback = Literal["silent", "playing", "ringing"]
 SLOTS = 32  # in a stretch; a voice changes once in each at most
 _RING_SECONDS = 2.0
 _HOLD_SECONDS = 0.2  # for which a note goes on if the next stretch is late
-_SAMPLE_BYTES = 8 * sizeof(Tone)  # enough changes in a row to hold one of each busy voice
+_SAMPLE_BYTES = 8 * TONE_BYTES  # enough changes in a row to hold one of each busy voice
 _SILENCE: Json = {"follows": False, "seconds": 0, "notes": [], "held": []}
 
 
@@ -29,7 +27,7 @@ class Stretches:
     def restart(self) -> None:
         """The next stretch begins here, and replaces all that the page still has to play."""
         self._sent: Playback | None = None
-        self._rung: set[Note] = set()  # heard to their end already, and with `start` at 0
+        self._rung: set[SoundNote] = set()  # heard to their end already, and with `start` at 0
         self._mark()
 
     def take(self, playback: Playback, speed: float) -> Json | None:
@@ -74,7 +72,7 @@ def _thinned(tones: bytes) -> bytes:
     return b"".join(tones[at : at + _SAMPLE_BYTES] for at in range(0, len(tones), step))
 
 
-def _in_slots(changes: list[Note], start: int, cycles: int) -> list[Json]:
+def _in_slots(changes: list[SoundNote], start: int, cycles: int) -> list[Json]:
     """A voice's last change in a slot stands for the whole slot."""
     last = {
         (min(max(change.start - start, 0) * SLOTS // cycles, SLOTS - 1), change.voice): change
@@ -90,7 +88,7 @@ def _in_slots(changes: list[Note], start: int, cycles: int) -> list[Json]:
     return notes[::-1]
 
 
-def _json(note: Note, start: float, end: float) -> Json:
+def _json(note: SoundNote, start: float, end: float) -> Json:
     return {
         "voice": note.voice,
         "wave": note.wave,

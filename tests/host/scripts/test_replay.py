@@ -147,8 +147,8 @@ def gif_frames(path):
 
 
 def test_a_gif_shows_what_the_screen_showed_at_each_moment(vmrun, tmp_path):
-    keys = "200ms press space\n1s press i"
-    assert vmrun("snake.rom --headless --for 2s --gif s.gif --scale 2", keys=keys).status == 0
+    keys = "200ms press space\n2500ms press i"
+    assert vmrun("snake.rom --headless --for 3500ms --gif s.gif --scale 2", keys=keys).status == 0
     machine = Machine(load_rom("snake.rom"), keys=parse_keys(keys))
     frames, shown_at = gif_frames(tmp_path / "s.gif"), 20
     assert len(frames) > 10
@@ -156,7 +156,7 @@ def test_a_gif_shows_what_the_screen_showed_at_each_moment(vmrun, tmp_path):
         machine.run(until=shown_at * 10_000)
         assert np.array_equal(pixels[::2, ::2], to_rgb(machine.screen))
         shown_at += duration
-    assert 2000 <= shown_at <= 3000
+    assert 3500 <= shown_at <= 4500
 
 
 def test_a_gif_is_as_large_as_the_largest_screen(vmrun, tmp_path):
