@@ -31,10 +31,12 @@ _start:
     call    setting_check
     call    set_up_screen
     call    keys_start
+    li      a0, TUNE_TICK_MS * CYCLES_PER_MS
+    call    sound_start
     la      a0, title_bass
     call    sound_play
     la      a0, title_tune
-    call    play_tune                   # which also starts the timer
+    call    play_tune
 
 main_loop:
     call    trap_wait
