@@ -163,7 +163,7 @@ wait_for_letter:
 # Count one tick off the letter's clock. When that runs out, a letter comes or goes.
 # In:       nothing
 # Out:      nothing
-# Clobbers: a0-a5, t0-t3
+# Clobbers: a0-a4, t0-t3
 age_letter:
     lw      t0, letter_clock
     lw      t1, tick_cycles
@@ -179,7 +179,7 @@ letter_due:
 # Put a random letter where the snake can reach it in time. With no such cell, wait again.
 # In:       nothing
 # Out:      nothing
-# Clobbers: a0-a5, t0-t3
+# Clobbers: a0-a4, t0-t3
 offer_letter:
     addi    sp, sp, -16
     sw      ra, 12(sp)

@@ -212,6 +212,7 @@ win_level:
     la      a0, clear_tune
     j       level_won
 win_game:
+    sw      zero, gulp_clock, t0        # it runs only in play, so the points would stay for ever
     li      a0, STATE_WON
     call    game_end
     la      a0, won_tune
@@ -228,6 +229,7 @@ level_won:
 lose_game:
     addi    sp, sp, -16
     sw      ra, 12(sp)
+    sw      zero, gulp_clock, t0        # as in win_game
     li      a0, STATE_LOST
     call    game_end
     call    redraw_scene

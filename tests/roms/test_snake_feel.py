@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.roms.rig import LOST, MS, PLAYING
+from tests.roms.rig import LOST, MS, PLAYING, WON
 from tests.roms.snake_player import (
     ARROWS,
     DOWN,
@@ -126,6 +126,16 @@ def test_a_gulp_goes_down_the_snake_and_its_points_show(game, thing, points):
     assert (game.head, colors(game, place)) == (place, head)
     game.wait(1500)
     assert "+" not in game.status
+
+
+@pytest.mark.parametrize(("thing", "end"), [("9", WON), ("W", LOST)])
+def test_the_last_screen_keeps_neither_the_points_nor_the_name_of_a_gulp(thing, end):
+    game = Game(start_level=LEVELS)
+    game.hide_digit()
+    game.eat(thing)
+    game.press("j")
+    game.wait(1500)
+    assert game["state"] == end and "+" not in game.status and "WARP" not in game.status
 
 
 def test_a_new_gulp_takes_the_place_of_the_last(game):
