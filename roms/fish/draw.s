@@ -103,8 +103,8 @@ status_drawn:
     addi    sp, sp, 16
     ret
 
-# Call a routine for each enemy, eaten or not, then for the player, and last for each mark.
-# In:       a0 = the routine, which gets the fish in a0
+# Call a routine for each mark and fish, eaten or not, from the back of the scene to the front.
+# In:       a0 = the routine, which gets the mark or the fish in a0
 # Out:      nothing
 # Clobbers: all a and t registers
 for_every_fish:
@@ -114,20 +114,21 @@ for_every_fish:
     sw      s1, 4(sp)
     sw      s2, 0(sp)
     mv      s0, a0                      # s0 = the routine
-    la      s1, enemies                 # s1 = the fish
+    la      a0, ring
+    jalr    s0
+    la      a0, points
+    jalr    s0
+    la      s1, enemies                 # s1 = the enemy
     lw      s2, enemies_end
 next_fish:
     mv      a0, s1
     jalr    s0
     addi    s1, s1, FISH_BYTES
     bne     s1, s2, next_fish
-    la      s1, player
-    la      s2, marks_end
-next_on_top:
-    mv      a0, s1
+    la      a0, player
     jalr    s0
-    addi    s1, s1, FISH_BYTES
-    bne     s1, s2, next_on_top
+    la      a0, bite
+    jalr    s0
     lw      s2, 0(sp)
     lw      s1, 4(sp)
     lw      s0, 8(sp)

@@ -55,7 +55,6 @@
 
 .equ MOST_ENEMIES,      32              # not counting jellyfish
 .equ MOST_JELLYFISH,    6
-.equ MOST_MARKS,        6
 
 .equ CHANCES,           1000            # a chance is so many in these
 

@@ -79,3 +79,26 @@ erase_dot:
     addi    a0, a0, DOT_BYTES
     bltu    a0, t2, erase_dot
     ret
+
+# Tell whether the screen shows only the backdrop where a picture would be.
+# In:       a0 = the picture, a1, a2 = the column and the row of its centre in the sea
+# Out:      a0 = 1 if so, else 0
+# Clobbers: a1, a2, t0-t4
+is_open_water:
+    begin_dots
+    li      t3, SEA
+    la      t4, backdrop
+compare_dot:
+    dot_offset
+    add     t1, t0, t4
+    lhu     t1, 0(t1)
+    add     t0, t0, t3
+    lhu     t0, 0(t0)
+    bne     t0, t1, water_taken
+    addi    a0, a0, DOT_BYTES
+    bltu    a0, t2, compare_dot
+    li      a0, 1
+    ret
+water_taken:
+    li      a0, 0
+    ret

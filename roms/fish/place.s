@@ -12,8 +12,6 @@ enemies_left:   .word 0, 0, 0           # of each size
 .balign 4
 enemies:        .space (MOST_ENEMIES + MOST_JELLYFISH) * FISH_BYTES
 player:         .space FISH_BYTES
-marks:          .space MOST_MARKS * FISH_BYTES      # for_every_fish needs them after the player
-marks_end:
 
 .text
 

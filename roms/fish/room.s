@@ -8,6 +8,10 @@
 .balign 4
 former_picture: .word 0                 # the player's, before it turned or grew
 
+.bss
+.balign 4
+probe:          .space FISH_BYTES       # a copy of an enemy, to try places with; never drawn
+
 .text
 
 # Tell whether an enemy could come within TURNING_ROOM of the player if either of them turned.
@@ -63,12 +67,11 @@ reshaped:
 # Out:      nothing
 # Clobbers: all a and t registers
 push_hunter:
-    addi    sp, sp, -32
-    sw      ra, 28(sp)
-    sw      s0, 24(sp)
-    sw      s1, 20(sp)
-    sw      s2, 16(sp)
-    sw      s3, 12(sp)
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    sw      s1, 4(sp)
+    sw      s2, 0(sp)
     mv      s0, a0                      # s0 = the enemy
     lw      t0, FISH_SIZE(s0)
     lw      t1, player + FISH_SIZE
@@ -81,29 +84,59 @@ push_hunter:
     call    away_from_player
     mv      s1, a0                      # s1, s2 = one push
     mv      s2, a1
-
-    # Bring it nearer first. If it touches nothing on the way back, it ends where it was.
-    li      t0, -(PUSHING_ROOM + 1)
-    mv      a0, s0
-    mul     a1, s1, t0
-    mul     a2, s2, t0
-    call    move_fish
-still_touching:
-    li      s3, PUSHING_ROOM + 1        # s3 = the free places that it must still come to
 push_again:
+    mv      a0, s0
+    neg     a1, s1
+    neg     a2, s2
+    call    is_too_close
+    beqz    a0, pushed
     mv      a0, s0
     mv      a1, s1
     mv      a2, s2
     call    move_fish
-    call    touches_player
-    bnez    a0, still_touching
-    addi    s3, s3, -1
-    bnez    s3, push_again
+    j       push_again
 pushed:
-    lw      s3, 12(sp)
-    lw      s2, 16(sp)
-    lw      s1, 20(sp)
-    lw      s0, 24(sp)
-    lw      ra, 28(sp)
-    addi    sp, sp, 32
+    lw      s2, 0(sp)
+    lw      s1, 4(sp)
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
+# Tell whether an enemy touches the player, or would within PUSHING_ROOM steps. It does not move.
+# In:       a0 = the enemy, a1, a2 = one step towards the player, in x and y
+# Out:      a0 = 0 if not
+# Clobbers: a1, a2, t0-t5
+is_too_close:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    sw      s0, 8(sp)
+    sw      s1, 4(sp)
+    sw      s2, 0(sp)
+    li      s0, PUSHING_ROOM            # s0 = the steps left
+    mv      s1, a1                      # s1, s2 = one step
+    mv      s2, a2
+    lw      t0, FISH_X(a0)
+    sw      t0, probe + FISH_X, t1
+    lw      t0, FISH_Y(a0)
+    sw      t0, probe + FISH_Y, t1
+    lw      t0, FISH_PICTURE(a0)
+    sw      t0, probe + FISH_PICTURE, t1
+try_probe:
+    la      a0, probe
+    call    touches_player
+    bnez    a0, probed
+    beqz    s0, probed
+    addi    s0, s0, -1
+    la      a0, probe
+    mv      a1, s1
+    mv      a2, s2
+    call    move_fish
+    j       try_probe
+probed:
+    lw      s2, 0(sp)
+    lw      s1, 4(sp)
+    lw      s0, 8(sp)
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
     ret

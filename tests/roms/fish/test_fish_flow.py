@@ -273,7 +273,7 @@ def check_invariants(game):
     assert all(max(map(abs, enemy.velocity)) <= 40 for enemy in alive)
     mine = set(map(tuple, game.player.cells))
     assert len(mine) == PLAYER_CELLS[game.player["size"]]
-    assert game.cells(PLAYER_INK) == mine - game.cells(MARK_INK, BITE_COLORS)
+    assert game.cells(PLAYER_INK) == mine - game.cells(BITE_COLORS)
     check_drawing(game)
 
 

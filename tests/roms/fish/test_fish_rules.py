@@ -32,6 +32,7 @@ from tests.roms.fish.player import (
 )
 from tests.roms.rig import LOST, PLAYING, WON
 
+SPLASH = {(0, -3), (-2, -2), (2, -2), (-3, 0), (3, 0), (-2, 2), (2, 2), (0, 3)}
 NOSES = {"right": "►", "left": "◄", "down": "▼", "up": "▲"}
 NOSES |= {"up_right": "┐", "up_left": "┌", "down_right": "┘", "down_left": "└"}
 SLANTED_TAILS = {"up_right": "╖", "up_left": "╓", "down_right": "╜", "down_left": "╙"}
@@ -399,7 +400,7 @@ def test_f11_the_end_shows_in_large_and_plain_letters_and_play_stops(size, words
     last = game.m.screen
     on_panel = (last.attrs[1:] >> 4 == 0) & (last.chars[1:] == 219)
     assert words in last.lines[0] and on_panel.any(axis=1).sum() == 5
-    assert drawn <= game.cells(PLAYER_INK, MARK_INK, BITE_COLORS)
+    assert drawn <= game.cells(PLAYER_INK, BITE_COLORS)
     assert words not in "".join(last.lines[1:])
     game["speed_bound"] = 256
     game.enemies[0]["vx"] = FINE
@@ -427,13 +428,49 @@ def test_a_gulp_shows_a_splash_and_its_points_and_then_goes(size, text):
     drawn, food = game.cells(PLAYER_INK), game.enemies[1 + size]
     food.put(26, 24)
     game.tick()
-    assert text in game.m.screen.lines[1 + 24]
-    assert len(game.cells(MARK_INK)) == 8 + len(text)
-    assert tuple(centre(inked(game.m.screen, MARK_INK))) == (26, 24)
+    assert text in game.m.screen.lines[1 + 20] and game.cells(PLAYER_INK) == drawn
+    points = {(20 - len(text) // 2 + index, 20) for index in range(len(text))}
+    assert game.cells(MARK_INK) == points | shifted(SPLASH, 26, 24) - drawn
     game.tick(MARK_TICKS - 1)
     assert text in game.m.screen.text
     game.tick()
     assert not game.cells(MARK_INK) and game.cells(PLAYER_INK) == drawn
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("key", ARROWS)
+@pytest.mark.parametrize("place", [(20, 24), (4, 1)])
+def test_the_points_stay_readable_beside_a_player_that_swims_on(size, key, place):
+    game = still(2, points_small=1000, threshold_1=2000, threshold_2=4000)
+    game.grow(size)
+    game.player.put(*place)
+    game.press(key)
+    game.feed(game.enemies[0])
+    for _ in range(8):
+        assert "+1000" in game.m.screen.text
+        assert game.cells(PLAYER_INK) == set(map(tuple, game.player.cells))
+        game.press(key)
+        game.tick(3)
+
+
+def test_the_points_avoid_another_fish():
+    game = still(1, 0, 1)
+    food, hunter = game.enemies
+    hunter.put(20, 18, "right")
+    game.tick()
+    drawn = game.cells(ENEMY_INKS[LARGE])
+    game.feed(food)
+    assert "+1" in game.m.screen.text and game.cells(ENEMY_INKS[LARGE]) == drawn
+
+
+def test_of_a_fatal_touch_only_the_x_covers_a_fish():
+    game = alone(LARGE, arcade=1)
+    hunter = game.enemies[0]
+    hunter.put(26, 24, "left")
+    game.tick()
+    both = {*map(tuple, game.player.cells), *map(tuple, hunter.cells)}
+    assert game.cells(PLAYER_INK, ENEMY_INKS[LARGE]) == both - {game.bite()}
+    assert game.cells(MARK_INK) == shifted(SPLASH, *game.bite()) - both != set()
 
 
 def test_the_fatal_touch_is_marked_and_the_panel_never_covers_it():
