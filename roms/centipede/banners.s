@@ -145,6 +145,11 @@ banner_placed:
     mv      a1, s1
     li      a2, VALUE_COLORS
     call    screen_center
+    lw      t0, life_lost
+    beqz    t0, first_line_drawn
+    lw      t0, killer_cell             # in the field, the player hides it
+    sh      t0, CELL_BYTES(a0)          # one space after the words
+first_line_drawn:
     addi    a0, s3, SECOND_OFFSET
     mv      a1, s2
     li      a2, LABEL_COLORS

@@ -192,7 +192,7 @@ draw_marks:
 next_mark:
     lw      a2, MARK_POSITION(a0)       # a2 = the position of a character
     beqz    a2, mark_drawn
-    addi    a3, a0, MARK_TEXT           # a3 = its address
+    lw      a3, MARK_TEXT(a0)           # a3 = its address
 next_character:
     lbu     t2, 0(a3)
     beqz    t2, mark_drawn

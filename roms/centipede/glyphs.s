@@ -57,14 +57,14 @@ still_glyphs:
     .byte 0b00000000
 
     .byte FLEA
-    .byte 0b01000010
-    .byte 0b00100100
-    .byte 0b00011000
+    .byte 0b11000011
+    .byte 0b11100111
+    .byte 0b01111110
     .byte 0b00111100
     .byte 0b01111110
-    .byte 0b10011001
-    .byte 0b10100101
-    .byte 0b10100101
+    .byte 0b01011010
+    .byte 0b00111100
+    .byte 0b00011000
 
     .byte SCORPION
     .byte 0b00111000

@@ -58,7 +58,7 @@
 .equ HEART,         3                   # ♥
 .equ TILE,          254                 # ■, a dot of the large letters
 
-# Mushrooms and bodies have other colours on each level: see levels.s.
+# Mushrooms and bodies change their shades with the level: see levels.s.
 .equ CRASH_PAPER,       COLOR_RED * CELL_PAPER          # round a fatal touch
 .equ FLASH_PAPER,       COLOR_DARK_GRAY * CELL_PAPER    # in a cell that was hit
 .equ PLAYER_COLORS,     COLOR_WHITE * CELL_INK
@@ -68,7 +68,7 @@
 .equ HEAD_COLORS,       COLOR_YELLOW * CELL_INK
 .equ ARMOR_COLORS,      COLOR_WHITE * CELL_INK
 .equ SPIDER_COLORS,     COLOR_LIGHT_CYAN * CELL_INK
-.equ FLEA_COLORS,       COLOR_WHITE * CELL_INK
+.equ FLEA_COLORS,       COLOR_LIGHT_BLUE * CELL_INK
 .equ SCORPION_COLORS,   COLOR_LIGHT_MAGENTA * CELL_INK
 .equ POISON_COLORS,     COLOR_LIGHT_MAGENTA * CELL_INK
 .equ MARK_COLORS,       COLOR_LIGHT_GRAY * CELL_INK     # no creature or mushroom has this ink

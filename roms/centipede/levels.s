@@ -26,15 +26,16 @@
 .endm
 
 # On the first level played, the settings replace the mushrooms and the first length.
+# Bodies are always green and mushrooms red or brown, so the title's legend holds on every level.
 .section .rodata
 .balign 4
 levels:
     #    mushrooms, armor,  haste, body,      mushroom,    lengths
     level_entry 40, NO_ARMOR, 0, LIGHT_GREEN, LIGHT_RED,   15,  0, 0, 0, 0
-    level_entry 45, 6,        0, LIGHT_RED,   GREEN,       13,  6, 0, 0, 0
-    level_entry 50, 5,        1, LIGHT_GREEN, LIGHT_BLUE,  14,  8, 3, 0, 0
-    level_entry 55, 4,        1, LIGHT_BLUE,  BROWN,       15,  8, 4, 1, 0
-    level_entry 60, 3,        2, LIGHT_RED,   CYAN,        17, 10, 6, 3, 1
+    level_entry 45, 6,        0, LIGHT_GREEN, BROWN,       13,  6, 0, 0, 0
+    level_entry 50, 5,        1, GREEN,       LIGHT_RED,   14,  8, 3, 0, 0
+    level_entry 55, 4,        1, GREEN,       BROWN,       15,  8, 4, 1, 0
+    level_entry 60, 3,        2, LIGHT_GREEN, LIGHT_RED,   17, 10, 6, 3, 1
 levels_end:
 .if levels_end - levels != LEVEL_COUNT * LEVEL_BYTES
     .error "LEVEL_COUNT does not match the table of levels"

@@ -5,19 +5,11 @@
 
 .equ MARK_POSITION,     0               # an entry of marks: where its text begins, or NOWHERE
 .equ MARK_TICKS,        4               # until it goes
-.equ MARK_TEXT,         8
-.equ MARK_BYTES,        MARK_TEXT + 4 + FORMAT_BYTES    # a word for the plus sign keeps it aligned
+.equ MARK_TEXT,         8               # the address of a string
+.equ MARK_BYTES,        12
 
 .equ BURST_TICKS,       8
 .equ POINTS_TICKS,      30
-.equ POINTS_MARKS,      4               # shown at once; one more replaces the oldest
-
-.macro mark text
-.Lmark_\@:
-    .word NOWHERE, 0
-    .asciz "\text"
-    .space MARK_BYTES - (. - .Lmark_\@)
-.endm
 
 .section .rodata
 .balign 4
@@ -25,18 +17,27 @@ points_places:                          # steps from a hit to its points, the be
     .word 2 * UP + LEFT, 2 * RIGHT, 5 * LEFT, 2 * UP + 3 * LEFT, 2 * UP
     .word 2 * DOWN + LEFT, 2 * DOWN + 3 * LEFT, 2 * DOWN, 0
 
+top_text:       .asciz "\\ /"
+middle_text:    .asciz "*"
+bottom_text:    .asciz "/ \\"
+
 .data
 .balign 4
 marks:
-burst_top:      mark "\\ /"
-burst:          mark "*"
-burst_bottom:   mark "/ \\"
-points_marks:
-.rept POINTS_MARKS
-                mark "+"
-.endr
+burst_top:      .word NOWHERE, 0, top_text
+burst:          .word NOWHERE, 0, middle_text
+burst_bottom:   .word NOWHERE, 0, bottom_text
+points_marks:   .word NOWHERE, 0, points_text_1     # four at once; one more replaces the oldest
+                .word NOWHERE, 0, points_text_2
+                .word NOWHERE, 0, points_text_3
+                .word NOWHERE, 0, points_text_4
 marks_end:
 newest_points:  .word points_marks
+
+points_text_1:  .space 1 + FORMAT_BYTES             # a plus sign and a number
+points_text_2:  .space 1 + FORMAT_BYTES
+points_text_3:  .space 1 + FORMAT_BYTES
+points_text_4:  .space 1 + FORMAT_BYTES
 
 .text
 
@@ -83,7 +84,10 @@ oldest_found:
     sw      s1, newest_points, t0
     mv      a0, s1
     call    erase_mark
-    addi    a0, s1, MARK_TEXT + 1       # after the plus sign
+    lw      a0, MARK_TEXT(s1)
+    li      t0, '+'
+    sb      t0, 0(a0)
+    addi    a0, a0, 1
     lw      a1, hit_points
     li      a2, 1
     call    format_decimal
@@ -95,7 +99,7 @@ try_place:
     addi    a3, a3, 4
     add     a2, a2, s0                  # a2 = where the text would begin
     mv      a0, a2
-    addi    a1, s1, MARK_TEXT
+    lw      a1, MARK_TEXT(s1)
     call    text_fits
     beqz    a0, try_place
     mv      a0, s1
@@ -139,7 +143,7 @@ move_mark:
     lw      t0, MARK_POSITION(a0)
     sw      a2, MARK_POSITION(a0)
     sw      a3, MARK_TICKS(a0)
-    addi    a1, a0, MARK_TEXT
+    lw      a1, MARK_TEXT(a0)
     mv      a0, t0
     j       rub_out_text
 

@@ -45,8 +45,10 @@ check_contact:
     call    find_segment
     beqz    a0, contact_done
     la      a0, centipede_words
+    li      a1, HEAD_LEFT + HEAD_COLORS
     j       touched
 touched_by_visitor:
+    lw      a1, VISITOR_CELL(a0)
     lw      a0, VISITOR_WORDS(a0)
 touched:
     call    lose_life

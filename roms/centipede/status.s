@@ -144,7 +144,7 @@ draw_status:
     beqz    t0, status_drawn
     li      a0, FIGURE_PLACE + HIT_ROW * ROW_BYTES
     lw      a1, newest_points           # its text is there even if the field had no room for it
-    addi    a1, a1, MARK_TEXT
+    lw      a1, MARK_TEXT(a1)
     li      a2, VALUE_COLORS
     call    screen_text
 status_drawn:

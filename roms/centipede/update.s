@@ -13,7 +13,8 @@ level_record:   .word levels            # its entry in levels.s
 first_length:   .word 0                 # of this level's first centipede
 lives:          .word 0                 # the one being played included
 life_lost:      .word 0                 # 1 from a touch until the next life begins
-killer:         .word 0                 # the words that name what touched the player
+killer:         .word 0                 # the words that name what touched the player,
+killer_cell:    .word 0                 # and its character and colours
 ready_ticks:    .word 0                 # left until the creatures move
 bonus:          .word 0                 # for the level just cleared
 
@@ -194,13 +195,14 @@ begin_life:
     ret
 
 # Take a life, then rest before the next, or lose the game after the last.
-# In:       a0 = the words that name the killer
+# In:       a0 = the words that name the killer, a1 = the cell that shows it
 # Out:      nothing
 # Clobbers: a0-a3, t0-t3
 lose_life:
     addi    sp, sp, -16
     sw      ra, 12(sp)
     sw      a0, killer, t0
+    sw      a1, killer_cell, t0
     call    silence
     la      a0, crash_sound
     call    sound_play

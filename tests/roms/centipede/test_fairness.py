@@ -17,7 +17,7 @@ from tests.roms.centipede.scenes import (
 )
 from tests.roms.rig import LOST, PLAYING
 
-RED, DARK_GRAY = 4, 8
+RED, DARK_GRAY, YELLOW = 4, 8, 14
 
 
 def sparks(x, y):
@@ -190,6 +190,44 @@ def test_a_fatal_touch_is_shown_and_its_killer_named(killer, cell, lives):
     around = {cell_at(position((x + dx, y + dy))) for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
     assert cells_on_paper(game, RED) == around and game.marks.items() & sparks(x, y).items()
     assert f" {killer.upper()}" in game.m.screen.text.split("CAUGHT BY")[1].splitlines()[0]
+    picture, colors = VISITORS.get(killer, "◄"), killer.upper() if killer in VISITORS else "HEAD"
+    shown = game.m.screen
+    at = "".join(shown.lines).index(f"{killer.upper()} {picture}") + len(killer) + 1
+    assert int(shown.attrs.flat[at]) * symbol("CELL_INK") == symbol(f"{colors}_COLORS")
+
+
+def legend():
+    """The inks of each character in the title's legend, and of the player."""
+    title = Game(start=False).m.screen
+    inks = {}
+    for character, ink in zip("".join(title.lines), title.attrs.flat, strict=True):
+        if character in "▲►○◙♠¥Ω§":
+            inks.setdefault(character, set()).add(int(ink))
+    return inks
+
+
+def test_the_flea_has_a_colour_of_its_own():
+    inks = legend()
+    assert [thing for thing in inks if inks[thing] & inks["¥"]] == ["¥"]
+
+
+@pytest.mark.parametrize("level", range(1, 6))
+def test_no_level_gives_a_thing_the_hue_that_the_legend_gives_another(level):
+    game, inks = Game(start_level=level), legend()
+    for thing in "○♠":
+        hues = {game.colors(cell) % 8 for cell in game.find(thing)}
+        others = {ink for other in inks if other != thing for ink in inks[other]}
+        assert hues and not hues & {ink % 8 for ink in others - {YELLOW}}
+        assert YELLOW not in {game.colors(cell) for cell in game.find(thing)}  # brown is not
+
+
+def test_the_title_lists_only_what_the_mode_has():
+    game = Game(start=False, arcade=0)
+    extras = [*VISITORS.values(), "FLEA", "SPIDER", "SCORPION", "POISONED", "◙", "100", " 10 "]
+    assert [word for word in extras if word in game.m.screen.text] == []
+    assert all(word in game.m.screen.text for word in ("► HEAD", "○ BODY", "♠ TAKES 4 HITS"))
+    game.press("a")
+    assert all(word in game.m.screen.text for word in extras)
 
 
 @pytest.mark.parametrize("y", [11, 12, 24, 25])
