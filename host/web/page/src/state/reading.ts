@@ -9,7 +9,7 @@ import { ask, generation, loading, restart } from "./service";
 import { catalog } from "./site";
 import { versionIn } from "./stores";
 
-const TYPING_MS = 60;
+const TYPING_MS = 25;
 const WONDERING_MS = 800;
 const PATIENCE_MS = 3000; // with a text that has changed since, such as a runaway `.rept`
 
