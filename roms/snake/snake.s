@@ -18,6 +18,7 @@
 .include "levels.s"                     # the maps
 
 .equ SLOWEST_STEP_MS, 2000
+.equ TUNE_TICK_MS,    20
 
 setting_word step_ms, 150, 40, SLOWEST_STEP_MS
 setting_word start_level, 1, 1, LEVEL_COUNT

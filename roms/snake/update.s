@@ -6,7 +6,6 @@
 
 .equ TICKS_PER_STEP,    10
 .equ LONGEST_TICK,      SLOWEST_STEP_MS * CYCLES_PER_MS / TICKS_PER_STEP * EFFECT_SLOW / EFFECT_NONE
-.equ TUNE_TICK_MS,      20
 .equ SPEED_UP_PERCENT,  110             # a level's speed, against the level before
 .equ REST_MS,           2000            # after a level, to read the bonus
 .equ READY_MS,          1500            # before a level, to look at it
