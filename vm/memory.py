@@ -130,7 +130,7 @@ class Memory:
     def ram(self) -> Ram:
         """Made on first use, since a machine may move before it has run."""
         if self._ram is None:
-            data, others = self.view("bytes"), map(self.view, ("decoded", "pages", "stale"))
+            data, *others = map(self.view, ("bytes", "decoded", "pages", "stale"))
             self._ram = Ram(data, data.cast("H"), data.cast("i"), *others)
         return self._ram
 

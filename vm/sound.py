@@ -11,9 +11,9 @@ from vm.core.state import State
 WAVES = ("square", "triangle", "saw", "noise")
 LOUDEST = 15
 SAMPLE_RATE = 44_100
+RING_SECONDS = 2  # for which notes may go on after an exit
 
 _AUDIBLE = range(20, 20_001)  # hertz
-_MOST_RINGING = 2 * CLOCK_HZ  # cycles
 _MOST_LIVE = 256  # changes in one frame. No ear could follow more
 _TONE = struct.Struct("=qqIIII")  # as in vm/core/state.py
 TONE_BYTES = _TONE.size
@@ -61,7 +61,7 @@ def played_since(state: State, tones: Output, cycle: int) -> list[SoundNote]:
 def heard_until(state: State) -> int:
     """Now; but after an exit, the notes that still sound may finish."""
     last = max(voice.end for voice in state.voices) if state.exited else 0
-    return min(max(last, state.clock), state.clock + _MOST_RINGING)
+    return min(max(last, state.clock), state.clock + RING_SECONDS * CLOCK_HZ)
 
 
 def notes_heard(changes: Iterable[SoundNote]) -> list[SoundNote]:

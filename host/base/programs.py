@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -149,10 +149,12 @@ def as_bundled(rom: Rom, name: str) -> Rom:
     return replace(rom, name=name, find_release=partial(_released, name))
 
 
+@lru_cache(maxsize=16)  # or each machine of a sweep would read the file again
 def _released(name: str, identity: str) -> Rom | None:
-    wanted = f"{Path(name).stem}-{identity}.rom"
-    found = (load_rom(path) for path in roms.RELEASED.iterdir() if path.name == wanted)
-    return next((replace(rom, name=f"{name} (an earlier release)") for rom in found), None)
+    path = roms.RELEASED / f"{Path(name).stem}-{identity}.rom"
+    if not os.path.isfile(path):
+        return None
+    return replace(load_rom(path), name=f"{name} (an earlier release)")
 
 
 def is_bundled(program: StrPath) -> bool:

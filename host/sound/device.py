@@ -23,7 +23,7 @@ _TURN_SECONDS = 0.0005  # that Python gives a busy thread, while the one for aud
 
 def open_device(render: Callable[[int], bytes]) -> Callable[[], None] | None:
     """It calls `render` for so many samples. Gives a way to close it, or None if there is none."""
-    closers: list[Callable[[], None] | None] = []
+    closers: list[Callable[[], None] | None] = []  # stays empty if opening fails, or takes too long
     _quietly(load_pyglet)
     _patiently(lambda: closers.append(_open(render)))
     return partial(_patiently, closers[0]) if closers and closers[0] else None

@@ -28,7 +28,7 @@ rested:
     call    play_on
     j       next_event
 pause_changed:
-    call    silence
+    call    sound_stop_all
     call    redraw_scene
     j       next_event
 input_done:

@@ -104,19 +104,3 @@ play_tune:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
-
-# Stop every voice.
-# In:       nothing
-# Out:      nothing
-# Clobbers: a0, t0, t1
-silence:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    li      a0, SOUND_VOICES
-silence_voice:
-    addi    a0, a0, -1
-    call    sound_stop
-    bnez    a0, silence_voice
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
-    ret

@@ -187,7 +187,7 @@ begin_life:
     li      a0, POINTS_TICKS            # no mark lasts longer
     call    age_marks
     call    redraw_scene
-    call    silence
+    call    sound_stop_all
     la      a0, ready_sound
     call    sound_play
     lw      ra, 12(sp)
@@ -203,7 +203,7 @@ lose_life:
     sw      ra, 12(sp)
     sw      a0, killer, t0
     sw      a1, killer_cell, t0
-    call    silence
+    call    sound_stop_all
     la      a0, crash_sound
     call    sound_play
     lw      a0, player

@@ -51,7 +51,7 @@ rested:
     call    end_rest
     j       next_event
 pause_changed:
-    call    silence
+    call    sound_stop_all
     call    request_status
     j       next_event
 mode_key:

@@ -115,22 +115,3 @@ play_tune:
     lw      ra, 12(sp)
     addi    sp, sp, 16
     ret
-
-# Stop every voice.
-# In:       nothing
-# Out:      nothing
-# Clobbers: a0, t0, t1
-silence:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    sw      s0, 8(sp)
-    li      s0, SOUND_VOICES            # s0 = the voices still to stop
-next_voice:
-    addi    s0, s0, -1
-    mv      a0, s0
-    call    sound_stop
-    bnez    s0, next_voice
-    lw      s0, 8(sp)
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
-    ret

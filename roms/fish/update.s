@@ -61,7 +61,7 @@ updated:
 begin_game:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-    call    silence
+    call    sound_stop_all
     sw      zero, play_ticks, t0
     li      a0, 1                       # a0 = the level
     li      t1, 1                       # t1 = the lives

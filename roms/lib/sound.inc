@@ -277,6 +277,22 @@ sound_stop:
     sw      zero, SOUND_TIME(t1)
     ret
 
+# Silence every voice, and drop their scores.
+# In:       nothing
+# Out:      nothing
+# Clobbers: a0, t0, t1
+sound_stop_all:
+    addi    sp, sp, -16
+    sw      ra, 12(sp)
+    li      a0, SOUND_VOICES
+.Lsound_stop_next:
+    addi    a0, a0, -1
+    call    sound_stop                  # which leaves a0 as it is
+    bnez    a0, .Lsound_stop_next
+    lw      ra, 12(sp)
+    addi    sp, sp, 16
+    ret
+
 # Say how this file was misused, and exit.
 # In:       a0 = the message
 # Out:      does not return

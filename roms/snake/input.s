@@ -50,7 +50,7 @@ next_level:
     call    begin_level
     j       next_event
 pause_changed:
-    call    hush
+    call    sound_stop_all
     call    redraw_scene
     j       next_event
 input_done:

@@ -99,19 +99,3 @@ play_tune:
     addi    sp, sp, 16
     li      a0, TUNE_TICK_MS * CYCLES_PER_MS
     tail    sound_start
-
-# Silence every voice.
-# In:       nothing
-# Out:      nothing
-# Clobbers: a0, t0, t1
-hush:
-    addi    sp, sp, -16
-    sw      ra, 12(sp)
-    li      a0, SOUND_VOICES - 1
-hush_voice:
-    call    sound_stop                  # which leaves a0 as it is
-    addi    a0, a0, -1
-    bgez    a0, hush_voice
-    lw      ra, 12(sp)
-    addi    sp, sp, 16
-    ret

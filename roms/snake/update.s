@@ -90,7 +90,7 @@ count_level_time:
 begin_game:
     addi    sp, sp, -16
     sw      ra, 12(sp)
-    call    hush
+    call    sound_stop_all
     call    wait_for_letter
     call    get_ready
     lw      a0, start_level

@@ -100,7 +100,7 @@ class Game(Rig):
 
     def set_off(self):
         """Cut short the wait before a level, and its beeps."""
-        self.m.call("hush")
+        self.m.call("sound_stop_all")
         self["ready_ticks"] = 1
         self.wait((self[MTIMECMP] - self.m.cycles) % 2**32 / MS)
         self.settle()

@@ -31,7 +31,7 @@ class Server:
         script_end: int | None,
         headless: bool,
         scale: int | None,
-        is_muted: bool = False,
+        is_muted: bool,
     ) -> None:
         self._machine, self._scale, self._is_muted = machine, scale, is_muted
         self._console = Console()

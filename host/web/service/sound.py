@@ -5,13 +5,12 @@ from typing import Literal
 from host.web.service.reports import Json
 from vm.base.units import CLOCK_HZ
 from vm.board import Board
-from vm.sound import LOUDEST, TONE_BYTES, SoundNote, changes_in, playing_now
+from vm.sound import LOUDEST, RING_SECONDS, TONE_BYTES, SoundNote, changes_in, playing_now
 
 # A machine is "ringing" if it has stopped by itself, so that its last notes may end.
 Playback = Literal["silent", "playing", "ringing"]
 
 SLOTS = 32  # in a stretch; a voice changes once in each at most
-_RING_SECONDS = 2.0
 _HOLD_SECONDS = 0.2  # for which a note goes on if the next stretch is late
 _SAMPLE_BYTES = 8 * TONE_BYTES  # enough changes in a row to hold one of each busy voice
 _SILENCE: Json = {"follows": False, "seconds": 0, "notes": [], "held": []}
@@ -55,9 +54,9 @@ class Stretches:
     def _ring(self, rate: float) -> list[Json]:
         """A beep before a prompt must not come again after the answer."""
         left = {note: (note.end - note.start) / rate for note in self._held}
-        self._rung |= {note._replace(start=0) for note in left if left[note] <= _RING_SECONDS}
+        self._rung |= {note._replace(start=0) for note in left if left[note] <= RING_SECONDS}
         self._mark()
-        return [_json(note, 0, min(seconds, _RING_SECONDS)) for note, seconds in left.items()]
+        return [_json(note, 0, min(seconds, RING_SECONDS)) for note, seconds in left.items()]
 
     def _mark(self) -> None:
         board = self._board
