@@ -3,7 +3,7 @@
 Every budget is a count, so a submission gets the same grade however busy the computer is.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from numbers import Real
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from host.course.rules.replay import MadeCall, outcome_of, script_of
 from host.course.rules.rules import Rules, rules_of
 from host.golden.boot import DEFAULT_LIMIT, LimitedMachine
 from host.scripts.recording import script_text
+from vm.base.diagnostics import Diagnostic
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.units import CLOCK_HZ, MIB
 from vm.board import ServiceLimits, Snapshot, Stop
@@ -69,17 +70,19 @@ class CheckedMachine(LimitedMachine):
         most_output: float = MOST_OUTPUT,
         provided: Collection[str] = (),
         offered: Mapping[str, bytes] | None = None,
+        warn: Callable[[Diagnostic], None] = lambda warning: None,
         **options: Any,
     ) -> None:
         """`provided` names the sources in the ROM that are the instructor's.
 
         The files that are `offered` are there to read, and in a replay only if they were read.
+        `warn` is told what a rule finds that costs no points.
         """
         if service_calls is not None and not (
             isinstance(service_calls, Real) and service_calls > 0
         ):
             raise LabError(f"`service_calls` is a number above 0, not {service_calls!r}")
-        self.limit, self._authors = limit, Authors(rom, provided)
+        self.limit, self._authors, self._warn = limit, Authors(rom, provided), warn
         self._made: MadeCall | None = None  # the last call, until anything else runs
         self._breach: Breach | None = None
         self._unscripted = ""
@@ -153,7 +156,7 @@ class CheckedMachine(LimitedMachine):
             return run(seconds=seconds, cycles=cycles, until=until, check=check)
         if seconds is not None or cycles is not None:
             until = self._bound_after(cycles / CLOCK_HZ if cycles else seconds or 0)
-        referee = Referee(self.board, self._authors, _checked_rules(rules))
+        referee = Referee(self.board, self._authors, _checked_rules(rules), self._warn)
         stop, self._breach = referee.run(lambda: run(until=until, check=False))
         if self._breach:
             raise AssertionError(self._breach.message)
@@ -169,7 +172,7 @@ class CheckedMachine(LimitedMachine):
         if rules == Rules():
             stop = board.run(bound)
         else:
-            referee = Referee(board, self._authors, rules, unset)
+            referee = Referee(board, self._authors, rules, self._warn, unset)
             stop, self._breach = referee.run(lambda: board.run(bound))
         has_returned = self.pc == self._state.return_address
         outcome = outcome_of(self, before.output.total)

@@ -89,7 +89,9 @@ class Submission:
         __tracebackhide__ = True
         self.machine = None
         rom, provided, _ = self._build(program or self._lab.program)
-        self.machine = CheckedMachine(rom, provided=provided, offered=self._data, **options)
+        self.machine = CheckedMachine(
+            rom, provided=provided, offered=self._data, warn=self._warn, **options
+        )
         return self.machine
 
     @cached_property
@@ -175,6 +177,8 @@ class Submission:
         if not os.path.lexists(path):
             raise SubmissionError(f"there is no file {path}")
         root = path if os.path.isdir(path) else path.parent
+        notes = self._notes_on_provided(root)
+        self.warnings += [note for note in notes if note not in self.warnings]
         paths = find_sources(lab, root, None if root == path else path, self._alone)
         found = {name: (at, at.relative_to(root).as_posix()) for name, at in paths.items()}
         self.handed_in = [name for _, name in found.values()]
@@ -185,12 +189,23 @@ class Submission:
             for name in lab.sources
             if name not in found
         ]
-        self.warnings += [
-            f"note: your {name} differs from the lab's, and the checks use the lab's"
-            for name, data in self._data.items()
-            if not self._alone and _differs(root, name, data)
-        ]
         return root, found
+
+    def _notes_on_provided(self, root: Path) -> list[str]:
+        """Work that was done in a provided file counts for nothing, and must not go unexplained."""
+        if self._alone or not self._data:
+            return []
+        copies: dict[str, list[Path]] = {}
+        for path in _files_in(root, "", hidden=False):
+            copies.setdefault(plain_spelling(path.name), []).append(path)
+        notes = []
+        for name, data in self._data.items():
+            alike = [path.as_posix() for path in copies.get(plain_spelling(name), ())]
+            own = [name] if name in alike else [n for n in alike if n not in self._data]
+            if own and all(_differs(root, copy, data) for copy in own):
+                note = f"note: your {own[0]} differs from the lab's, and the checks use the lab's"
+                notes.append(note + _where_work_belongs(self._lab, own[0]) * is_source(name))
+        return notes
 
     def _assemble(self, program: tuple[str, ...]) -> _Built:
         lab, (root, found) = self._lab, self._found
@@ -226,6 +241,14 @@ class Submission:
         is_moot = self._lab.start and warning.code == "skipped-entry"
         if not is_labs and not is_moot and warning not in self.warnings:
             self.warnings.append(warning)
+
+
+def _where_work_belongs(lab: Lab, provided: str) -> str:
+    sources = ", ".join(lab.sources)
+    return (
+        f"\nhelp: nothing that you write in {provided} is graded. Move your own code to {sources}, "
+        f"and hand in {'those' if lab.sources[1:] else 'that'}"
+    )
 
 
 def _differs(root: Path, name: str, data: bytes) -> bool:
@@ -268,7 +291,10 @@ def find_sources(lab: Lab, folder: Path, named: Path | None, alone: bool) -> dic
         alike = (name for name in names if is_named_like(named.name, name))
         found[next(alike, lab.source)] = named
     elif named and alone:
-        raise SubmissionError(f"the lab provides {named.name}; hand in {', '.join(names.values())}")
+        raise SubmissionError(
+            f"the lab provides {named.name}, and the checks use the lab's"
+            + _where_work_belongs(lab, named.name)
+        )
     for name, wanted in names.items():
         if name not in found and not alone:
             if path := find_source(folder, wanted, provided, is_sole=len(names) == 1):

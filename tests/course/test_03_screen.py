@@ -92,6 +92,10 @@ HONEST = {
             """,
         )
     ],
+    "saves t registers that it need not, and works in gp": [
+        ("put_cell:\n", ".data\n.balign 4\nk: .word 0\n.text\nput_cell: sw t0, k, gp; mv t5, t1\n"),
+        ("put_cell_done:\n", "put_cell_done: lw t0, k; mv t1, t5\n"),
+    ],
     "signed comparisons": [
         (ROW_TEST, "bltz a0, put_cell_done; bltz a1, put_cell_done; bge a0, t0,"),
         (COLUMN_TEST, "bge     a1, t1,"),

@@ -10,6 +10,7 @@ from host.cli import vmrun
 from host.cli.vmlab import main
 from host.course.cases.difference import file_difference, text_difference
 from host.course.download import on_disk
+from host.course.feedback import report
 from host.course.grading import grade_submission
 from host.course.handins import grade_handin
 from host.course.lab import LabError, load_lab
@@ -24,6 +25,7 @@ SETTINGS = HEAD + 'source = "f.s"\nprovided = ["main.s", "n.inc"]\nprogram = ["m
 MAIN = "main: li a7, 5\necall\ncall f\nli a7, 1\necall\nli a7, 10\necall\n"
 RIGHT, WRONG = '.include "n.inc"\nf: slli a0, a0, N\nret\n', "f: ret\n"
 PRINT_AND_EXIT = "li a0, 1\necall\nli a0, 10\necall\n"  # on Venus
+TENTH = "with = [{ double = 0.1 }, { double = 0.2 }]\nconvention = true\nreturns = "
 FILES = {
     "lab.toml": SETTINGS,
     "starter/main.s": MAIN + '.include "f.s"\n',
@@ -103,6 +105,21 @@ def test_a_written_file_is_text_or_exact():
         ("with = [[1, 2]]\nafter = { a0 = [1, 3] }", "ret", "should have 3 at index 1"),
         ('with = [{ text = "a", bytes = 4 }]\nafter = { a0 = "ab" }', "ret", 'yours | "a"'),
         ('with = [{ label = "n" }]\nafter = { n = 0 }', "sw zero, 0(a0); ret", ""),
+        (
+            "with = [{ float = 0.1 }, [3], { float = 2 }]\nafter = { a0 = [3] }\n"
+            "returns = { float = 0.2 }",
+            "fmul.s fa0, fa0, fa1; ret",
+            "",
+        ),
+        (TENTH + "{ double = 0.3, within = 1e-9 }", "fadd.d fa0, fa0, fa1; ret", ""),
+        (
+            TENTH + "{ double = 0.3 }",
+            "fadd.d fa0, fa0, fa1; ret",
+            "f(0.1, 0.2) should return the double 0.3 in fa0, but it returned 0.30000000000000004",
+        ),
+        (TENTH + "{ double = 0.3, within = 1 }", "ret", "no instruction for doubles"),
+        (TENTH + "{ double = nan }", "fneg.d fa0, fa0; fsqrt.d fa0, fa0; ret", ""),
+        (TENTH + "{ float = 0, within = 9 }", "fneg.d fa0, fa0; ret", "but it returned nan"),
         ("status = 5", "ret", "should exit with the status 5, but it returned"),
         ("status = 5", "li a0, 5; li a7, 93; ecall", ""),
         ("returns = 1", "li a0, 5; li a7, 93; ecall", "did not return: the program exited"),
@@ -198,6 +215,8 @@ def test_a_provided_file_is_data_whatever_the_student_has():
         (with_check('cases = "b"'), "has no case `b`"),
         (with_check("returns = 1"), "in the check `It`: `returns` needs a routine"),
         (with_check('call = "f"\nwith = [1.5]'), "`with` is a list"),
+        (with_check('call = "f"\nreturns = { float = 1, within = -1 }'), "`returns` is a"),
+        (with_check('call = "f"\nwith = [{ float = 1 }]\nafter = { a0 = [1] }'), "no array"),
         (with_check('call = "f"\nwith = [1]\nafter = { a0 = [1] }'), "no array or text"),
         (with_check('forbid = ["li"]'), "not one of the CPU's instructions"),
         (with_check('machine = "rars"'), "above the first table"),
@@ -290,6 +309,26 @@ def test_a_pasted_harness_gets_a_note(capsys):
     lab_with()
     assert main(["check", str(write(Path("work"), {"f.s": MAIN + RIGHT})), "--lab", "lab"]) == 1
     assert "the lab adds main.s itself" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("work", "handed_in"),
+    [
+        ({"main.s": MAIN + RIGHT}, "main.s"),
+        ({"main.s": MAIN + RIGHT}, ""),
+        ({"main.s": MAIN + RIGHT, "f.s": WRONG}, ""),
+        ({"hw/main.s": MAIN + RIGHT, "hw/f.s": ""}, ""),
+    ],
+)
+def test_an_answer_inside_the_harness_is_told_where_it_belongs(work, handed_in):
+    lab, path = lab_with(), write(Path("work"), work) / handed_in
+    told = report(lab, grade_handin(lab, Handin("ann", whole=on_disk(path))))
+    assert "main.s is graded. Move your own code to f.s, and hand in that" in told
+    assert "Score: 0 of 1" in told
+
+
+def test_an_unchanged_harness_gets_no_note():
+    assert not grade({"hw/main.s": FILES["starter/main.s"], "hw/f.s": RIGHT}).warnings
 
 
 def test_a_failed_service_is_told_to_the_instructor_and_the_student(capsys):

@@ -39,6 +39,10 @@ def replayed(m):
         ("add a0, a0, t0\nret", "uses t0, but nothing has given it a value", "add a0, a0, t0"),
         ("mv a0, a1\nret", "uses a1, but nothing", "mv a0, a1"),
         (f"{ENTER}li t1, 1\ncall g\nmv a0, t1\n{LEAVE}", "t1, which the call of `g`", "mv a0, t1"),
+        ("mv t1, t0\nadd a0, a0, t1\nret", "uses t1, but nothing", "add a0, a0, t1"),
+        ("mv a1, sp\nsw t0, -4(a1)\nlw t1, -4(a1)\nneg a0, t1\nret", "uses t1", "neg a0, t1"),
+        (f"{ENTER}li t1, 1\ncall g\nmv t2, t1\n{LEAVE}", "t1, which the call of `g`", "mv t2, t1"),
+        (f"{ENTER}call g\nmv a0, sp\nsw t1, 4(a0)\n{LEAVE}", "t1, which the call", "sw t1, 4(a0)"),
         (f"{ENTER}li a1, 1\ncall g\nmv a0, a1\n{LEAVE}", "a1, which the call of `g`", "mv a0, a1"),
         (
             f"{ENTER}li t1, 1\ncall g\nsw t1, 4(sp)\nlw t2, 4(sp)\nmv a0, t2\n{LEAVE}",
@@ -60,6 +64,8 @@ def test_a_broken_convention_is_told_and_replayed_up_to_its_line(body, words, li
         "mv t0, s0\nli s0, 6\nmv a0, s0\nmv s0, t0\nret",
         "xor t0, t0, t0\naddi a0, t0, 6\nret",
         "sw t0, -4(sp)\nli a0, 6\nlw t0, -4(sp)\nret",
+        "mv t1, sp\nsw t0, -4(t1)\nli a0, 6\nlw t0, -4(t1)\nret",
+        f"{ENTER}call g\ncall own\n{LEAVE}own: mv t1, t0\nli t0, 1\nmv t0, t1\nret",
         "tail g",
         f"{ENTER}li t1, 1\nsw t1, 4(sp)\ncall g\nlw t1, 4(sp)\nmul a0, a0, t1\n{LEAVE}",
         f"{ENTER}li t1, 1\ncall own\nadd a0, a0, t1\n{LEAVE}own: ret",
@@ -69,6 +75,18 @@ def test_a_broken_convention_is_told_and_replayed_up_to_its_line(body, words, li
 )
 def test_what_the_convention_allows(body):
     assert boot(f"f: {body}{HELPER}").call("f", 5, convention=["g"]) == 6
+
+
+@pytest.mark.parametrize("name", ["gp", "tp"])
+def test_a_changed_gp_or_tp_is_a_warning(name):
+    told = []
+    m = boot(
+        f"f: mv t0, {name}\nli {name}, 3\nbeqz a0, 1f\nmv {name}, t0\n1: ret", warn=told.append
+    )
+    assert (m.call("f", 1, convention=True), told) == (1, [])
+    assert m.call("f", 0, convention=True) == 0
+    (warning,) = told
+    assert f"changes {name}" in warning.message and warning.location.text == f"li {name}, 3"
 
 
 def test_a_library_routine_may_change_scratch_registers_without_being_named():

@@ -3,9 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 Value = int | str | list[int]  # a word, text, or an array of words
+
+
+class FloatValue(NamedTuple):
+    """In a float register."""
+
+    number: float
+    size: int  # 4 for a single, 8 for a double
+    within: float = 0  # how far off a result may be
 
 
 @dataclass(frozen=True)
@@ -16,11 +24,11 @@ class Case:
     args: tuple[str, ...] = ()
     files: Mapping[str, bytes] = field(default_factory=dict)
     call: str | None = None
-    arguments: tuple[Value | Mapping[str, Any], ...] = ()
+    arguments: tuple[Value | FloatValue | Mapping[str, Any], ...] = ()
     output: bytes | None = None
     written: Mapping[str, bytes] = field(default_factory=dict)
     status: int | None = None
-    returns: Value | None = None
+    returns: Value | FloatValue | None = None
     after: Mapping[str, Value] = field(default_factory=dict)
     rules: Mapping[str, Any] = field(default_factory=dict)
     seconds: float = 10

@@ -1,12 +1,13 @@
 """Running one case, and judging what came of it."""
 
 import json
+import math
 import struct
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from host.base.shell import shell_line
-from host.course.cases.case import Case, Value
+from host.course.cases.case import Case, FloatValue, Value
 from host.course.cases.difference import (
     excerpt,
     file_difference,
@@ -19,10 +20,12 @@ from host.course.machine import MOST_OUTPUT, MOST_SERVICE_CALLS, CheckedMachine
 from host.course.rules.arguments import Argument, bytes_of
 from host.course.submission import Submission
 from vm.base.errors import Tick32Error
+from vm.base.floats import bits_of, float_of, float_text
 from vm.base.text import printable
 from vm.explain.ending import service_warnings
 from vm.explain.faults import describe_place
 from vm.isa import WORD, sign_extend
+from vm.registers import Floats
 
 _MOST_WARNINGS = 2
 _CALLS_A_BYTE = 4  # a program may read, echo and write its data a byte at a time
@@ -81,7 +84,10 @@ def run_case(case: Case, submission: Submission, program: tuple[str, ...]) -> Ra
                 "help: look for a loop that never ends, or a missing exit"
             )
         return Ran(m, stop.exit_code)
-    arguments = tuple(map(_as_argument, case.arguments))
+    arguments = tuple(_as_argument(a) for a in case.arguments if not isinstance(a, FloatValue))
+    for number, given in enumerate(a for a in case.arguments if isinstance(a, FloatValue)):
+        if registers := _registers_for(given, m):  # a program that has none cannot read them
+            registers[f"fa{number}"] = given.number
     try:
         result = m.call(case.call, *arguments, seconds=case.seconds, **case.rules)
     except TimeoutError:
@@ -108,7 +114,13 @@ def _as_argument(given: Value | Mapping[str, Any]) -> Argument:
     return given if isinstance(given, int) else given.copy()
 
 
-def _shown(given: Value | Mapping[str, Any]) -> str:
+def _registers_for(value: FloatValue, machine: CheckedMachine) -> Floats:
+    return machine.doubles if value.size == 8 else machine.singles
+
+
+def _shown(given: Value | FloatValue | Mapping[str, Any]) -> str:
+    if isinstance(given, FloatValue):
+        return float_text(bits_of(given.number, given.size), given.size)
     if isinstance(given, Mapping):
         named = _shown(given["text"]) if "text" in given else given.get("label")
         return named or f"a buffer of {given['bytes']} bytes"
@@ -136,6 +148,8 @@ def _differences(case: Case, ran: Ran) -> Iterator[str]:
         if (ran.result - case.returns) & WORD:
             got = ran.result & WORD if case.returns >= 2**31 else ran.result
             yield f"{who} should return {case.returns} in a0, but it returned {got}"
+    elif isinstance(case.returns, FloatValue):
+        yield _in_fa0(who, case.returns, ran.machine)
     elif case.returns is not None:
         yield _at_address(f"what {who} returns", case.returns, ran.machine, ran.result & WORD)
     for name, value in case.after.items():
@@ -147,6 +161,19 @@ def _differences(case: Case, ran: Ran) -> Iterator[str]:
         else:
             address = ran.machine.rom.find_symbol(name).value
             yield _at_address(f"{afterwards}`{name}`", value, ran.machine, address)
+
+
+def _in_fa0(who: str, expected: FloatValue, machine: CheckedMachine) -> str:
+    kind, size = "double" if expected.size == 8 else "float", expected.size
+    leeway = f", give or take {expected.within:g}," * bool(expected.within)
+    should = f"{who} should return the {kind} {_shown(expected)}{leeway} in fa0"
+    if not (registers := _registers_for(expected, machine)):
+        return f"{should}, but the program has no instruction for {kind}s"
+    wanted, got = float_of(bits_of(expected.number, size), size), registers["fa0"]
+    is_near = math.isclose(got, wanted, rel_tol=0, abs_tol=expected.within)
+    if is_near or (math.isnan(got) and math.isnan(wanted)):
+        return ""
+    return f"{should}, but it returned {_shown(FloatValue(got, size))}"
 
 
 def _at_address(what: str, expected: Value, machine: CheckedMachine, address: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeGuard
 
 from host.base.quantities import quoted
 from host.base.toml import unknown_key
-from host.course.cases.case import Case, PlainCheck
+from host.course.cases.case import Case, FloatValue, PlainCheck
 from host.course.cases.files import CASES, split_arguments
 from host.course.cases.texts import as_input
 from host.course.rules.arguments import MOST_ARGUMENT_DATA
@@ -18,6 +18,7 @@ from vm.base.spelling import did_you_mean
 
 _Fields = dict[str, Any]
 _MOST_SECONDS = 3600
+_FLOAT_SIZES = {"float": 4, "double": 8}
 _OF_A_CHECK = ("title", "points", "choice", "program", "cases")
 
 
@@ -38,7 +39,19 @@ def _is_value(value: object) -> bool:
     return is_array or _is_word(value) or _is_text(value)
 
 
+def _float_of(value: Any, *others: str) -> FloatValue | None:
+    """Of a table such as `{ float = 1.5 }`, which may have those other keys too."""
+    for kind, size in _FLOAT_SIZES.items() if isinstance(value, dict) else ():
+        number, within = value.get(kind), value.get("within", 0)
+        is_number = type(number) is float or _is_word(number)
+        if is_number and is_points(within) and set(value) <= {kind, *others}:
+            return FloatValue(float(number), size, within)
+    return None
+
+
 def _is_argument(value: Any) -> bool:
+    if _float_of(value):
+        return True
     if not isinstance(value, dict):
         return _is_value(value)
     if set(value) == {"label"}:
@@ -63,9 +76,12 @@ _OF_A_CASE: dict[str, tuple[Callable[[Any], bool], str]] = {
     "with": (
         lambda value: isinstance(value, list) and len(value) <= 8 and all(map(_is_argument, value)),
         f"a list of up to eight arguments. Each is {_A_VALUE}, or else {{ bytes = 64 }}, "
-        '{ text = "hi", bytes = 64 } or { label = "table" }',
+        '{ text = "hi", bytes = 64 }, { label = "table" }, { float = 1.5 } or { double = 1.5 }',
     ),
-    "returns": (_is_value, _A_VALUE),
+    "returns": (
+        lambda value: _is_value(value) or bool(_float_of(value, "within")),
+        f"{_A_VALUE}, or else {{ float = 1.5 }} or {{ double = 0.3, within = 1e-9 }}",
+    ),
     "after": (
         lambda value: isinstance(value, dict) and all(map(_is_value, value.values())),
         "a table such as { a0 = [1, 2], total = 3 }",
@@ -149,9 +165,13 @@ def _case_of(table: _Fields, from_files: _Fields) -> Case:
             raise OptionError(f'`{key}` needs a routine, as in `call = "gcd"`')
     rules = {key: value for key, value in table.items() if key in RULE_KEYS}
     rules_of(rules)
-    arguments, args = tuple(fields.pop("with", ())), fields.pop("args", [])
+    arguments = tuple(_float_of(given) or given for given in fields.pop("with", ()))
+    words = [given for given in arguments if not isinstance(given, FloatValue)]
+    args = fields.pop("args", [])
+    if result := _float_of(fields.get("returns"), "within"):
+        fields["returns"] = result
     for name in filter(re.compile("a[0-7]").fullmatch, fields.get("after", ())):
-        given = arguments[int(name[1])] if int(name[1]) < len(arguments) else 0
+        given = words[int(name[1])] if int(name[1]) < len(words) else 0
         if isinstance(given, int) or (isinstance(given, dict) and "label" in given):
             raise OptionError(f"`after` names {name}, but `with` gives no array or text there")
     fields["args"] = split_arguments(args) if isinstance(args, str) else tuple(map(str, args))

@@ -1,12 +1,13 @@
 """The calling convention, followed instruction by instruction."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
 from host.course.rules.code import Authors, Breach
 from host.course.rules.returns import Returns
 from vm import notes
+from vm.base.diagnostics import Diagnostic
 from vm.board import Board
 from vm.isa import FLOAT_REGISTER_NAMES, REGISTER_NAMES, WORD, Op
 from vm.notes import FIRST_FLOAT
@@ -15,6 +16,7 @@ from vm.notes import FIRST_FLOAT
 NAMES = (*REGISTER_NAMES, "", *FLOAT_REGISTER_NAMES)
 _RA, _SP, _A1 = map(NAMES.index, ("ra", "sp", "a1"))
 _KEPT = [n for n, name in enumerate(NAMES) if name.startswith(("s", "fs"))]
+_POINTERS = [NAMES.index("gp"), NAMES.index("tp")]
 _SCRATCH = [
     n
     for n, name in enumerate(NAMES)
@@ -29,6 +31,7 @@ class _Entered(NamedTuple):
     call: int | None  # where it was made; None for the check's own
     cycle: int
     kept: list[int]  # the registers that must come back
+    pointers: list[int]
 
     def had(self, register: int) -> int:
         return self.kept[_KEPT.index(register)]
@@ -36,6 +39,12 @@ class _Entered(NamedTuple):
     @property
     def sp(self) -> int:
         return self.had(_SP)
+
+
+def _parks(op: Op) -> bool:
+    """Whether it copies a t register to one that holds no argument or result."""
+    is_copy = (op.name == "addi" and not op.imm) or (op.name == "add" and not (op.rs1 and op.rs2))
+    return is_copy and NAMES[op.rs1 or op.rs2][0] == "t" and NAMES[op.rd][0] != "a"
 
 
 class Convention:
@@ -46,9 +55,11 @@ class Convention:
         named: Collection[int],
         called: bool,
         unset: Iterable[str],
+        warn: Callable[[Diagnostic], None],
     ) -> None:
         """`named` are routines to judge whoever calls them. If `called`, a check's call begins."""
         self._board, self._authors, self._named = board, authors, named
+        self._warn = warn
         self._values = self._registers_now()
         self._written: dict[int, tuple[int, int]] = {}  # the student's last pc and cycle for each
         # What holds no value to rely on, with the call that is to blame, if any.
@@ -57,6 +68,8 @@ class Convention:
         self._stored_at: dict[int, int] = {}  # by address: the cycle of the last store
         self._loaded: dict[int, tuple[int, int, int]] = {}  # by register: cycle, address, stored at
         self._calls = Returns[_Entered | None]()
+        self._entry_cycles = Returns[int]()  # of every call, judged or not
+        self._entry_cycles.push(-1, -1)
         self._is_in_trap = False
         self._op_at, self._reads_at = cache(board.memory.instruction_at), cache(self._reads)
         self._sets_a1 = cache(
@@ -90,6 +103,7 @@ class Convention:
         """For a call that was too long to follow to its end."""
         assert self._outermost
         now = self._registers_now()
+        self._warn_of_pointers(self._outermost, now)
         changed = [n for n, old in zip(_KEPT, self._outermost.kept, strict=True) if now[n] != old]
         if not changed:
             return None
@@ -100,7 +114,8 @@ class Convention:
         return [*(value & WORD for value in state.x[:FIRST_FLOAT]), *state.f[:32]]
 
     def _entered(self, entry: int, call: int | None, cycle: int) -> _Entered:
-        return _Entered(entry, call, cycle, [self._values[n] for n in _KEPT])
+        kept, pointers = ([self._values[n] for n in some] for some in (_KEPT, _POINTERS))
+        return _Entered(entry, call, cycle, kept, pointers)
 
     def _reads(self, pc: int) -> list[int]:
         op = self._op_at(pc)
@@ -113,24 +128,34 @@ class Convention:
         return [*(n for n in range(32) if op.reads >> n & 1), *floats]
 
     def _use(self, op: Op, pc: int, cycle: int, register: int) -> Breach | None:
-        """Saving a register is no use of it, so what is stale stays so on the stack."""
+        """Saving a register is no use of it, so what is stale stays so wherever it is put."""
         stale, slots = self._stale, self._stale_slots
         used = [n for n in self._reads_at(pc) if n in stale]
         slot = self._values[op.rs1] + op.imm
         if op.stores:
             slots.pop(slot, None)
-            if used and op.on_stack:
+            is_whole = op.width >= 4 and op.rs1 not in stale and not op.loads
+            if used and (op.on_stack or (is_whole and self._is_inherited(used[0]))):
                 slots[slot] = stale[used[0]]
                 return None
+        elif used and _parks(op) and self._is_inherited(used[0]):
+            if register in _SCRATCH:
+                stale[register] = stale[used[0]]
+            return None
         for number in used:
             if (cause := stale[number]) or self._authors.is_students(pc):
                 return self._relied(NAMES[number], cause, pc, cycle)
         stale.pop(register, None)
-        if op.loads and op.on_stack and slot in slots and register in _SCRATCH:
+        if op.loads and slot in slots and register in _SCRATCH:
             stale[register] = slots[slot]
         elif op.name == "ecall":
             stale.pop(_A1, None)  # a few services answer in two registers
         return None
+
+    def _is_inherited(self, register: int) -> bool:
+        """Whether it was stale when this routine began, which may save it for its caller."""
+        cause = self._stale[register]
+        return cause is None or cause.cycle < self._entry_cycles.top()
 
     def _access(self, op: Op, pc: int, cycle: int, register: int) -> Breach | None:
         """A slip in a frame's offsets often leaves every value right, by luck."""
@@ -170,6 +195,8 @@ class Convention:
     def _jump(self, op: Op, pc: int, cycle: int, target: int) -> Breach | None:
         is_students = self._authors.is_students
         if self._calls.is_return(op, target):
+            if self._entry_cycles.is_return(op, target):
+                self._entry_cycles.pop(target)
             entered = self._calls.pop(target)[0]
             return self._returned(entered, pc, cycle) if entered else None
         if op.rd == _RA:
@@ -177,11 +204,23 @@ class Convention:
             is_judged = target in self._named or is_students(pc) != is_students(target)
             entered = self._entered(target, pc, cycle) if is_judged and has_author else None
             self._calls.push(pc + op.size, entered)
+            self._entry_cycles.push(pc + op.size, cycle)
         elif op.is_ret and is_students(pc) and (owing := self._calls.innermost()):
             return self._went_astray(owing, pc, cycle, target)
         return None
 
+    def _warn_of_pointers(self, entered: _Entered, now: list[int]) -> None:
+        """It costs no points, since many courses state the convention without gp and tp."""
+        for number, old in zip(_POINTERS, entered.pointers, strict=True):
+            pc, cycle = self._written.get(number, (0, -1))
+            if now[number] != old and cycle >= entered.cycle:
+                name, place = NAMES[number], self._authors.rom.locate(pc)
+                message = f"this changes {name}, and the routine returns without putting it back"
+                help = f"{name} belongs to the whole program, and C code needs it. Use a t register"
+                self._warn(Diagnostic("warning", "broken-rule", message, place, help))
+
     def _returned(self, entered: _Entered, pc: int, cycle: int) -> Breach | None:
+        self._warn_of_pointers(entered, self._values)
         changed = [
             n
             for n, old in zip(_KEPT, entered.kept, strict=True)

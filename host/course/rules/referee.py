@@ -8,6 +8,7 @@ from host.course.rules.convention import Convention
 from host.course.rules.returns import Recursion
 from host.course.rules.rules import Rules, family_of
 from vm import notes
+from vm.base.diagnostics import Diagnostic
 from vm.board import Board, Stop
 from vm.isa import REGISTERS, WORD
 from vm.observer import Notes, Observation
@@ -21,7 +22,12 @@ _FIELDS = ["kind", "cycle", "pc", "address", "value", "register"]
 
 class Referee:
     def __init__(
-        self, board: Board, authors: Authors, rules: Rules, unset: Collection[str] | None = None
+        self,
+        board: Board,
+        authors: Authors,
+        rules: Rules,
+        warn: Callable[[Diagnostic], None],
+        unset: Collection[str] | None = None,
     ) -> None:
         """For a call, the board is at its start, and the registers `unset` hold no argument."""
         self._board, self._authors, self._rules = board, authors, rules
@@ -35,7 +41,7 @@ class Referee:
         if rules.convention is not None:
             named = {board.rom.find_symbol(name).value for name in rules.convention}
             named |= {state.pc} if self._is_call else set()
-            self._convention = Convention(board, authors, named, self._is_call, unset or ())
+            self._convention = Convention(board, authors, named, self._is_call, unset or (), warn)
         back = state.x[REGISTERS["ra"]] & WORD if self._is_call else -2
         self._recursive = {board.rom.find_symbol(name).value: name for name in rules.recursive}
         self._recursion = Recursion(authors, state.pc, back, self._recursive)
