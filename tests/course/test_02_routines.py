@@ -91,6 +91,8 @@ WARNED_OF = {
         "paths",
         "must use recursion",
     ),
+    "paths saves a byte": ([("sw      a1, 4(sp)", "sb a1, 4(sp)")], "paths", "paths(1, 257)"),
+    "paths adds a byte": ([("lw      t0, 0(sp)\n    add ", "lbu t0, 0(sp); add ")], "paths", "924"),
     "lcm_of loads bytes": ([("lw      a1, 0(s2)", "lbu a1, 0(s2)")], "lcm_of", "[300, 7]"),
     "lcm_of keeps its frame when there are no words": (
         [("    mv      s2, a0   ", "bnez a1, 1f; li a0, 1; ret; 1: mv s2, a0")],

@@ -66,16 +66,21 @@ WRONG = {
     ),
 }
 
-WARNED_OF = {
-    "does not restore s0": ([("    lw      s0, 8(sp)\n", "")], "work_and_echo", "changed s0"),
-    "counts in a t register that `work` happens to leave alone": (
-        [("mv      s0, a0", "mv t4, a0"), ("s0, s0, -1", "t4, t4, -1"), ("bnez    s0", "bnez t4")],
-        "work_and_echo",
-        "uses t4, which the call of",
-    ),
-}
-
 HONEST = {
+    "no frames, since the handout asks for no calling convention": [
+        (
+            LAB.between("echo_line:\n", "# The rest is given"),
+            """
+            echo_line: mv s1, ra; li a7, ECALL_PRINT_CHAR
+            1:      call wait_key; ecall; li t0, KEY_ENTER; bne a0, t0, 1b; jr s1
+            time_key: mv t6, ra; rdcycle t5; call wait_key; rdcycle a0; sub a0, a0, t5; jr t6
+            work_and_echo: mv s2, ra; mv t4, a0
+            1:      call work
+            2:      li t0, KEY_DATA; lw a0, 0(t0); beqz a0, 3f; ecall; j 2b
+            3:      addi t4, t4, -1; bnez t4, 1b; jr s2
+            """,
+        )
+    ],
     "one private helper, and no other calls": [
         (
             LAB.between("wait_key:\n", "# The rest is given"),
@@ -129,12 +134,6 @@ def test_the_starter_runs_and_earns_nothing():
 def test_a_mistake_loses_its_points(name, tmp_path):
     changes, checks, feedback = WRONG[name]
     LAB.assert_loses(LAB.changed(tmp_path, *changes), checks, feedback)
-
-
-@pytest.mark.parametrize("name", WARNED_OF)
-def test_a_mistake_that_the_handout_warns_of_is_named(name, tmp_path):
-    changes, checks, feedback = WARNED_OF[name]
-    LAB.assert_caught(LAB.changed(tmp_path, *changes), checks, feedback)
 
 
 @pytest.mark.parametrize("name", HONEST)

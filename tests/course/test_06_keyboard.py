@@ -63,6 +63,16 @@ WARNED_OF = {
         "keeps_registers",
         "on no other register",
     ),
+    "counts dropped keys in a byte": (
+        [("sw      t0, dropped", "sb t0, dropped")],
+        "full_ring",
+        "whole words",
+    ),
+    "sees no full ring after 256 keys": (
+        [("lw      t2, take_count", "lbu t2, take_count")],
+        "full_ring",
+        "whole words",
+    ),
     "counts in a byte": (
         [("sw      t0, take_count", "sb t0, take_count")],
         "type_ahead",

@@ -49,12 +49,20 @@ def pairs(seed):
     random = Random(seed)
     factor = random.randrange(2, 20)
     shared = (factor * random.randrange(2, 30), factor * random.randrange(2, 30))
-    return [(12, 18), (18, 12), (7, 5), (9, 9), (1, 8), shared]
+    return [(12, 18), (18, 12), (7, 5), (9, 9), (1, 8), (600, 900), shared]
 
 
 def arrays(seed):
     random = Random(seed)
-    return [[4, 6, 10], [7], [], [2, 3, 5, 7], [300, 7], random.sample(range(2, 17), 6)]
+    return [
+        [4, 6, 10],
+        [7],
+        [],
+        [2, 3, 5, 7],
+        [300, 7],
+        [2] * 256 + [3],
+        random.sample(range(2, 17), 6),
+    ]
 
 
 def write_array(machine, numbers):
@@ -75,7 +83,8 @@ def expect(machine, routine, arguments, wanted, *, shown=None, hint=""):
 
 def expect_lcm_of(machine, numbers, hint=""):
     write_array(machine, numbers)
-    shown = f"lcm_of({numbers}, {len(numbers)})"
+    words = numbers if len(numbers) < 10 else f"[{numbers[0]}, {numbers[1]}, ..., {numbers[-1]}]"
+    shown = f"lcm_of({words}, {len(numbers)})"
     expect(machine, "lcm_of", (ARRAY, len(numbers)), math.lcm(*numbers), shown=shown, hint=hint)
 
 
@@ -168,6 +177,6 @@ def test_paths(submission, seed):
     """paths calls itself, and counts the ways across a grid"""
     random = Random(seed)
     grids = [(0, 0), (0, 3), (3, 0), (1, 1), (2, 2), (random.randint(3, 6), random.randint(3, 6))]
-    for down, right in grids:
+    for down, right in [*grids, (6, 6), (1, 257), (257, 1)]:  # past what a byte holds
         expect(submission.boot(), "paths", (down, right), math.comb(down + right, down))
     submission.boot().call("paths", 3, 3, seconds=SECONDS, recursion=True)

@@ -11,10 +11,7 @@ CLOCK_HZ = 10_000_000
 KEY_STATUS = 0xFFFF0000
 PIECE = CLOCK_HZ // 4  # the cycles that `work` takes
 GAP = 20_000  # cycles between keys: far quicker than typing, to keep the checks short
-SOON = 200  # cycles
 LONGEST_LOOP = 100  # instructions
-ROUTINES = ["wait_key", "echo_line", "time_key", "work_and_echo", "work"]
-RET = 0x00008067
 
 
 def call(machine, routine, *arguments, cycles, situation, hint=""):
@@ -29,15 +26,6 @@ def call(machine, routine, *arguments, cycles, situation, hint=""):
         f"{routine} should poll, but it slept or used an interrupt; those come in the next labs"
     )
     return result
-
-
-def expect_convention(submission, routine, *arguments, keys):
-    """A short call, with keys that come at once, and a `work` that takes no time."""
-    machine = submission.boot()
-    machine.write_word("work", RET)
-    for key in keys:
-        machine.press(ord(key), at=SOON * (routine != "work_and_echo"))
-    machine.call(routine, *arguments, seconds=GAP / CLOCK_HZ, convention=ROUTINES)
 
 
 def expect_wait_key(submission, seed):
@@ -107,7 +95,6 @@ def expect_work(submission, typed, hint):
 def test_wait_key(submission, seed):
     """wait_key waits for a key and returns it"""
     expect_wait_key(submission, seed)
-    expect_convention(submission, "wait_key", keys="a")
 
 
 @pytest.mark.points(2)
@@ -125,7 +112,6 @@ def test_echo_line(submission, seed):
         assert machine.console == line, (
             f"{situation}, echo_line should print {line!r}, but it printed {machine.console[:80]!r}"
         )
-    expect_convention(submission, "echo_line", keys="hi\n")
 
 
 @pytest.mark.points(1)
@@ -163,7 +149,6 @@ def test_time_key(submission, seed):
         assert not machine.read_word(KEY_STATUS) & 1, (
             f"{situation}, time_key should take the key, but it is still waiting"
         )
-    expect_convention(submission, "time_key", keys="a")
 
 
 @pytest.mark.points(2)
@@ -172,7 +157,6 @@ def test_work_and_echo(submission, seed):
     first, second = Random(seed).sample(ascii_letters, 2)
     for typed in [["", ""], [first, "", second]]:
         expect_work(submission, typed, "after each piece, print a key only if one is waiting")
-    expect_convention(submission, "work_and_echo", 2, keys="a")
 
 
 @pytest.mark.points(1)

@@ -137,6 +137,21 @@ def expect_slot_read_first(submission, text, job_cycles):
         )
 
 
+def expect_full_ring_after_many_keys(submission, job_cycles):
+    """Each count passes what a byte holds: first those of the ring, and then `dropped`."""
+    m, flood = boot(submission, job_cycles), MANY_KEYS + 2 * RING_SIZE
+    time = m.cycles
+    for gap in [job_cycles + 2 * SLACK] * MANY_KEYS + [2 * SLACK] * flood:
+        time += gap
+        m.press("k", at=time)
+    m.run(until=time + (RING_SIZE + 2) * (job_cycles + 2 * SLACK))
+    missing, counted = MANY_KEYS + flood - len(m.console), m.read_word("dropped")
+    assert counted == missing >= 256, (
+        f"{MANY_KEYS} keys were typed slowly, and then {flood} so fast that most must be dropped. "
+        f"It printed {len(m.console)}, and `dropped` is {counted}. Are the counts whole words?"
+    )
+
+
 @pytest.mark.points(2)
 def test_key_interrupts(submission, seed):
     """A key brings an interrupt, and the handler takes the key"""
@@ -221,6 +236,7 @@ def test_full_ring(submission, seed):
         assert counted == dropped, f"{dropped} keys have been dropped, but `dropped` is {counted}"
     expect_ending(m, dropped)
     expect_slot_read_first(submission, some_text(random, 1 + RING_SIZE), job_cycles)
+    expect_full_ring_after_many_keys(submission, job_cycles)
 
 
 @pytest.mark.points(1)

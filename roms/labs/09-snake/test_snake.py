@@ -6,7 +6,7 @@ from statistics import median
 
 import pytest
 
-from . import crashes
+from . import crashes, ticks
 from .field import BODY, DIGITS, HEAD, SIDES, WALL
 from .games import DAWDLE_STEPS, GROWING_STEPS, Games, Meal, play_level, read_score, won
 from .letters import Letters
@@ -151,16 +151,24 @@ def test_constant_pace(submission):
             player.restore(level.meals[-1].start)
             expect_pace(player.pace(MEASURED_STEPS), f"after {len(level.meals) - 1} digits")
 
-        # A step may come one frame early or late, and is noticed a little after it is drawn.
         for level in first_two_levels(games):
             usual = median(now.interval for now in level.steps) / MS
             for now in level.steps[2:]:
                 took = now.interval / MS
                 expect(
-                    abs(took - usual) <= usual * 0.3 + 20,
+                    abs(took - usual) <= leeway(usual),
                     now,
                     f"a step usually takes {usual:.0f} ms, but this one took {took:.0f}",
                 )
+
+        start = games.level().start
+        ticks.expect_no_tick_slept_through(games.resume(start), round(leeway(pace) * MS))
+        ticks.expect_pace_after_overflow(games, start, pace)
+
+
+def leeway(pace):
+    """In ms. A step may come one frame early or late, and is noticed a little after it is drawn."""
+    return pace * 0.3 + 20
 
 
 def expect_no_step_from_a_key(player):
