@@ -136,6 +136,7 @@ def test_options_reach_the_machine(tab):
 def test_find_bugs_and_show_me(tab):
     tab.open("Squares").press("Find bugs")
     expect(tab.part("Problems")).to_contain_text("clobbered-register squares.s:56")
+    expect(tab.page.locator(".not-covered")).to_contain_text("Not covered: races")
     tab.press("Show me")
     tab.says("the bug shows").is_at("add     s1, s1, t1")
     tab.holds(t1="0x80000078")

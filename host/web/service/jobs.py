@@ -49,14 +49,11 @@ class Jobs:
                 | {"cycle": found.cycle, "witness": _text_of(found.witness) or keys}
                 for found in verdict.findings
             ]
-        ending = verdict.ending
-        if verdict.not_covered:
-            gaps = "".join(f". Not covered: {gap}" for gap in verdict.not_covered)
-            ending = (ending or "its time was up") + gaps
         return {
             "findings": findings,
             "seconds": verdict.cycles / CLOCK_HZ,
-            "ending": ending,
+            "ending": verdict.ending,
+            "notCovered": verdict.not_covered,
             "usedTrialKeys": verdict.trial_keys,
         }
 
@@ -87,6 +84,7 @@ class Jobs:
             "score": grade.score,
             "maximum": grade.maximum,
             "problem": grade.problem and harmless(grade.problem),
+            "warnings": [harmless(warning) for warning in grade.warnings[:5]],
             "choices": {name: choice._asdict() for name, choice in judge.choices.items()},
             "checks": [
                 {

@@ -289,6 +289,7 @@ export interface Verdict {
   findings: Finding[];
   seconds: number;
   ending: string;
+  notCovered: string[];
   usedTrialKeys: boolean;
 }
 
@@ -310,6 +311,7 @@ export interface Grade {
   score: number;
   maximum: number;
   problem: string;
+  warnings: string[];
   choices: Record<string, { required: number; extra: number }>;
   checks: Check[];
 }

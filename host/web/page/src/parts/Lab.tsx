@@ -105,7 +105,7 @@ export function Lab({ lab }: { lab: Offered }) {
 
 function Points({ lab }: { lab: Offered }) {
   if (!grade.value) return <p class="empty">Press Check to see what your work earns.</p>;
-  const { summary, score, maximum, problem, checks, choices, files } = grade.value;
+  const { summary, score, maximum, problem, warnings, checks, choices, files } = grade.value;
   const firstFailed = checks.find(({ passed }) => !passed);
   const list = (choice: string | null) =>
     checks
@@ -131,6 +131,9 @@ function Points({ lab }: { lab: Offered }) {
           The graded {lab.sources.length > 1 ? "files are" : "file is"} {lab.sources.join(", ")}.
         </p>
       )}
+      {warnings.map((warning) => (
+        <Feedback key={warning} message={warning} />
+      ))}
       {problem ? <pre>{`${problem}\n\nNo check can run until that is mended.`}</pre> : list(null)}
       {Object.entries(problem ? {} : choices).map(([name, choice]) => (
         <div key={name}>

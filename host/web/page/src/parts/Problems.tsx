@@ -40,7 +40,7 @@ export function Progress() {
 
 function Summary() {
   if (!verdict.value) return null;
-  const { findings, seconds, ending, usedTrialKeys, files } = verdict.value;
+  const { findings, seconds, ending, notCovered, usedTrialKeys, files } = verdict.value;
   const count = ["No bugs", "1 bug"][findings.length] ?? `${findings.length} bugs`;
   const how = `${usedTrialKeys ? ", with trial keys" : ""}${ending ? `; then ${ending}` : ""}`;
   const age = files === project.value.files.value ? "" : " You have edited the source since.";
@@ -51,6 +51,11 @@ function Summary() {
     <div class="job">
       <p>
         <Prose text={`${count} found in ${duration(seconds * 1e7)} of machine time${how}.${age}`} />
+        {notCovered.map((gap) => (
+          <span key={gap} class="not-covered">
+            <b>Not covered:</b> <Prose text={`${gap}.`} />
+          </span>
+        ))}
       </p>
       <IconButton name="close" label="Clear the findings" onClick={close} />
     </div>
