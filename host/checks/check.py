@@ -13,6 +13,7 @@ from host.base.granted import files_to_carry
 from host.base.programs import Defines, load_rom
 from host.base.quantities import format_time
 from host.checks.races import Races, find_races
+from host.checks.races.endings import find_bad_ending
 from host.checks.report import Finding, publish
 from host.checks.scenario import Progress, Scenario
 from host.checks.trial_keys import with_trial_keys
@@ -137,7 +138,11 @@ def check_scenario(
     if sound.end < run.cycles and played.rom.machine.sources:
         when = f" after {format_time(sound.end)}" if sound.end else ""
         not_covered.append(f"races{when}, as another bug would be in the way")
-    findings = publish(played, [*run.bugs, *races.bugs], witness_dir, arguments)
+    bugs = [*run.bugs, *races.bugs]
+    if not bugs and run.ends_well and played.rom.machine.sources:
+        bug, untried = find_bad_ending(sound, progress)
+        bugs, not_covered = [bug] if bug else [], not_covered + untried
+    findings = publish(played, bugs, witness_dir, arguments)
     return Verdict(findings, run.cycles, run.ending, has_trial_keys, not_covered)
 
 

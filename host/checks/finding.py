@@ -17,6 +17,7 @@ Kind = Literal[
     "torn-access",
     "lost-wakeup",
     "hand-over",
+    "timing",
     "overrun",
     "calling-convention",
     "bad-stack",

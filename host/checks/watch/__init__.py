@@ -28,6 +28,7 @@ class Run(NamedTuple):
     ending: str  # why it ended, or nothing if the time was up
     needs_input: bool
     not_covered: tuple[str, ...] = ()  # what a limit kept from being checked
+    ends_well: bool = False  # it has a handler, and exits with 0
 
 
 def watch(scenario: Scenario, progress: Progress, trial_keys: bool) -> Run:
@@ -66,7 +67,8 @@ def watch(scenario: Scenario, progress: Progress, trial_keys: bool) -> Run:
             cycles, ending = sound_until, "a bug put it off its course"
     if any(map(ledger.has, _SET_OFF_BY_INTERRUPTS)):
         sound_until = 0  # an interrupt that is added to find a race would find this bug again
-    return Run(ledger.bugs, cycles, sound_until, ending, False, _not_covered(sampler))
+    ends_well = stop.exit_code == 0 and gates_of(board, causes.TIMER).mtvec
+    return Run(ledger.bugs, cycles, sound_until, ending, False, _not_covered(sampler), ends_well)
 
 
 def _not_covered(sampler: Sampler) -> tuple[str, ...]:
