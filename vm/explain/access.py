@@ -9,7 +9,7 @@ from vm.explain.banks import describe_banks, explain_address
 from vm.explain.foreign import is_native, sign_in_access
 from vm.explain.machines import foreign_device
 from vm.explain.protection import diagnose_denied_access
-from vm.explain.report import Diagnosis, add_before_label
+from vm.explain.report import Diagnosis, add_before_label, word_text
 from vm.isa import WORD
 from vm.memory_map import MAX_COLUMNS, MAX_RAM_SIZE, MAX_ROWS, SCREEN_SIZE, SOUND_SIZE
 
@@ -119,7 +119,7 @@ def _guess_intent(board: Board, address: int, base: int) -> tuple[str, str]:
     if held == 0:
         return f"through a null pointer: {name} is 0", f"was {name} set? {use_la}"
     if layout:
-        return "where there is no memory", f"{name} holds {board.state.x[base]}. {use_la}\n{where}"
+        return "where there is no memory", f"{name} holds {word_text(held)}. {use_la}\n{where}"
     if name == "sp" and 0 <= address - ram_end < _NEAR:
         return past_ram, (
             "the stack is empty: make room with `addi sp, sp, -16` before using it, and give back "
@@ -143,4 +143,4 @@ def _guess_intent(board: Board, address: int, base: int) -> tuple[str, str]:
         return "past the last voice", "a voice is at SOUND + 16 * v, with v from 0 to 3"
     if at.KEY_STATUS <= address < at.KEY_STATUS + _NEAR:
         return "where there is no device register", "`machine.inc` and `sound.inc` name them all"
-    return "where there is no memory", f"{name} holds {board.state.x[base]}. {use_la}"
+    return "where there is no memory", f"{name} holds {word_text(held)}. {use_la}"

@@ -78,7 +78,7 @@ def armed_tools(state: State) -> int:
 def tools_hear_keys(state: State) -> bool:
     """Whether the keyboard or the keypad is set to interrupt. The Display shares their source."""
     status = tools.read(state, tools.KEY_STATUS)
-    return bool(status & tools.INTERRUPT_ENABLE or state.tools.keypad_interrupts)
+    return bool(status & ~tools.READY or state.tools.keypad_interrupts)
 
 
 def key_wakes(board: Board) -> bool:

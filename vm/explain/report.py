@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vm.base.diagnostics import Diagnostic, Edit, Fix, Location, Severity
 from vm.board import Board
-from vm.isa import REGISTERS, WORD
+from vm.isa import REGISTERS, WORD, sign_extend
 from vm.rom import Rom
 
 
@@ -71,3 +71,9 @@ def add_before_label(rom: Rom, label: str, statement: str) -> tuple[Fix, ...]:
     ]
     edits = tuple(Edit(place, f"    {statement}\n") for place in places)
     return (Fix(f"add `{statement}`", edits),) if len(edits) == 1 else ()
+
+
+def word_text(word: int) -> str:
+    """A word as people most likely think of it. RARS's devices, from -65536 up, are addresses."""
+    signed = sign_extend(word & WORD, 32)
+    return str(signed) if -0x8000 <= signed < 100_000 else f"0x{word & WORD:08x}"

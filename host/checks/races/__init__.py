@@ -2,7 +2,7 @@
 
 survey.py watches the run as given, and moments.py chooses where an interrupt could do harm.
 trial.py goes back and delivers one there. Each kind's own file judges the trace that results.
-work.py limits all that.
+work.py limits all that. endings.py is a search of its own, which knows no kind.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,6 +14,7 @@ from host.checks.finding import Bug
 from host.checks.races.csr_update import find_lost_csr_update
 from host.checks.races.deadline import find_torn_deadline
 from host.checks.races.hand_over import HandOvers
+from host.checks.races.lock import BrokenLocks
 from host.checks.races.lost_update import find_lost_update
 from host.checks.races.lost_wakeup import find_lost_wakeup
 from host.checks.races.moments import Moment, choose_moments, deliveries_for
@@ -40,14 +41,15 @@ def find_races(scenario: Scenario, progress: Progress) -> Races:
         return Races([], [])
     replay = Replay(scenario)
     survey = take_survey(replay, lambda part: progress("looking for shared data", part))
-    hand_overs, work = HandOvers(replay, survey), replay.work
+    hand_overs, locks, work = HandOvers(replay, survey), BrokenLocks(scenario), replay.work
     for cycle, delivery in survey.ways_in.values():
         with work.trial():
             if bug := find_unrestored(replay, cycle, delivery):
                 return Races([bug], ["races, as another bug would be in the way"])
     attempts = list(_on_registers(replay, survey))
     for moment in choose_moments(replay, survey):
-        attempts.append(_Attempt(moment.pc, partial(_try, replay, survey, hand_overs, moment)))
+        run = partial(_try, replay, survey, hand_overs, locks, moment)
+        attempts.append(_Attempt(moment.pc, run))
 
     found: list[Bug] = []
     made = 0
@@ -61,7 +63,8 @@ def find_races(scenario: Scenario, progress: Progress) -> Races:
     bugs: dict[tuple[str, int], Bug] = {}
     for bug in sorted(found, key=lambda bug: bug.cycle):
         bugs.setdefault((bug.kind, bug.pc), bug)
-    return Races(list(bugs.values()), list(_not_covered(replay, survey, attempts, made)))
+    causes = [bug for bug in bugs.values() if not locks.explain(bug)]
+    return Races(causes, list(_not_covered(replay, survey, attempts, made)))
 
 
 def _not_covered(
@@ -104,14 +107,16 @@ def _on_registers(replay: Replay, survey: Survey) -> Iterator[_Attempt]:
         yield _Attempt(pc, partial(find_torn_deadline, replay, cycles))
 
 
-def _try(replay: Replay, survey: Survey, hand_overs: HandOvers, moment: Moment) -> Bug | None:
+def _try(
+    replay: Replay, survey: Survey, hand_overs: HandOvers, locks: BrokenLocks, moment: Moment
+) -> Bug | None:
     is_device = moment.word in survey.registers
 
     def torn_read(trial: Trial) -> Bug | None:
         return find_torn_read(trial, survey.changes)
 
     def lost_update(trial: Trial) -> Bug | None:
-        return find_lost_update(trial, moment.word in survey.stored or is_device)
+        return find_lost_update(trial, moment.word in survey.stored or is_device, locks)
 
     def start() -> Trial | None:
         return interrupt_after(replay, moment.cycle, moment.delivery)

@@ -23,7 +23,7 @@ _REACH = 200  # steps from the signal to the slot
 _MOST_SLOTS = 3  # instructions tried after one signal
 _MOST_TRIES = 4  # of one such pair, with one kind of interrupt
 _MOST_IN_A_ROW = 300  # interrupts, to fill or empty a ring
-_MOST_ALIKE = 4  # of those that reach no new address
+_MOST_ALIKE = 4  # of those that reach no new address, or do not look at the signal
 _LOOKS_BACK = (20_000, 1_000_000, 2**62)  # cycles
 
 
@@ -55,7 +55,8 @@ class HandOvers:
         for step in steps:
             may_come |= bool(step.written)
             shared = survey.written if step.reads else survey.read
-            is_shared = step.kind and step.address & ~3 in shared and not step.op.on_stack
+            is_local = step.op.on_stack or survey.frame_users.get(step.pc)
+            is_shared = step.kind and step.address & ~3 in shared and not is_local
             is_slot = is_shared and not step.overlaps(signal) and times[step.pc, step.address] == 1
             if may_come and is_slot and step.pc not in seen:
                 seen.add(step.pc)
@@ -151,7 +152,8 @@ def _keep_interrupting(trial: Trial, slot: Step, delivery: Delivery, most: int) 
             return theirs
         known = len(reached)
         reached.update(intrusion.accesses["address"].tolist())
-        alike = alike + 1 if len(reached) == known else 0
+        heeds_signal = len(intrusion.touching(LOAD, signal.address, signal.size))
+        alike = 0 if heeds_signal and len(reached) > known else alike + 1
         if alike == _MOST_ALIKE or (intrusion.has_tasks and len(trace.intrusions) > 1):
             return None  # another task has had whole turns
     return None

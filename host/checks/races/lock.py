@@ -1,16 +1,55 @@
 """A lock that is tested and then taken, in two steps, so that two can hold it at once."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
 
 from host.checks.finding import Bug
 from host.checks.races.intrusion import ANOTHER_TASK, Alteration
 from host.checks.races.trace import Step
 from host.checks.races.trial import Trial, is_in_c, name_of
+from host.checks.scenario import Scenario
 from host.checks.wording import IN_THE_KERNEL, turn_off_and_on
-from vm.notes import LOAD
+from vm.notes import LOAD, STORE
+from vm.observer import Notes, Observation
 
 _AFTERMATH = 64  # steps in which to see what taking it lets the code do
 _TEST_TO_STORE = 64  # cycles, on the other side
+
+
+class BrokenLocks:
+    """Those found so far. What such a lock guards goes wrong too, but needs no mending."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._free: dict[int, int] = {}  # by a lock's address, its value when nobody holds it
+        self._takers: set[int] = set()  # the stores to blame
+
+    def add(self, load: Step, store: Step) -> None:
+        self._free[load.address] = load.value
+        self._takers.add(store.pc)
+
+    def explain(self, bug: Bug) -> bool:
+        """Whether this race came while two held one of the locks."""
+        if not self._free or bug.pc in self._takers or bug.witness is None:
+            return False
+        holders, shared = Counter[int](), set[int]()
+
+        def count(notes: Notes) -> None:
+            stores = notes[np.isin(notes["address"], list(self._free))]
+            for lock, value in stores[["address", "value"]].tolist():
+                holders[lock] = max(0, holders[lock] + (-1 if value == self._free[lock] else 1))
+                if holders[lock] > 1:
+                    shared.add(lock)
+                elif not holders[lock]:
+                    shared.discard(lock)
+
+        board = replace(self._scenario, script=bug.witness).boot().board
+        board.observation = Observation(board.memory, log=STORE, on_notes=count)
+        board.run(bug.cycle)
+        return bool(shared)
 
 
 def find_shared_lock(trial: Trial, store: Step, taken: Alteration) -> Bug | None:

@@ -2,7 +2,7 @@
 
 from host.checks.finding import Bug
 from host.checks.races.intrusion import Alteration
-from host.checks.races.lock import find_shared_lock
+from host.checks.races.lock import BrokenLocks, find_shared_lock
 from host.checks.races.trace import Step
 from host.checks.races.trial import Trial, name_of
 from host.checks.wording import IN_THE_KERNEL, turn_off_and_on
@@ -61,7 +61,7 @@ class _Decision:
         return store.value == 0 and self._steps <= _AFTER_USE
 
 
-def find_lost_update(trial: Trial, is_stored: bool) -> Bug | None:
+def find_lost_update(trial: Trial, is_stored: bool, locks: BrokenLocks) -> Bug | None:
     trace, load, _ = trial
     decision, sp = _Decision(load), load.sp
     rereads: list[Step] = []
@@ -75,7 +75,7 @@ def find_lost_update(trial: Trial, is_stored: bool) -> Bug | None:
                 return None
             rereads.append(step)
         elif step.writes and step.overlaps(load):
-            return _judge(trial, step, rereads, decision)
+            return _judge(trial, step, rereads, decision, locks)
         elif (step.number - load.number) % _LOOK_AROUND == 0 and decision.is_over:
             in_hand = (s for s in trace.steps[step.number :] if load.number in s.origins)
             if not trace.holds(load) and not any(in_hand):
@@ -83,7 +83,9 @@ def find_lost_update(trial: Trial, is_stored: bool) -> Bug | None:
     return None
 
 
-def _judge(trial: Trial, store: Step, rereads: list[Step], decision: _Decision) -> Bug | None:
+def _judge(
+    trial: Trial, store: Step, rereads: list[Step], decision: _Decision, locks: BrokenLocks
+) -> Bug | None:
     trace, load, _ = trial
     change = trace.change(load, load, store)
     overwritten = trace.change(store, load, store)
@@ -107,6 +109,7 @@ def _judge(trial: Trial, store: Step, rereads: list[Step], decision: _Decision) 
     name, witness = name_of(trace.replay.rom, load.address), trace.replay.witness()
     if not derived:
         if decision.is_tested and (bug := find_shared_lock(trial, store, change)):
+            locks.add(load, store)
             return bug
         if store.value == overwritten.new:
             return None

@@ -15,6 +15,7 @@ from vm.notes import LOAD
 _MOST_FOR_ONE_PLACE = 32
 _MOST_PATHS = 4
 _CLOSED_IS_WORSE = 3  # with interrupts off, a race needs the value to outlive that
+_LOCAL_IS_WORSE = 16  # unoptimised C uses its frame all the time, and seldom shares it
 _MOST_WRITERS = 6
 _MOST_TICKS_TO_CARRY = 250_000
 
@@ -41,10 +42,12 @@ def choose_moments(replay: Replay, survey: Survey) -> list[Moment]:
             choices += [_before_changes(replay, rows, near), _to_the_carry(rows, near)]
         mixed = (choice for group in zip_longest(*choices) for choice in group if choice)
         unique = islice(dict.fromkeys(mixed), _MOST_FOR_ONE_PLACE)
+        weight = 1 if is_open else _CLOSED_IS_WORSE
+        weight *= _LOCAL_IS_WORSE if survey.frame_users[pc] else 1
         for rank, (cycle, delivery) in enumerate(unique):
             row = rows[np.searchsorted(rows["cycle"], cycle)]
             moment = Moment(cycle, pc, bool(row["kind"] != LOAD), int(row["word"]), delivery)
-            cost = 2 * (rank + 1) * (1 if is_open else _CLOSED_IS_WORSE) + moment.is_store
+            cost = 2 * (rank + 1) * weight + moment.is_store
             ranked.append((cost, moment))
     return [moment for _, moment in sorted(ranked, key=lambda entry: entry[0])]
 

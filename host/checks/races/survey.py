@@ -57,6 +57,7 @@ class Survey:
     handlers_csrs: dict[int, set[int]] = field(default_factory=dict)  # that they write, and causes
     csr_writes: dict[int, tuple[int, list[int]]] = field(default_factory=dict)  # pc: CSR, cycles
     ways_in: dict[int, tuple[int, Delivery]] = field(default_factory=dict)  # to each handler
+    frame_users: dict[int, bool] = field(default_factory=dict)  # by pc: is it to its own frame?
     gave_up_at: int | None = None  # the cycle, if the run was too long
 
     def ran_before(self, pc: int, address: int, other_pc: int) -> bool:
@@ -78,7 +79,6 @@ class _Surveyor:
         self.accesses: list[Column] = []
         self.writes: list[Column] = []
         self.rows = 0
-        self.frame_users: dict[int, bool] = {}  # by pc
         self.known_pcs: set[int] = set()  # of those accesses
         self.gates = GateWatch(replay.rom)
         self.say = vocabulary(replay.rom.machine)
@@ -197,7 +197,9 @@ class _Surveyor:
         kept = notes[places[chosen]]
         columns = (kept["cycle"], kept["pc"], kept["kind"], kept["address"] & ~3)
         self.accesses.append(_table(ACCESS, *columns, are_open[places[chosen]], following[chosen]))
-        self.known_pcs.update(np.unique(kept["pc"]).tolist())
+        for pc, note in _firsts(kept):
+            self.known_pcs.add(pc)
+            self._is_to_frame(pc, note)
         if self.rows > _MOST_ROWS:
             return
 
@@ -268,12 +270,13 @@ class _Surveyor:
         return np.compress(~_among(notes["pc"], np.array(private)), notes)
 
     def _is_to_frame(self, pc: int, note: Any) -> bool:
-        if pc not in self.frame_users:
+        users = self.survey.frame_users
+        if pc not in users:
             op = self.replay.board.memory.instruction_at(pc)
             by_pointer = op.rs1 == _FRAME_POINTER and op.imm < 0
             is_near = 0 <= note["address"] - note["sp"] < _LARGEST_FRAME
-            self.frame_users[pc] = op.on_stack or bool(by_pointer and is_near)
-        return self.frame_users[pc]
+            users[pc] = op.on_stack or bool(by_pointer and is_near)
+        return users[pc]
 
     def _clock_csr_reads(self) -> set[int]:
         """Where the program may read the clock from a CSR, which leaves no note."""

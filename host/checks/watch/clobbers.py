@@ -25,10 +25,10 @@ from host.checks.watch.registers import (
 from host.checks.watch.shadow import LostRegister, Opening, Shadow, Trap
 from host.checks.wording import name_handler
 from vm import causes
+from vm.board import Board
 from vm.explain.vocabulary import vocabulary
 from vm.isa import Op
 from vm.notes import FIRST_FLOAT
-from vm.rom import Rom
 
 _UNFORESEEN = (causes.TIMER_BIT, causes.KEYBOARD_BIT)  # a software interrupt comes when asked for
 
@@ -40,8 +40,8 @@ class _Use(NamedTuple):
 
 
 class Clobbers:
-    def __init__(self, rom: Rom, cpu: Shadow, ledger: Ledger) -> None:
-        self._rom, self._cpu, self._ledger = rom, cpu, ledger
+    def __init__(self, board: Board, cpu: Shadow, ledger: Ledger) -> None:
+        self._rom, self._memory, self._cpu, self._ledger = board.rom, board.memory, cpu, ledger
         self.suspects = 0  # the registers that some handler has changed
         self._habits: dict[tuple[int, int], LostRegister] = {}  # by register and source's bit
         self._uses: dict[tuple[int, int], _Use] = {}  # likewise
@@ -117,17 +117,32 @@ class Clobbers:
     ) -> None:
         cycle, event = (window.cycle, window.event(source)) if window else (self._cpu.cycle, None)
         missing_save = (change.register, change.left_at)  # however many instructions write it
+        fix = _fix_for(change, vocabulary(self._rom.machine).ret)
+        if self._is_for_others(change):
+            name = NAMES[change.register]
+            fix += (
+                f"\nif the handler sets {name} for the main code on purpose, saving it would undo "
+                "that: pass the value in a variable in `.data` instead"
+            )
         self._ledger.add(
             "clobbered-register",
             change.writer,
             cycle,
             message,
-            _fix_for(change, vocabulary(self._rom.machine).ret),
+            fix,
             others,
             harm,
             event,
             missing_save,
         )
+
+    def _is_for_others(self, change: LostRegister) -> bool:
+        """Whether the handler works out a value of which it makes no use itself."""
+        write, register = self._memory.instruction_at(change.writer), change.register
+        if not 0 < write.rd == register > SP or write.width or write.csr is not None:
+            return False
+        rest = self._memory.reachable(change.writer + write.size)
+        return not any(op.reads >> register & 1 or op.is_ret or op.name == "ecall" for op in rest)
 
     def _changes(self, change: LostRegister) -> str:
         rom, register = self._rom, change.register

@@ -13,12 +13,12 @@ from host.checks.races.trial import name_of
 from host.checks.scenario import SERVICE_LIMITS, Scenario
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.origins import Sleep
-from host.checks.watch.registers import show
 from host.checks.wording import name_handler, sleep_safely
 from host.follow.batches import rows_of
 from vm import causes
 from vm.board import Board
 from vm.events import Event
+from vm.explain.report import word_text
 from vm.notes import INSTRUCTION, LOAD, STORE, TRAP, TRAP_RETURN
 from vm.observer import Notes, Observation
 
@@ -107,7 +107,7 @@ def _judge(board: Board, sleep: Sleep, idle: _Round, event: Event, ledger: Ledge
     handler, name = name_handler(rom, cause), name_of(rom, address)
     message = (
         f"this `wfi` sleeps before {name} is tested. If {handler} has just changed it, here from "
-        f"{show(old)} to {show(new)}, that work waits until some other interrupt comes"
+        f"{word_text(old)} to {word_text(new)}, that work waits until some other interrupt comes"
     )
     others = [
         (pc, "it is loaded only after the sleep"),

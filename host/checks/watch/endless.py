@@ -11,6 +11,7 @@ from typing import NamedTuple
 from host.checks.races.trial import name_of
 from host.checks.source_lines import locate
 from host.checks.watch.glimpse import Glimpse, Glimpses
+from host.checks.watch.halts import real_tests
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.origins import Store, Test
 from host.checks.watch.registers import RESULTS
@@ -22,7 +23,8 @@ from vm.causes import TIMER
 from vm.explain.gates import gates_of
 from vm.explain.vocabulary import vocabulary
 
-_WHILE = re.compile(r"\bwhile\s*\(([^;{]*)")
+_WHILE = re.compile(r"\bwhile\s*\((?!\s*(?:\d\w*|true|TRUE|!\s*0|1\s*==\s*1)\s*\))([^;{]*)")
+_COMMENT = re.compile(r"//.*|/\*.*?(?:\*/|$)")
 
 
 class _Suspect(NamedTuple):
@@ -48,12 +50,19 @@ def check_endless_wait(
 def _check_handler(board: Board, tracer: Tracer, ledger: Ledger, loop: Glimpse, cycle: int) -> bool:
     rom, say, cause = board.rom, vocabulary(board.hardware), board.state.mcause
     is_shut = board.state.in_handler and not gates_of(board, TIMER).mstatus
-    if not (is_shut and loop.is_frozen and loop.unchanging_loads):
+    has_floats = any(op.fd is not None for op in loop.ops.values())  # which have no origins
+    loads = [
+        loop.polls[pc]
+        for pc in real_tests(board, tracer, loop)
+        # A local variable that holds a constant has no origin, and is not meant to change.
+        if pc in loop.polls and (pc in tracer.origins.tests or has_floats)
+    ]
+    if not (is_shut and loop.is_frozen and loads):
         return False
     if any(op.ends_trap or op.name == "ecall" for op in loop.ops.values()):
         return False
     stores = tracer.origins.stores
-    load = min(loop.unchanging_loads, key=lambda pc: (loop.loads[pc] not in stores, pc))
+    load = min(loads, key=lambda pc: (loop.loads[pc] not in stores, pc))
     address, others = loop.loads[load], [(board.state.mepc, "the trap struck here")]
     who = "no other code can run"
     if address in stores:
@@ -73,7 +82,7 @@ def _check_handler(board: Board, tracer: Tracer, ledger: Ledger, loop: Glimpse, 
 
 
 def _check_copy(board: Board, tracer: Tracer, ledger: Ledger, loop: Glimpse, cycle: int) -> bool:
-    exits = [pc for pc, ways in loop.ways.items() if len(ways) == 1]
+    exits = [pc for pc in real_tests(board, tracer, loop) if len(loop.ways[pc]) == 1]
     if len(exits) > 1:
         return False  # it may yet leave in another way
     suspects = _tested(tracer, loop, exits[0]) if exits else _compiled_away(board, tracer, loop)
@@ -115,15 +124,21 @@ def _compiled_away(board: Board, tracer: Tracer, loop: Glimpse) -> Iterator[_Sus
         if place.text is None:
             is_wait = place[:2] in (other[:2] for other in places.values())
         else:
-            is_wait = bool(_WHILE.search(place.text))
+            is_wait = bool(_condition_in(place.text))
         if is_wait and not _was_polled(tracer, test):
             yield from (_Suspect(test.pc, load.address, load) for load in test.origins)
     loading = {rom.locate(pc)[:2] for pc, op in tracer.ops.items() if op.loads}
     for pc, place in places.items():
-        condition = None if place[:2] in loading else _WHILE.search(place.text or "")
-        for name in re.findall(r"[A-Za-z_]\w*", condition[1]) if condition else ():
+        condition = "" if place[:2] in loading else _condition_in(place.text or "")
+        for name in re.findall(r"[A-Za-z_]\w*", condition):
             if rom.symbols.get(name) in tracer.origins.stores:
                 yield _Suspect(pc, rom.symbols[name], None)
+
+
+def _condition_in(line: str) -> str:
+    """That of a `while` in this line of C, unless it is a constant."""
+    found = _WHILE.search(_COMMENT.sub(" ", line))
+    return found[1] if found else ""
 
 
 def _was_polled(tracer: Tracer, test: Test) -> bool:

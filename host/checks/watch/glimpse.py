@@ -56,10 +56,10 @@ class Glimpses(NamedTuple):
     outermost: Glimpse  # without the handlers that interrupted it
 
 
-def take_glimpse(board: Board) -> Glimpses | None:
+def take_glimpse(board: Board, stays_in_handler: bool = False) -> Glimpses | None:
     """None if the program ends meanwhile."""
-    if board.state.in_handler:  # so that it starts in the interrupted code, if that ever goes on
-        _leave_handler(board)
+    if board.state.in_handler and not stays_in_handler:
+        _leave_handler(board)  # so that it starts in the interrupted code, if that ever goes on
     whole, outermost = seen = Glimpses(Glimpse(board), Glimpse(board))
     batches: list[Notes] = []
     log = kinds.INSTRUCTION | kinds.LOAD | kinds.TRAP

@@ -73,6 +73,8 @@ class Origins:
         if rd:
             if op.csr in _CLOCKS:
                 origins = (Load(cpu.pc, self._clock, value, 4, cpu.cycle),)
+            elif not op.reads:  # such as `xor t0, t0, t0`
+                origins = ()
             held[rd] = origins
         elif op.format == isa.BRANCH:
             if origins:

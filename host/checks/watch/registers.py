@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from vm import isa
 from vm.base.floats import BOX, register_text
-from vm.isa import Op, sign_extend
+from vm.explain.report import word_text
+from vm.isa import Op
 from vm.memory import Memory
 from vm.notes import FIRST_FLOAT
 from vm.rom import Rom
@@ -45,18 +46,14 @@ def registers_in(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
-def show(value: int) -> str:
-    """An integer register's value, in the form that people most likely think of it in."""
-    signed = sign_extend(value, 32)
-    return str(signed) if abs(signed) < 100_000 else f"0x{value:08x}"
-
-
 def show_in(rom: Rom, register: int, value: int) -> str:
     if register == FFLAGS:
         return "+".join(isa.FLOAT_FLAGS[bit] for bit in registers_in(value)) or "0"
     if register == FRM:
         return _MODES.get(value, str(value))
-    return show(value) if register < FIRST_FLOAT else register_text(value, rom.hardware.has_doubles)
+    if register < FIRST_FLOAT:
+        return word_text(value)
+    return register_text(value, rom.hardware.has_doubles)
 
 
 def is_cut_to_single(before: int, after: int) -> bool:

@@ -11,7 +11,6 @@ from host.checks.watch.registers import (
     SP,
     is_cut_to_single,
     registers_in,
-    show,
     show_in,
 )
 from host.checks.watch.shadow import Call, LostRegister, Shadow, Usage
@@ -19,6 +18,7 @@ from host.checks.watch.temporaries import Temporaries
 from host.checks.wording import name_routine
 from host.follow.flow import count_ended
 from vm.board import Board
+from vm.explain.report import word_text
 
 _MOST_CALLS = 4096
 _SEARCHED = 256  # calls that a `ret` may pass over
@@ -116,7 +116,7 @@ class Routines:
         gap = cpu.x[SP] - call.x[SP]
         message = (
             f"{name_routine(self._rom, call.entry)} returns with sp {abs(gap)} bytes "
-            f"{'higher' if gap > 0 else 'lower'} than it was called with ({show(call.x[SP])})"
+            f"{'higher' if gap > 0 else 'lower'} than it was called with ({word_text(call.x[SP])})"
         )
         fix = "give back exactly what was taken from sp, on every path to `ret`"
         others = [(cpu.writers[SP], "sp is last moved here"), (call.pc, "the call is here")]

@@ -22,6 +22,7 @@ from vm.observer import Notes, Observation
 _STRETCH = 10_000  # busy cycles
 _OPENING = 120_000  # notes that are traced whatever they hold
 _COMPILE_AFTER = 40_000  # notes: a run that gets so far is traced, and then run several times more
+_COMPILE_WITH_HANDLER = 8_000  # sooner, since the search for races is still to come
 _IN_HANDLERS = 600_000  # up to this many notes, a handler is traced to its end
 _THRIFTY = 200_000  # from this many on, only what is close to something new is
 _CLOSE = 600  # cycles before it, and twice as many after
@@ -68,7 +69,8 @@ class Sampler:
                     stop, skimmed = self._retrace(skimmed, focus), None
             if self._is_over(stop):
                 return stop
-            if tracer.steps >= _COMPILE_AFTER and not is_prepared:
+            enough = _COMPILE_WITH_HANDLER if tracer.had_handler else _COMPILE_AFTER
+            if tracer.steps >= enough and not is_prepared:
                 engine.prepare(True, board.memory)
                 is_prepared = True
             progress("watching the run", board.state.clock / self._end)

@@ -49,14 +49,15 @@ class Tracer:
         say = vocabulary(board.hardware)
         self._pending_csr = say.number(say.pending)
         self.cpu = cpu = Shadow(board)
-        self._clobbers = Clobbers(board.rom, cpu, ledger)
-        self._handlers = Handlers(scenario, board, cpu, ledger, self._clobbers)
+        self.clobbers = Clobbers(board, cpu, ledger)
+        self._handlers = Handlers(scenario, board, cpu, ledger, self.clobbers)
         self._routines = Routines(board, cpu, ledger)
         self.stack = Stack(board, cpu, ledger)
         self.origins = Origins(board, cpu)
         self.leaks = Leaks(board, cpu, ledger)
         self._serial = Serial(board, cpu, ledger) if board.hardware.has_serial_input else None
         self.ops: dict[int, Op] = {}  # each instruction that has run or trapped, by pc
+        self.entries: set[int] = set()  # of the routines that were called
         self._retired: set[int] = set()
         self._links: set[int] = set()  # instructions that only prepare a call
         self._code_end = 0  # no instruction that has run reaches beyond this
@@ -139,7 +140,7 @@ class Tracer:
         op = self.ops[pc]
         form, effect = op.format, self._effect
         self._effect = None
-        if op.reads & (SAVED | self._clobbers.watched[cpu.open]) or form == isa.BARE:
+        if op.reads & (SAVED | self.clobbers.watched[cpu.open]) or form == isa.BARE:
             self._read(op)
         if reads := self._reads_of(op) if form == isa.BARE else op.reads:
             self._use(op, reads)
@@ -153,9 +154,10 @@ class Tracer:
 
         if form == isa.JUMP or form == isa.JUMP_REGISTER:
             if rd == RA:
+                self.entries.add(next_pc)
                 self._routines.call(next_pc, op.rs1 if pc - 4 in self._links else 0)
             elif form == isa.JUMP_REGISTER and not rd:
-                self._routines.leave(next_pc, op.rs1 == RA, self._clobbers.suspects)
+                self._routines.leave(next_pc, op.rs1 == RA, self.clobbers.suspects)
         elif op.width:
             if effect:
                 self._access(op, *effect)
@@ -195,8 +197,8 @@ class Tracer:
 
     def _read(self, op: Op) -> None:
         reads = self._reads_of(op)
-        if reads & self._clobbers.watched[self.cpu.open]:
-            self._clobbers.read(reads)
+        if reads & self.clobbers.watched[self.cpu.open]:
+            self.clobbers.read(reads)
         if reads & SAVED:
             self._routines.read(reads)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from host.checks.watch.endless import check_endless_wait
 from host.checks.watch.glimpse import Glimpse, take_glimpse
+from host.checks.watch.halts import is_halt, real_tests
 from host.checks.watch.ledger import Ledger
 from host.checks.watch.tracer import Tracer
 from vm import causes, isa
@@ -160,11 +161,11 @@ def _find_wait(board: Board, tracer: Tracer, seen: Glimpse, end: int) -> _Wait |
     has_settled = tracer.newest_code_at <= end // 2  # no new code for half the run
     if state.asleep and (not seen.ops or not board.can_wake):
         wfi = board.place
-        return _Wait(wfi, "`wfi` waits", not board.can_wake and not _is_halt(board, wfi))
+        return _Wait(wfi, "`wfi` waits", not board.can_wake and not is_halt(board, tracer, wfi))
     if any(pc not in tracer.ops for pc in seen.ops):
         return None  # it is getting on
 
-    is_stuck = seen.is_frozen and bool(seen.tests)  # a loop with no test is meant to be endless
+    is_stuck = seen.is_frozen and bool(real_tests(board, tracer, seen))  # or it is meant to last
     if sleeps := [pc for pc, op in seen.ops.items() if op.name == "wfi"]:
         stays_shut = is_stuck and all(op.csr is None for op in seen.ops.values())
         return _Wait(sleeps[0], "`wfi` waits", is_stuck, stays_shut=stays_shut)
@@ -174,12 +175,3 @@ def _find_wait(board: Board, tracer: Tracer, seen: Glimpse, end: int) -> _Wait |
     if seen.is_frozen and seen.ops:
         return _Wait(min(seen.tests or seen.ops), "this loop waits", False)
     return None
-
-
-def _is_halt(board: Board, wfi: int) -> bool:
-    """Whether nothing is meant to follow a `wfi`: it loops on itself, or its code ends there."""
-    after = board.memory.after(wfi)
-    following = board.memory.instruction_at(after)
-    if following.name == "jal" and not following.rd:
-        return following.target(after) in (after, wfi, board.memory.before(wfi))
-    return not following.name or after == board.state.mtvec & ~3

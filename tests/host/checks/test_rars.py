@@ -57,6 +57,12 @@ CORRECT = {
     "a menu before the timer is set": {
         "device": "menu: lw t0, 0xffff0000; li t1, 2; bne t0, t1, menu"
     },
+    "a keyboard that is turned on by another bit, and a timer for later": {
+        "again": "",
+        "enable": "li t0, 0x110; csrs t0, uie",
+        "device": "li t0, 16; sw t0, 0xffff0000, t1",
+        "work": "wait: lw t0, upper; beqz t0, wait",
+    },
     "the heap and gp without sbrk": {"work": "li t0, 0x10040000; sw t0, (t0); sw t0, -4(gp)"},
     "both halves of the time and the deadline": {
         "work": "li t0, 0xffff0000; lw t1, 0x18(t0); lw t2, 0x1c(t0); addi t1, t1, 5; "
@@ -70,6 +76,21 @@ FAULTY = {
         COUNTER | CLOBBER | {"work": PROGRAM["work"].replace("s1, 2", "s1, 9")},
         "clobbered-register",
         "the timer handler",
+    ),
+    "a register that holds a device's address": (
+        CLOBBER | {"work": "li t0, 0xffff0000; wait: lw t1, (t0); j wait"},
+        "clobbered-register",
+        "0xffff0000",
+    ),
+    "an address of another simulator's device": (
+        EXCEPTION | {"switch": "", "work": "li t0, 0xff200000; lw t0, 4(t0)"},
+        "fault",
+        "t0 holds 0xff200000",
+    ),
+    "a register that is set on purpose": (
+        {"count": "li s1, 1", "work": "li s1, 0; wait: beqz s1, wait"},
+        "clobbered-register",
+        "saving it would undo that: pass the value in a variable",
     ),
     "ret": ({"leave": "ret"}, "wrong-return", "it goes to uepc, and restores ustatus.UIE"),
     "no return": (

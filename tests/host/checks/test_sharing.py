@@ -238,6 +238,18 @@ def test_a_lock_that_two_tasks_take_in_different_code(take, turn):
     assert "((" in machine.console
 
 
+@pytest.mark.parametrize(("is_guarded", "findings"), [(True, 1), (False, 2)])
+def test_what_a_broken_lock_guards_gets_no_finding_of_its_own(is_guarded, findings):
+    take = "2: 1: lw t0, (s2); bnez t0, 1b\nsw s3, (s2) # here\n"
+    count, free = "lw t0, slot; addi t0, t0, 1; sw t0, slot, t1\n", "sw zero, (s2)\n"
+    rest = "li t0, 30; 9: addi t0, t0, -1; bnez t0, 9b; j 2b"
+    body = count + free if is_guarded else f"{PRINT} {free} {count}"
+    rom = tasks("j second", take + body + rest)
+    bugs = races(rom, end=60_000)
+    assert len(bugs) == findings
+    assert ("lost-update", "here") in blamed(rom, bugs)
+
+
 def test_a_hand_over_between_tasks():
     give = "1: lw t0, lock; bnez t0, 1b; addi s0, s0, 1\n{}"
     take = "1: lw t0, lock; beqz t0, 1b; lw s0, slot; sw zero, lock, t0"

@@ -101,6 +101,47 @@ def test_a_long_wait_or_a_halt_is_no_finding(loop):
     assert found(START, "addi sp, sp, -4", loop, EXIT, TICK) == []
 
 
+THREE_TICKS = "li s1, 3; wait: lw s0, ticks; blt s0, s1, wait"
+
+
+@pytest.mark.parametrize(
+    "halt",
+    [
+        f"halt: beq s0, s0, halt; {EXIT}",
+        f"halt: bgeu s0, zero, halt; {EXIT}",
+        f"halt: bge s0, s1, halt; {EXIT}",
+        f"halt: bnez s0, halt; {EXIT}",
+        "halt: beq s0, s1, halt",  # the handler comes next
+        f"halt: beq s0, s1, halt; j halt; {EXIT}",
+        f"xor s0, s0, s0; halt: beqz s0, halt; {EXIT}",
+        "call get; halt: bgtz a0, halt; get: lw a0, ticks; ret",
+        f"halt: wfi; bge s0, s1, halt; {EXIT}",
+        f"{OFF}; halt: wfi; beq zero, zero, halt; {EXIT}",
+        f"{OFF}; halt: wfi; bnez s1, halt; {EXIT}",
+        f"csrw mie, zero; halt: wfi; beq zero, zero, halt; {EXIT}",
+        f"halt: csrw mie, zero; nop; wfi; nop; j halt; {EXIT}",
+        f"csrw mie, zero; halt: wfi; jal halt; {EXIT}",
+        f"csrw mie, zero; la t0, halt; halt: wfi; jr t0; {EXIT}",
+        "csrw mie, zero; halt: call sleep; j halt; sleep: wfi; ret",
+    ],
+)
+def test_a_halt_is_no_wait_however_it_is_written(halt):
+    assert found(START, THREE_TICKS, halt, TICK) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "loop"),
+    [
+        ("endless-wait", "again: beq s0, s1, again"),
+        ("endless-wait", "li s1, 9999; again: blt s0, s1, again"),
+        ("never-enabled", "csrw mie, zero; again: wfi; lw s0, ticks; beq s0, s1, again"),
+        ("never-enabled", "csrw mie, zero; again: wfi; li a0, 46; li a7, 11; ecall; j again"),
+    ],
+)
+def test_a_second_wait_is_no_halt(kind, loop):
+    assert [kind for kind, _ in found(START, THREE_TICKS, loop, EXIT, TICK)] == [kind]
+
+
 def test_turning_interrupts_off_does_not_excuse_sleeping_first():
     loop = f"wait: {OFF}; wfi; {ON}; lw s0, ticks; beqz s0, wait"
     assert found(START, loop, EXIT, TICK) == [("lost-wakeup", "wfi")]
@@ -165,6 +206,18 @@ def test_a_missing_volatile(body, optimize):
 @pytest.mark.parametrize("body", [WAIT, f"{WAIT} for (;;) {{}}", "if (!done) for (;;) {}"])
 def test_volatile_mends_it_and_a_halt_is_no_wait(body):
     assert check(compiled(body, qualifier="volatile")) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "optimize"),
+    [
+        ("if (!done) while (1) {}", "-O2"),
+        ("if (!done) for (;;) {} // not while (!done)", "-O2"),
+        (f"{WAIT} csr_write(mie, 0); while (1) wait_for_interrupt();", "-O0"),
+    ],
+)
+def test_a_halt_in_c(body, optimize):
+    assert check(compiled(body, optimize, "volatile")) == []
 
 
 def test_a_comment_silences_c_wherever_the_project_is_moved(monkeypatch):

@@ -97,7 +97,8 @@ def write(state: State, offset: int, size: int, value: int) -> None:
         tools.counter_at = state.instructions + _COUNTER_PERIOD if low_bytes(value, 2) else NEVER
     elif offset == COMPARE or offset == COMPARE + 4:
         _arm_timer(state)
-    enables = (tools.words[KEY_STATUS >> 2] | tools.words[DISPLAY_STATUS >> 2]) & INTERRUPT_ENABLE
+    # RARS takes any bit but the lowest as a wish for interrupts.
+    enables = (tools.words[KEY_STATUS >> 2] | tools.words[DISPLAY_STATUS >> 2]) & ~READY
     state.key_interrupts = INTERRUPT_ENABLE if enables or tools.keypad_interrupts else 0
     if offset < TIME and offset != COUNTER:
         state.touched = 1
