@@ -88,9 +88,9 @@ class StoppedError(Exception):
 class Report:
     """The problems of one assembly. A line that is expanded many times is reported once."""
 
-    def __init__(self, *, reads_on: bool = False) -> None:
+    def __init__(self, *, reads_on: bool = False, takes_one_error: bool = False) -> None:
         self.is_closed = False  # it takes no more, and the assembly stops unless it `reads_on`
-        self._reads_on = reads_on
+        self._reads_on, self._takes_one_error = reads_on, takes_one_error
         self.found: dict[tuple[Location | None, str], Problem] = {}
         self._failures = 0
         self._counts: Counter[str] = Counter()
@@ -109,7 +109,7 @@ class Report:
                 last = unplaced("too-many-errors", f"stopped after {limits.MESSAGES} errors")
                 self.found[None, last.message] = Problem(last, sys.maxsize)
                 self.is_closed = True
-        self.is_closed |= problem.is_fatal
+        self.is_closed |= problem.is_fatal or (self._takes_one_error and self.has_errors)
         if self.is_closed and (not self._reads_on or (new and new.code == "over-limit")):
             raise StoppedError
 

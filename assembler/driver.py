@@ -168,7 +168,7 @@ def _failure(
 def _passes_quickly(
     sources: Sources, machine: Description, failed: Program, defines: Defines
 ) -> bool:
-    program = Program(failed.files, machine, _TRIAL_BYTES)
+    program = Program(failed.files, machine, _TRIAL_BYTES, is_trial=True)
     budget = Budget(limits.EXPANDED_LINES - _TRIAL_LINES, limits.EXPANDED_CHARACTERS - _TRIAL_BYTES)
     attempt(sources, program, defines, budget)
     if machine == failed.machine or machine.dialect == failed.dialect:

@@ -54,9 +54,10 @@ class Program:
     # A program that grows large is first only measured, so that refusing it takes no memory.
     is_known_to_fit: bool = False
     is_for_editor: bool = False  # keep what is said of names, and read on when the report closes
+    is_trial: bool = False  # only whether it assembles matters, so the first error ends it
 
     def __post_init__(self) -> None:
-        self.report = Report(reads_on=self.is_for_editor)
+        self.report = Report(reads_on=self.is_for_editor, takes_one_error=self.is_trial)
         self.units: list[Unit] = []
         self.fixups: list[Fixup] = []
         self.outputs: list[LineBytes] = []

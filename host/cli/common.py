@@ -1,6 +1,8 @@
 """What every command shares: help, common options, and how failures reach the user."""
 
 import argparse
+import atexit
+import gc
 import sys
 import textwrap
 from collections.abc import Callable
@@ -15,6 +17,8 @@ from vm.base.text import printable
 from vm.version import VERSION
 
 T = TypeVar("T")
+
+atexit.register(gc.freeze)  # or a last search for garbage would take a tenth of a short command
 
 
 class _OptionParser(argparse.ArgumentParser):
