@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 
@@ -7,6 +8,10 @@ from vm.wasm.translate import translations
 
 # The tests in a browser take minutes, so they run only when named: `pytest tests/browser`.
 collect_ignore = ["browser", *(["vm/test_against_unicorn.py"] if in_browser else [])]
+
+gc.set_threshold(50_000)  # as vmrun does
+# Or each process that imports numpy would start threads, which spin and are never used.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def pytest_collection_finish():

@@ -14,6 +14,16 @@ posix_only = pytest.mark.skipif(
 needs_processes = pytest.mark.skipif(in_browser, reason="needs processes, threads or signals")
 
 
+def slow_after(count, values):
+    """For `parametrize`: all but the first few are left to `pytest -m slow`.
+
+    None is left out under Pyodide, which has no such run, or when TICK32_SEEDS asks for more.
+    """
+    marks = () if in_browser or "TICK32_SEEDS" in os.environ else pytest.mark.slow
+    values = list(values)
+    return [*values[:count], *(pytest.param(value, marks=marks) for value in values[count:])]
+
+
 def require(tool):
     """The tool's path. Without it a test skips on a user's machine and fails in CI."""
     path = shutil.which(tool)

@@ -12,6 +12,7 @@ from assembler.syntax.storage import Disk
 from host.base.programs import load_rom, source_files
 from tests.assembler.test_mistakes import MISTAKES, diagnose
 from tests.assembler.test_no_traceback import invented
+from tests.tools import slow_after
 from vm.base.diagnostics import Edit, edited
 from vm.machines.tick32 import TICK32
 
@@ -181,7 +182,7 @@ def test_renaming_every_symbol_of_a_game_keeps_its_bytes(game):
     assert sum(name.endswith("_2") for name in after.rom.symbols) > 100
 
 
-@pytest.mark.parametrize("dialect", ["gnu", "rars"])
+@pytest.mark.parametrize("dialect", slow_after(1, ["gnu", "rars"]))
 def test_the_diagnostics_are_those_of_assembling(dialect):
     rng = random.Random(7)
     texts = [path.read_text(encoding="utf-8") for path in MISTAKES]

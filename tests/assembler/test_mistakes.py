@@ -15,6 +15,7 @@ import pytest
 
 from assembler.encode.instructions import MNEMONICS
 from tests.assembler.random_programs import BASE_MNEMONICS
+from tests.tools import slow_after
 from tick32 import AssemblyError, Machine, assemble, load_rom
 
 MISTAKES = sorted((Path(__file__).parent / "mistakes").glob("*.s"))
@@ -130,7 +131,7 @@ def test_a_rewrite_has_the_size_of_the_floats_around_it(line, for_singles, for_d
         assert re.search(r"\.d\b|f[ls]d|double", found.help)
 
 
-@pytest.mark.parametrize("dialect", ["gnu", "rars"])
+@pytest.mark.parametrize("dialect", slow_after(1, ["rars", "gnu"]))
 def test_any_operands_give_a_rom_or_a_report(dialect):
     rng = random.Random(4)
     names = [*MNEMONICS, *BASE_MNEMONICS, "mov", "subi", "push", "b", "beqi", ".equ", "main"]

@@ -10,6 +10,7 @@ from assembler.encode.instructions import MNEMONICS
 from assembler.syntax.blocks import CONDITIONS, REPEATS
 from tests.assembler.gnu import build
 from tests.assembler.random_programs import random_program
+from tests.tools import slow_after
 from tick32 import AssemblyError
 
 NAMES = [*DIRECTIVES, *CONDITIONS, *REPEATS, ".else", ".elseif", ".endif", ".endr", ".endm"]
@@ -58,14 +59,14 @@ def check(texts):
         assert all(line.size > 0 for line in assembly.rom.read_lines()), texts
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", slow_after(1, range(4)))
 def test_invented_statements(seed):
     rng = random.Random(seed)
     for _ in range(400):
         check([invented(rng) for _ in range(rng.choice([1, 1, 2]))])
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", slow_after(1, range(4)))
 def test_damaged_programs(seed):
     rng = random.Random(seed)
     for _ in range(30):

@@ -18,7 +18,9 @@ expect.set_options(timeout=PATIENCE)
 
 
 def chromium_path():
-    return os.environ.get("CHROMIUM") or shutil.which("chromium")
+    """The shell is the same engine, without the toolbars that each new visitor would wait for."""
+    found = map(shutil.which, ("chromium-headless-shell", "chromium"))
+    return os.environ.get("CHROMIUM") or next(filter(None, found), None)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import pytest
 from host.course.grading import grade_submission
 from host.course.lab import find_lab
 from tests.course.labs import LabFiles
+from tests.tools import slow_after
 from tick32 import Machine, load_keys, load_rom
 
 LAB = find_lab("snake")
@@ -390,7 +391,7 @@ def test_the_starter_runs_and_earns_only_what_the_library_gives():
     assert "did not turn the snake up" in lost(grade)["growth"]
 
 
-@pytest.mark.parametrize("name", HONEST)
+@pytest.mark.parametrize("name", slow_after(1, HONEST))
 def test_an_honest_variant_earns_full_marks(name, tmp_path):
     grade = grade_submission(LAB, changed(tmp_path, HONEST[name]))
     assert lost(grade, but=LETTERS) == {}
@@ -405,6 +406,7 @@ def test_a_broken_rule_loses_its_own_points(name, tmp_path):
     assert feedback in failures[checks.split()[0]]
 
 
+@pytest.mark.slow
 def test_letters_that_do_the_wrong_thing_lose_only_their_points(tmp_path):
     folder = Path(shutil.copytree(BUNDLED, tmp_path / "snake"))
     swaps = [("'I', speed_up", "'I', warp"), ("'D', slow_down", "'D', speed_up")]

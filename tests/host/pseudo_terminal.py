@@ -42,7 +42,7 @@ class PseudoTerminal:
         self._master, self._slave = os.openpty()
         self.screen = _Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
-        self.received = b""
+        self.received, self._lines = b"", []
         self.resize(*size)
         self._first_modes = termios.tcgetattr(self._master)
         environment = {name: value for name, value in os.environ.items() if name not in _UNWANTED}
@@ -59,7 +59,9 @@ class PseudoTerminal:
 
     @property
     def lines(self):
-        return [line.rstrip() for line in self.screen.display]
+        """pyte is slow to give them, so they are kept until the screen may have changed."""
+        self._lines = self._lines or [line.rstrip() for line in self.screen.display]
+        return self._lines
 
     @property
     def text(self):
@@ -78,6 +80,7 @@ class PseudoTerminal:
 
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
+        self._lines = []
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
 
     def send(self, text):
@@ -116,4 +119,5 @@ class PseudoTerminal:
         data = os.read(self._master, 65536)
         self.received += data
         self._stream.feed(data)
+        self._lines = []
         return bool(data)

@@ -7,6 +7,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 
+# Opening a display compiles two cores, which a test of the display alone need not wait for.
+UNCOMPILED = {"TICK32_JIT": "0"}
+
 EXIT = "li a7, 93\necall\n"
 SPIN = "spin: j spin\n"
 SLEEP_FOR_EVER = "nap: wfi\nj nap\n"

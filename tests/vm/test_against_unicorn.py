@@ -7,6 +7,7 @@ import pytest
 from unicorn import UC_ARCH_RISCV, UC_MODE_RISCV32, Uc, riscv_const
 
 from tests.addresses import RAM
+from tests.tools import slow_after
 from tick32 import Machine, Rom
 from vm import isa
 from vm.base.units import MIB
@@ -63,8 +64,9 @@ def compare(words, registers, data=b"", **options):
 
 
 @pytest.mark.parametrize("misaligned", [None, "allow"])
-def test_random_programs(either_core, misaligned):
-    for seed in range(40):
+@pytest.mark.parametrize("first_seed", slow_after(1, range(0, 40, 10)))
+def test_random_programs(either_core, misaligned, first_seed):
+    for seed in range(first_seed, first_seed + 10):
         rng = random.Random(seed)
         words = [word for _ in range(LENGTH) for word in random_group(rng, misaligned)]
         registers = [rng.choice([*CORNERS, *rng.choices(range(2**32), k=10)]) for _ in range(BASE)]

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.tools import slow_after
 from tick32 import AssemblyError, assemble
 
 _HEADS = ".eqv .macro .end_macro .data .text .word .byte .dword .string .align .space .extern"
@@ -19,7 +20,7 @@ def _line(chance):
     return head + " " + "".join(word + chance.choice(("", " ", " ", ",")) for word in words)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", slow_after(1, range(4)))
 def test_no_traceback(seed):
     chance = random.Random(seed)
     passed = 0

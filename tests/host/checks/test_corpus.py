@@ -25,6 +25,7 @@ import tick32
 from host.checks.finding import Kind
 from host.scripts.reading import parse_keys
 from tests.addresses import MTIMECMP
+from tests.tools import slow_after
 from tests.vm.gnu import run
 from tick32 import Machine, load_keys, load_rom
 from vm.events import Event
@@ -227,7 +228,9 @@ def test_the_example_with_a_bug_on_purpose():
     assert (finding.kind, line.split()) == ("clobbered-register", ["sw", "t0,", "ticks,", "t1"])
 
 
-@pytest.mark.parametrize("keys", [None, "50ms press space\n+100ms press up\n+100ms hold left"])
+@pytest.mark.parametrize(
+    "keys", slow_after(1, ["50ms press space\n+100ms press up\n+100ms hold left", None])
+)
 @pytest.mark.parametrize("game", sorted(roms.BUNDLED))
 def test_a_game_is_silent(game, keys):
     findings = tick32.check(load_rom(game), seconds=0.5, keys=keys and parse_keys(keys))

@@ -13,6 +13,7 @@ import roms
 import tick32
 from host.scripts.reading import parse_keys
 from tests.addresses import MTIMECMP
+from tests.tools import slow_after
 from tick32 import Machine, load_rom
 from vm.events import Event
 
@@ -155,13 +156,13 @@ def test_a_safeguard_that_matters(game, routine, instruction, word, kind):
     assert kinds == [kind], messages
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", slow_after(1, GAMES))
 def test_the_deadline_s_guard_is_spare_while_the_timer_cannot_interrupt(game):
     kinds, messages = check(mutate(game, "timer_take", {"sw t1, TIME_LOW(t0)": SLOW_NOP}))
     assert kinds == [], messages
 
 
-@pytest.mark.parametrize("game", ["centipede.rom", "fish.rom"])
+@pytest.mark.parametrize("game", slow_after(1, ["centipede.rom", "fish.rom"]))
 def test_masking_the_timer_is_spare_in_a_game_that_starts_it_once(game):
     kinds, messages = check(mutate(game, "timer_start", {"csrc mie,": NOP}))
     assert kinds == [], messages

@@ -11,6 +11,7 @@ from host.debugger.engine.stops import Stoppoint
 from host.follow import checkpoints
 from host.scripts.reading import parse_keys
 from tests.host.debugger.driving import Driven
+from tests.tools import slow_after
 from tests.vm.programs import BUSY, EXIT, start, whole_state
 from vm.machines.tick32 import TICK32
 
@@ -81,7 +82,7 @@ def busy_session(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", slow_after(1, [1, 0]))
 def test_n_steps_forward_and_n_back_restore_everything(any_history, seed):
     rng, session = random.Random(seed), busy_session(seed)
     session.resume(until_cycle=rng.randrange(3000) * seed)

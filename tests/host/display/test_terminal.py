@@ -11,7 +11,7 @@ import pytest
 
 from host.base.console import Console
 from host.display.terminal.pane import Pane
-from tests.host.samples import DRAW, ECHO_INPUT, ECHO_KEYS, FAULT, exit_with, sleep_ms
+from tests.host.samples import DRAW, ECHO_INPUT, ECHO_KEYS, FAULT, UNCOMPILED, exit_with, sleep_ms
 from tests.tools import require
 
 pytest.importorskip("termios")
@@ -29,10 +29,11 @@ UP, DOWN, F1, F2, F5, F12 = "\x1b[A", "\x1b[B", "\x1bOP", "\x1bOQ", "\x1b[15~", 
 def play(tmp_path):
     terminals = []
 
-    def start(source, *arguments, command=None, **options):
+    def start(source, *arguments, command=None, compiled=False, env=None, **options):
+        env = (env or {}) | ({} if compiled else UNCOMPILED)
         (tmp_path / "p.s").write_text(source)
         command = command or [*VMRUN, "p.s", "--terminal", *arguments]
-        terminals.append(PseudoTerminal(command, tmp_path, **options))
+        terminals.append(PseudoTerminal(command, tmp_path, env=env, **options))
         return terminals[-1]
 
     yield start
@@ -54,7 +55,9 @@ RECORD = ("--record", "run.keys", "--screenshot", "live.txt", "--report", "live.
 
 
 def test_a_game_of_snake_replays_headless(play, launch, tmp_path):
-    terminal = play("", command=[*VMRUN, "snake.rom", "--terminal", *RECORD], size=(80, 30))
+    terminal = play(
+        "", command=[*VMRUN, "snake.rom", "--terminal", *RECORD], size=(80, 30), compiled=True
+    )
     terminal.wait_for("PRESS SPACE")
     assert "███ █  █ ███" in terminal.text
     terminal.send(" ")
@@ -97,7 +100,7 @@ def test_the_last_screen_stays_in_colour(play, env, ink, paper):
 
 
 def test_a_fault_is_reported_below_the_last_screen(play):
-    terminal = play(DRAW + sleep_ms(50) + ASK + FAULT)
+    terminal = play(DRAW + sleep_ms(50) + ASK + FAULT, compiled=True)
     assert terminal.finish() == 125
     assert terminal.restored
     assert terminal.lines[:2] == ["A", "Name?"]
@@ -110,7 +113,7 @@ def test_a_fault_is_reported_below_the_last_screen(play):
     [("\x03", 130), ("SIGTERM", 143), ("SIGHUP", 129), ("SIGQUIT", 131)],
 )
 def test_signals_restore_the_terminal(play, way, status):
-    terminal = play(DRAW + IDLE)
+    terminal = play(DRAW + IDLE, compiled=True)
     terminal.wait_for(HINT)
     assert not terminal.restored
     if way.startswith("SIG"):
@@ -133,7 +136,7 @@ def test_an_exception_restores_the_terminal(play):
 
 
 def test_a_lost_connection_keeps_the_recording(play, launch, tmp_path):
-    terminal = play(DRAW + ECHO_KEYS, *RECORD)
+    terminal = play(DRAW + ECHO_KEYS, *RECORD, compiled=True)
     terminal.wait_for(HINT)
     terminal.send("a")
     terminal.wait_for("97")
@@ -144,7 +147,7 @@ def test_a_lost_connection_keeps_the_recording(play, launch, tmp_path):
 
 def test_ctrl_z_gives_the_terminal_to_the_shell_and_fg_takes_it_back(play):
     shell = [require("bash"), "--norc", "--noediting", "-b"]
-    terminal = play(DRAW + ECHO_KEYS, command=shell, env={"HISTFILE": "/dev/null"})
+    terminal = play(DRAW + ECHO_KEYS, command=shell, env={"HISTFILE": "/dev/null"}, compiled=True)
     terminal.send(shlex.join([*VMRUN, "p.s", "--terminal"]) + "\n")
     terminal.wait_for(HINT)
     terminal.send("\x1a")
@@ -236,7 +239,7 @@ def test_redirected_input_is_the_console_and_keys_still_come(play, tmp_path):
 
 def test_a_locale_without_unicode_gets_ascii(play):
     command = [*VMRUN, "snake.rom", "--terminal"]
-    terminal = play("", command=command, env={"LC_ALL": "C"})
+    terminal = play("", command=command, env={"LC_ALL": "C"}, compiled=True)
     terminal.wait_for("PRESS SPACE")
     terminal.send(F1)
     terminal.wait_for("+=========== Tick32")

@@ -9,7 +9,7 @@ import pytest
 from host.display.overlays import help_panel
 from host.display.pixels import to_rgb
 from tests.host.desktop import PATIENCE, SIZE, Desktop, wait_for
-from tests.host.samples import DRAW, ECHO_INPUT, ECHO_KEYS, EXIT, SPIN, exit_with
+from tests.host.samples import DRAW, ECHO_INPUT, ECHO_KEYS, EXIT, SPIN, UNCOMPILED, exit_with
 from tick32 import Machine, assemble
 from vm.font import default_font
 
@@ -104,7 +104,7 @@ def test_the_snake_turns_when_keys_are_pressed(desktop, show):
 
 
 def test_each_physical_press_is_one_key(desktop, show):
-    process, _ = show(source=ECHO_KEYS)
+    process, _ = show(source=ECHO_KEYS, env=UNCOMPILED)
     desktop.xdotool("key a A exclam Up Down Left Right space Return Tab BackSpace ctrl+b F9")
     desktop.xdotool("keydown z sleep 0.9 keyup z")  # long enough for the server to repeat it
     desktop.xdotool("keydown Shift_L keydown 1 keyup Shift_L keyup 1 key exclam q")
@@ -114,7 +114,7 @@ def test_each_physical_press_is_one_key(desktop, show):
 
 
 def test_losing_the_focus_releases_held_keys(desktop, show):
-    process, window = show(source=WATCH_HELD)
+    process, window = show(source=WATCH_HELD, env=UNCOMPILED)
     root = desktop.xdotool("search --maxdepth 0 --name .*").split()[0]
     desktop.xdotool("keydown Left")
     assert process.stdout.readline() == b"4\n"
@@ -129,7 +129,7 @@ def test_losing_the_focus_releases_held_keys(desktop, show):
 def test_the_picture_is_crisp_at_any_size(desktop, show, tmp_path):
     source = DRAW + ECHO_KEYS
     picture = picture_of(source)
-    process, window = show("--scale", 2, "--report", "r.json", source=source)
+    process, window = show("--scale", 2, "--report", "r.json", source=source, env=UNCOMPILED)
     desktop.wait_for_picture(framed(picture, 2, 640, 400), "twice the size")
     desktop.xdotool(f"windowsize {window} 1100 700")
     desktop.wait_for_picture(framed(picture, 3, 1100, 700), "three times the size, with a border")
@@ -150,7 +150,7 @@ def test_the_picture_is_crisp_at_any_size(desktop, show, tmp_path):
 
 def test_the_last_screen_stays_until_escape(desktop, show):
     source = DRAW + exit_with(3)
-    process, _ = show("--scale", 1, source=source)
+    process, _ = show("--scale", 1, source=source, env=UNCOMPILED)
     desktop.wait_for_picture(picture_of(source)[:100], "the last screen")
     assert process.poll() is None
     desktop.xdotool("key Escape")
@@ -200,7 +200,7 @@ def test_f6_shows_the_timeline_under_the_screen_and_hides_it_again(desktop, show
 
 def test_a_bitmap_stays_whole_after_the_exit(show, desktop):
     source = f".data\nart: .word 0xFF0000, 0x7F010203\n.space 6392\n.text\n{exit_with(0)}"
-    process, _ = show("--bitmap", "40x40@art", "--scale", "9", source=source)
+    process, _ = show("--bitmap", "40x40@art", "--scale", "9", source=source, env=UNCOMPILED)
     picture = np.zeros((40, 40, 3), np.uint8)
     picture[0, :2] = (255, 0, 0), (1, 2, 3)
     wait_for(lambda: (desktop.pixels(360, 408)[360:] == (0, 0, 170)).all(2).any(), "the banner")

@@ -11,6 +11,7 @@ from host.language.lines import cost_by_line, made_by_line
 from host.language.navigation import definition
 from host.language.reading import Reading
 from tests.host.language.sources import read
+from tests.tools import slow_after
 from vm.machine import Machine
 
 SHARED = """main: la a0, msg # why
@@ -58,7 +59,7 @@ def ask_everywhere(reading, file, chance):
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", slow_after(10, range(40)))
 def test_nothing_raises(name, seed):
     chance = random.Random(seed)
     text = mangled(PROGRAMS[name], chance)

@@ -19,6 +19,7 @@ from tests.roms.centipede.scenes import (
     symbol,
 )
 from tests.roms.rig import LOST, MS, PAUSED, PLAYING, TITLE, WON
+from tests.tools import slow_after
 from tick32 import Machine
 
 SCENES = {
@@ -231,7 +232,7 @@ def test_a7_held_space_keeps_firing():
     assert game.mushrooms() == {}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", slow_after(1, range(3)))
 @pytest.mark.parametrize("arcade", [0, 1])
 @pytest.mark.parametrize(("reckless", "ending"), [(False, "WINNER"), (True, "LOSER")])
 def test_a_bot_that_reads_only_the_screen_wins_and_loses(reckless, ending, arcade, seed):

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.tools import slow_after
 from tests.vm.engine.banked_programs import banked_program
 from tests.vm.engine.test_exactness import POLICIES, SEEDS, events
 from tick32 import Machine, assemble
@@ -40,7 +41,7 @@ def history(rom, seed):
 
 
 @pytest.mark.parametrize("machine", [RARS, VENUS], ids=lambda machine: machine.name)
-@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 4])
+@pytest.mark.parametrize("seed", slow_after(2, SEEDS[: len(SEEDS) // 4]))
 def test_random_programs(seed, machine, monkeypatch):
     rom = assemble(banked_program(seed, machine), machine=machine.name, dialect="gnu")
     monkeypatch.setenv("TICK32_JIT", "0")

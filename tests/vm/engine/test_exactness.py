@@ -7,6 +7,7 @@ import struct
 import pytest
 
 from tests.addresses import RAM, SCREEN
+from tests.tools import slow_after
 from tests.vm.engine.extended_programs import extended_program
 from tests.vm.engine.random_programs import RAM_SIZE, random_program
 from tests.vm.programs import start, whole_state
@@ -85,7 +86,7 @@ def compare(boot, seed, monkeypatch, **options):
 
 
 @pytest.mark.parametrize("is_observed", [False, True])
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", slow_after(4, SEEDS))
 def test_random_programs(seed, is_observed, monkeypatch):
     source, misaligned = random_program(seed), "allow" if seed % 4 == 0 else None
 
@@ -98,7 +99,7 @@ def test_random_programs(seed, is_observed, monkeypatch):
 
 
 @pytest.mark.parametrize("machine", ["tick32", "virt"])
-@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+@pytest.mark.parametrize("seed", slow_after(3, SEEDS[: len(SEEDS) // 2]))
 def test_random_programs_with_extensions(seed, machine, monkeypatch):
     source = extended_program(seed, machine)
 

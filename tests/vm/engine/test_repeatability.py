@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.tools import slow_after
 from tests.vm.programs import BUSY, start, whole_state
 from vm.events import Event, KeyScript
 from vm.observer import Observation
@@ -25,7 +26,7 @@ def in_one_piece(seed):
     return whole_state(machine)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", slow_after(2, range(5)))
 def test_random_slices(either_core, seed):
     rng, machine, left = random.Random(seed), busy_machine(seed), END
     while left:
