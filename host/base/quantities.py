@@ -101,6 +101,12 @@ def format_time(cycles: int) -> str:
     return f"{cycles}cycles"
 
 
+def time_in_words(cycles: int) -> str:
+    if cycles >= CYCLES_PER_UNIT["s"] // 100:
+        return f"{cycles / CYCLES_PER_UNIT['s']:.4g} s"
+    return "1 cycle" if cycles == 1 else f"{cycles} cycles"
+
+
 def _scaled(measure: re.Match[str], unit: int) -> int:
     # In integers, because 0.07 * 10_000_000 is not 700_000 in floating point.
     fraction = measure[2] or ""

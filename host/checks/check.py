@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from assembler.syntax.source import StrPath
 from host.base.granted import files_to_carry
 from host.base.programs import Defines, load_rom
-from host.base.quantities import format_time
+from host.base.quantities import time_in_words
 from host.checks.races import Races, find_races
 from host.checks.races.endings import find_bad_ending
 from host.checks.report import Finding, publish
@@ -135,11 +135,11 @@ def check_scenario(
     sound = _with_input(replace(played, end=run.sound_until), played.script.input or b"")
     races = find_races(sound, progress) if sound.end else Races([], [])
     not_covered = [*run.not_covered, *races.not_covered]
-    if sound.end < run.cycles and played.rom.machine.sources:
-        when = f" after {format_time(sound.end)}" if sound.end else ""
+    if sound.end < run.cycles and run.has_handler:
+        when = f" after {time_in_words(sound.end)}" if sound.end else ""
         not_covered.append(f"races{when}, as another bug would be in the way")
     bugs = [*run.bugs, *races.bugs]
-    if not bugs and run.ends_well and played.rom.machine.sources:
+    if not bugs and run.has_handler and run.exit_code == 0:
         bug, untried = find_bad_ending(sound, progress)
         bugs, not_covered = [bug] if bug else [], not_covered + untried
     findings = publish(played, bugs, witness_dir, arguments)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from host.base.quantities import parse_time
+from host.base.quantities import parse_time, time_in_words
 from host.cli.common import make_parser, option_type, run_command
 from host.cli.machine_options import (
     add_machine_options,
@@ -19,7 +19,6 @@ from host.cli.machine_options import (
 )
 from vm.base.errors import OptionError
 from vm.base.text import printable
-from vm.base.units import CLOCK_HZ
 
 if TYPE_CHECKING:
     from host.checks.check import Verdict
@@ -90,8 +89,7 @@ def _check(args: argparse.Namespace) -> int:
 def _summary(name: str, verdict: "Verdict") -> str:
     count = len(verdict.findings)
     found = f"{count or 'no'} finding{'' if count == 1 else 's'}"
-    seconds = verdict.cycles / CLOCK_HZ
-    length = f"{seconds:.4g} s" if seconds >= 0.01 else f"{verdict.cycles} cycles"
+    length = time_in_words(verdict.cycles)
     keys = ", with trial keys" if verdict.trial_keys else ""
     ending = f"; then {verdict.ending}" if verdict.ending else ""
     gaps = (f"not covered: {gap}" for gap in verdict.not_covered)

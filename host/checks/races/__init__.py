@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from host.base.quantities import format_time
+from host.base.quantities import time_in_words
 from host.checks.finding import Bug
 from host.checks.races.csr_update import find_lost_csr_update
 from host.checks.races.deadline import find_torn_deadline
@@ -71,7 +71,7 @@ def _not_covered(
     replay: Replay, survey: Survey, attempts: list[_Attempt], made: int
 ) -> Iterator[str]:
     if survey.gave_up_at is not None:
-        yield f"races after {format_time(survey.gave_up_at)}, as the run is too busy to search"
+        yield f"races after {time_in_words(survey.gave_up_at)}, as the run is too busy to search"
     if made < len(attempts):
         places, tried = {a.pc for a in attempts}, {a.pc for a in attempts[:made]}
         yield (

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from host.base.quantities import format_time
+from host.base.quantities import time_in_words
 from host.checks.finding import Bug, Kind
 from host.checks.scenario import Progress, Scenario
 from host.checks.watch.early_sleep import check_early_sleep
@@ -28,7 +28,8 @@ class Run(NamedTuple):
     ending: str  # why it ended, or nothing if the time was up
     needs_input: bool
     not_covered: tuple[str, ...] = ()  # what a limit kept from being checked
-    ends_well: bool = False  # it has a handler, and exits with 0
+    has_handler: bool = False
+    exit_code: int | None = None
 
 
 def watch(scenario: Scenario, progress: Progress, trial_keys: bool) -> Run:
@@ -67,14 +68,15 @@ def watch(scenario: Scenario, progress: Progress, trial_keys: bool) -> Run:
             cycles, ending = sound_until, "a bug put it off its course"
     if any(map(ledger.has, _SET_OFF_BY_INTERRUPTS)):
         sound_until = 0  # an interrupt that is added to find a race would find this bug again
-    ends_well = stop.exit_code == 0 and gates_of(board, causes.TIMER).mtvec
-    return Run(ledger.bugs, cycles, sound_until, ending, False, _not_covered(sampler), ends_well)
+    has_handler = bool(board.rom.machine.sources) and gates_of(board, causes.TIMER).mtvec
+    gaps = _not_covered(sampler)
+    return Run(ledger.bugs, cycles, sound_until, ending, False, gaps, has_handler, stop.exit_code)
 
 
 def _not_covered(sampler: Sampler) -> tuple[str, ...]:
     if sampler.missed_from is None:
         return ()
-    when, count = format_time(sampler.missed_from), len(sampler.missed)
+    when, count = time_in_words(sampler.missed_from), len(sampler.missed)
     return (
         f"{count} instructions that first ran after {when}, as the limit on watching was reached",
     )

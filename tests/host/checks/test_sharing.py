@@ -1,6 +1,7 @@
 """Hand-overs, locks, CSRs and devices: each bug, its advice followed, and what looks like it."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -291,3 +292,14 @@ def test_the_work_is_limited_and_the_report_says_so(monkeypatch, tmp_path, capsy
     gap = json.loads(report("--json"))["not_covered"][0]
     assert "moments chosen for an interrupt, as the limit on work was reached" in gap
     assert f"not covered: {gap}" in " ".join(report().split())
+
+
+@pytest.mark.parametrize("has_handler", [False, True])
+def test_races_are_said_to_be_left_out_only_if_there_is_a_handler(has_handler, tmp_path, capsys):
+    path, vector = tmp_path / "p.s", "csrw mtvec, t0" if has_handler else "nop"
+    leaks = "call leak; li a7, 10; ecall\nleak: addi sp, sp, -4; ret"
+    path.write_text(f"main: la t0, back; {vector}; {leaks}\nback: mret\n", "utf-8")
+    assert vmcheck.main([str(path), "--json", "--witness-dir", str(tmp_path)]) == 1
+    gaps = json.loads(capsys.readouterr().out)["not_covered"]
+    assert len(gaps) == has_handler
+    assert all(re.match(r"races after \d+ cycles, as another bug", gap) for gap in gaps)
