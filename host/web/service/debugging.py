@@ -18,7 +18,7 @@ from host.web.service.reports import Json
 from host.web.service.running import PageRun
 from host.web.service.status import status
 from vm.base.errors import OptionError
-from vm.events import LAST_CYCLE, key_code
+from vm.events import LAST_CYCLE
 from vm.isa import FLOAT_REGISTERS, WORD
 
 _PANE_SECONDS = 0.1  # while it runs, only the screen is worth showing more often
@@ -84,14 +84,11 @@ class Debugging:
         return self.poll()
 
     def key(self, stroke: Stroke, key: str) -> Json:
-        if stroke not in ("press", "hold", "release"):
-            raise ValueError(stroke)
-        self._run.key(stroke, key_code(key, self._run.session.rom.machine.has_serial_input))
+        self._run.key(stroke, key)
         return self.poll()
 
     def feed(self, line: str) -> Json:
-        """An empty one is the end of input."""
-        self._run.change(Change("feed", line, self._run.machine.board.output.total))
+        self._run.feed(line)
         return self.poll()
 
     def write(self, target: int | str, text: str) -> Json:

@@ -2,6 +2,7 @@
 
 from host.debugger.engine import frames
 from host.web.service.files import files_json
+from host.web.service.pacing import PacedRun
 from host.web.service.reports import Json, diagnostic_json
 from host.web.service.running import PageRun
 from vm.base.units import CLOCK_HZ
@@ -33,28 +34,36 @@ _REASONS = {
 
 
 def status(run: PageRun) -> Json:
-    board = run.machine.board
-    state, words = _state(run)
-    if run.forked_at is not None and run.history.clock - run.forked_at < 3 * CLOCK_HZ:
-        words += " What came after the moment that you changed is forgotten."
+    board, brief = run.machine.board, brief_status(run)
+    state = brief["state"]
     reports = run.ending[1] if run.ending and run.halt else ()
-    return {
-        "state": state,
+    return brief | {
         "doing": run.doing,
         "reason": run.halt.reason if run.halt else "",
-        "words": words.strip(),
-        "shutGate": _shut_gate(run) if state in ("running", "paused") else "",
+        "shutGate": shut_gate(run) if state in ("running", "paused") else "",
         "otherRom": run.other_rom,
         "reports": [diagnostic_json(report, run.reading.shown) for report in reports],
         "note": "\n".join(notes_at_end(board)) if state == "exited" else "",
-        "usesScreen": wants_display(run.machine),
-        "takesKeys": board.listens or (board.rom.machine.has_screen and wants_display(run.machine)),
         "files": files_json(run.machine),
         "canStepOut": run.session.calls.depth > 0,
     }
 
 
-def _state(run: PageRun) -> tuple[str, str]:
+def brief_status(run: PacedRun) -> Json:
+    """The part that an editor shows too."""
+    board = run.machine.board
+    state, words = _state(run)
+    if run.forked_at is not None and run.history.clock - run.forked_at < 3 * CLOCK_HZ:
+        words += " What came after the moment that you changed is forgotten."
+    return {
+        "state": state,
+        "words": words.strip(),
+        "usesScreen": wants_display(run.machine),
+        "takesKeys": board.listens or (board.rom.machine.has_screen and wants_display(run.machine)),
+    }
+
+
+def _state(run: PacedRun) -> tuple[str, str]:
     state = run.machine.board.state
     if run.wants_input:
         return "input", "Waiting for you to type a line in the console."
@@ -70,7 +79,7 @@ def _state(run: PageRun) -> tuple[str, str]:
     return "paused", _why_paused(run)
 
 
-def _shut_gate(run: PageRun) -> str:
+def shut_gate(run: PacedRun) -> str:
     """Why an interrupt that the program has begun to set up has never come."""
     board = run.machine.board
     state = board.state
@@ -94,7 +103,7 @@ def _shut_gate(run: PageRun) -> str:
     return ""
 
 
-def _why_paused(run: PageRun) -> str:
+def _why_paused(run: PacedRun) -> str:
     assert run.halt
     machine = run.session.rom.machine
     part = "screen" if machine.has_screen else "console"
