@@ -10,7 +10,16 @@ _MOST_PARTS = 8
 
 
 def read_source(file: str, folder: Path) -> str:
-    """The text of a file that the line table names, or nothing. `folder` holds the program.
+    """The text of the file that `find_source` gives, or nothing."""
+    path = find_source(file, folder)
+    try:
+        return decode_text(path.read_bytes()) if path else ""
+    except OSError:
+        return ""
+
+
+def find_source(file: str, folder: Path) -> Path | None:
+    """A file that the line table names. `folder` holds the program.
 
     A project that has moved is found by the end of the path, and one with a folder for what it
     builds by looking one level up.
@@ -21,7 +30,7 @@ def read_source(file: str, folder: Path) -> str:
     for path in (folder / file, Path(file), *moved):
         try:
             if path.is_file() and path.stat().st_size <= _MAX_FILE_BYTES:
-                return decode_text(path.read_bytes())
+                return path
         except (OSError, ValueError):
             continue
-    return ""
+    return None

@@ -6,7 +6,7 @@ import os
 import select
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 from vm.base.text import printable
 
@@ -61,6 +61,15 @@ def _prepared(stream: io.TextIOWrapper) -> TextIO:
         errors="backslashreplace",
         line_buffering=stream.line_buffering or stream.write_through,
     )
+
+
+def set_pipes_aside() -> tuple[BinaryIO, BinaryIO]:
+    """Standard input and output for a protocol, which then no print or read can disturb."""
+    incoming, outgoing = os.fdopen(os.dup(STDIN), "rb"), os.fdopen(os.dup(STDOUT), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, STDIN)
+    os.dup2(nowhere, STDOUT)
+    return incoming, outgoing
 
 
 def write_all(stream: TextIO, data: bytes | bytearray) -> None:

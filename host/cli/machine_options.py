@@ -3,10 +3,9 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from host.base.quantities import parse_ram_size, parse_seed, parse_setting
@@ -17,6 +16,8 @@ from vm.bitmap.option import parse_bitmap
 from vm.events import KeyScript, is_on_keyboard
 
 if TYPE_CHECKING:
+    from assembler.syntax.source import Files
+    from vm.base.diagnostics import Diagnostic
     from vm.machine import Machine
     from vm.rom import Rom
 
@@ -124,11 +125,12 @@ def prepare_machine(
     *,
     random_seed: bool = False,
     reads_pipe: bool = False,
-    on_sources: Callable[[Iterable[Path]], None] | None = None,
+    on_files: Callable[["Files"], object] | None = None,
+    on_warning: Callable[["Diagnostic"], object] | None = None,
 ) -> Prepared:
     """Load `args.program` and the key script. `random_seed` applies if nothing gives a seed.
 
-    `on_sources` is told of every file that the assembler read. With `reads_pipe`, what is piped
+    `on_files` is told of every file that the assembler read. With `reads_pipe`, what is piped
     in for a serial line becomes the script's input.
     """
     from host.base.granted import GrantedFolder
@@ -139,11 +141,11 @@ def prepare_machine(
 
     script = KeyScript() if args.keys is None else load_keys(args.keys)
     program = NamedProgram(
-        [args.program, *args.more], args, machine_of(script), script.ignores_toml
+        [args.program, *args.more], args, machine_of(script), script.ignores_toml, on_warning
     )
     rom = program.load().as_recorded(script.rom)
-    if on_sources:
-        on_sources(program.files.paths)
+    if on_files:
+        on_files(program.files)
     folder = GrantedFolder(
         program.readable_folder if args.files is None else args.files, script.given
     )

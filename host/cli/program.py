@@ -24,9 +24,11 @@ class NamedProgram:
         options: argparse.Namespace,
         recorded_on: str | None = None,
         ignores_toml: bool = False,
+        on_warning: programs.OnWarning = None,
     ) -> None:
-        """The last two are what a key script says."""
+        """`recorded_on` and `ignores_toml` are what a key script says."""
         self._names, self._options = names, options
+        self._on_warning = on_warning or programs.print_warning
         self._is_bundled = programs.is_bundled(names[0])
         self._folder = folder = Path(names[0]).parent
         self.project = Project() if ignores_toml or self._is_bundled else read_project(folder)
@@ -60,7 +62,7 @@ class NamedProgram:
         return self.assemble().rom
 
     def assemble(self) -> "Assembly":
-        """It prints the warnings."""
+        """It prints the warnings, unless `on_warning` takes them."""
         paths = list(map(Path, self._names))
         if len(paths) == 1 and paths[0].name in self.project.sources:
             paths = [self._folder / name for name in self.project.sources]
@@ -77,6 +79,6 @@ class NamedProgram:
         done = programs.assemble_paths(paths, self.files, options.defines, dialect, self._machine)
         for warning in done.warnings:
             if not (start and warning.code == "skipped-entry"):
-                programs.print_warning(warning)
+                self._on_warning(warning)
         rom = replace(done.rom, name=Path(self._names[0]).name)
         return done._replace(rom=programs.starting_at(rom, start))

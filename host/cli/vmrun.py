@@ -179,7 +179,7 @@ def _run(args: argparse.Namespace) -> int:
     console = Console()
     results = Results(args, console)
     prepared = prepare_machine(
-        args, random_seed=not args.headless, on_sources=results.spare_sources
+        args, random_seed=not args.headless, on_files=lambda it: results.spare_sources(it.paths)
     )
     rom, script, boot, arguments = prepared
     refuse_screen_options(prepared, args, "screenshot", "gif", "scale")

@@ -25,6 +25,7 @@ from host.course.workspace import (
 from host.language.includes import PROGRAM_SUFFIXES, reached_from
 from host.web import limits
 from host.web.folder import FolderContents, WorkFolder, read_limited
+from host.web.screens import palette_json
 from vm.base.text import printable
 from vm.machines import MACHINES
 from vm.machines.description import Description
@@ -53,14 +54,12 @@ def make_catalog(
     form: str, labs: Mapping[str, Lab], folder: object, machine: str = ""
 ) -> dict[str, Any]:
     """`machine` is for new programs."""
-    from host.display.pixels import PALETTE
-
     return {
         "form": form,
         "version": VERSION,
         "machines": list(map(_machine_entry, MACHINES.values())),
         "machine": machine,
-        "palette": [f"#{colour.tobytes().hex()}" for colour in PALETTE],
+        "palette": palette_json(),
         "limits": {
             "fileBytes": limits.FILE_BYTES,
             "projectBytes": limits.PROJECT_BYTES,

@@ -8,13 +8,11 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
 
+from host.base.streams import set_pipes_aside
+
 
 def main() -> None:
-    # The pipes move aside, so that a lab's check that prints or reads cannot disturb them.
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    incoming, outgoing = set_pipes_aside()  # a lab's check may print or read
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
 

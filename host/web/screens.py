@@ -27,6 +27,12 @@ def screen_json(screen: Screen) -> dict[str, Any]:
     return shown
 
 
+def palette_json() -> list[str]:
+    from host.display.pixels import PALETTE
+
+    return [f"#{colour.tobytes().hex()}" for colour in PALETTE]
+
+
 def _runs(pixels: Pixels) -> bytes:
     """A word for each run of one colour, whose spare top byte says how many more pixels it has."""
     import numpy as np

@@ -9,15 +9,14 @@ import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from host.base.failures import describe_error
 from host.web import limits
 from host.web.service.debugging import Debugging
 from host.web.service.editing import Editing
 from host.web.service.files import written_file
 from host.web.service.jobs import Jobs
-from host.web.service.reports import Json
+from host.web.service.reports import Json, describe_failure
 from vm import engine
-from vm.base.errors import OptionError, Tick32Error
+from vm.base.errors import OptionError
 from vm.base.units import MIB
 from vm.version import VERSION
 
@@ -51,11 +50,8 @@ class PageService:
             request = json.loads(text)
             number = request.pop("id")
             return json.dumps({"id": number, "result": self._answers[request.pop("do")](**request)})
-        except (Tick32Error, OSError) as error:
-            problem = describe_error(error).removeprefix("error: ")
-        except Exception as error:  # a malformed request, or a bug of ours: the page goes on
-            problem = f"Tick32 could not do that ({type(error).__name__}: {str(error)[:200]})"
-        return json.dumps({"id": number, "error": problem})
+        except Exception as error:
+            return json.dumps({"id": number, "error": describe_failure(error)})
 
     def _hello(self) -> str:
         engine.prepare(observed=True)  # now, and not as a stall in the first game

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from host.base.failures import describe_error
 from vm.base.diagnostics import Diagnostic, Location
+from vm.base.errors import Tick32Error
 from vm.machines import MACHINES
 
 Json = dict[str, Any]
@@ -26,6 +28,13 @@ def _for_the_page(words: str) -> str:
     for command_line, page in _FOR_THE_PAGE.items():
         words = re.sub(command_line, page, words)
     return words
+
+
+def describe_failure(error: Exception) -> str:
+    """Why a request has failed. A malformed one, or a bug of ours, must not end the service."""
+    if isinstance(error, Tick32Error | OSError):
+        return describe_error(error).removeprefix("error: ")
+    return f"Tick32 could not do that ({type(error).__name__}: {str(error)[:200]})"
 
 
 def place_json(location: Location | None) -> Json | None:
