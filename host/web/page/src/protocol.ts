@@ -103,6 +103,11 @@ export interface Bitmap {
   isAlone: boolean;
 }
 
+export interface KeyStroke {
+  stroke: "press" | "hold" | "release";
+  key: string;
+}
+
 export type MoveName =
   "start" | "run" | "step" | "over" | "out" | "interrupt" | "back" | "runBack" | "goto" | "writer";
 
@@ -327,7 +332,7 @@ export interface MachineRequests {
   speed: [{ steps: number; times: number }, News];
   breakpoints: [{ lines: Breakpoints }, News];
   watch: [{ wanted: Wanted }, News];
-  key: [{ stroke: "press" | "hold" | "release"; key: string }, News];
+  key: [KeyStroke, News];
   feed: [{ line: string }, News];
   write: [{ target: number | string; text: string }, News];
   interrupt: [{ source: string }, News];

@@ -1,12 +1,14 @@
 // Colours for assembly. It goes by the shape of a line alone: meaning is the assembler's job.
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
+import words from "./words.json"; // the VS Code extension's grammar has them too
 
-const REGISTER = /^(zero|ra|[sgtf]p|t[0-6]|s(\d|1[01])|a[0-7]|x([12]?\d|3[01]))$/i;
-const FLOAT_REGISTER = /^f([st](\d|1[01])|a[0-7]|[12]?\d|3[01])$/i;
-const ROUNDING = /^(rne|rtz|rdn|rup|rmm|dyn)$/i;
+const REGISTER = new RegExp(`^(${words.register})$`, "i");
+const FLOAT_OPERAND = new RegExp(`^(${words.floatOperand})$`, "i");
 // Elsewhere, `f1` is a label.
-const FLOAT_MNEMONIC = /^(c\.)?f(?!ence)/i;
+const FLOAT_MNEMONIC = new RegExp(`^${words.floatMnemonic}`, "i");
+const NUMBER = new RegExp(`^(${words.number})`, "i");
+const STRING = new RegExp(`^(${words.string})`);
 
 const language = StreamLanguage.define({
   startState: () => ({ inComment: false, head: "" }),
@@ -19,13 +21,12 @@ const language = StreamLanguage.define({
     }
     if (stream.eatSpace()) return null;
     if (stream.match(/^(#|\/\/).*/)) return "comment";
-    if (stream.match(/^("(\\.|[^"\\])*"?|'(\\.|[^'\\])'?)/)) return "string";
+    if (stream.match(STRING)) return "string";
     if (!state.head && stream.match(/^[\w.$]+:/)) return "labelName";
-    if (stream.match(/^(\d+(\.\d*)?e[-+]\d+|\d[\w.]*)/i)) return "number";
+    if (stream.match(NUMBER)) return "number";
     if (stream.match(/^[\w.$]+/)) {
       const word = stream.current();
-      const isOfFloats =
-        FLOAT_MNEMONIC.test(state.head) && (FLOAT_REGISTER.test(word) || ROUNDING.test(word));
+      const isOfFloats = FLOAT_MNEMONIC.test(state.head) && FLOAT_OPERAND.test(word);
       if (state.head) return isOfFloats || REGISTER.test(word) ? "atom" : null;
       state.head = word;
       return word.startsWith(".") ? "meta" : "keyword";

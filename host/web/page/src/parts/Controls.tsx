@@ -14,8 +14,8 @@ import {
   tell,
   view,
 } from "../state/machine";
-import { isMuted, unfolded } from "../state/preferences";
-import { toggleMute } from "../state/sound";
+import { unfolded } from "../state/preferences";
+import { isMuted, toggleMute } from "../state/sound";
 import { dialog } from "../widgets/Dialog";
 import { Icon, type IconName } from "../widgets/Icon";
 import { focusKeyboard } from "./keys";

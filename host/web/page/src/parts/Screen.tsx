@@ -1,15 +1,13 @@
-import { computed, effect, signal, useSignalEffect } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { computed, effect, signal } from "@preact/signals";
 import type { Picture } from "../protocol";
-import { deeds, isUntouched, move, state, view } from "../state/machine";
+import { deeds, isUntouched, move, state, tell, view } from "../state/machine";
 import { isScreenLarge, unfolded } from "../state/preferences";
 import { project } from "../state/projects";
 import { build, catalog } from "../state/site";
 import { Icon } from "../widgets/Icon";
 import { flip, Title } from "../widgets/Pane";
-import { useWidth } from "../widgets/useWidth";
-import { keyDown, keyOf, keyUp, releaseAll } from "./keys";
-import { paint, paintBitmap } from "./painting";
+import { Display, gridOf } from "./Display";
+import { keyOf, makeKeyboard } from "./keys";
 import { StatusLine } from "./StatusLine";
 import { TouchKeys } from "./TouchKeys";
 
@@ -26,11 +24,8 @@ const picture = computed(() => (isUntouched.value && poster.value) || view.scree
 const isPoster = computed(() => Boolean(poster.value) && isUntouched.value);
 const bitmap = computed(() => picture.value?.bitmap);
 const hasBitmap = computed(() => Boolean(bitmap.value));
-// With a bitmap, its pixels take the place of the cells, and any text goes below it.
-const columns = computed(() => bitmap.value?.width ?? picture.value?.columns ?? 40);
-const rows = computed(() => bitmap.value?.height ?? picture.value?.rows ?? 25);
-const textColumns = computed(() => picture.value?.columns ?? 40);
-const textRows = computed(() => picture.value?.rows ?? 25);
+const columns = computed(() => gridOf(picture.value).columns);
+const rows = computed(() => gridOf(picture.value).rows);
 /** Until the next reset, or a program that clears its text would shake the page. */
 const keepsText = signal(false);
 /** Of the first cell or pixel. RARS's Display has none. */
@@ -38,11 +33,11 @@ const base = computed(() => {
   const address = bitmap.value?.address ?? view.screen.value?.address;
   return address !== undefined && address >= 0 && address < 2 ** 32 ? address : undefined;
 });
-const text = computed(() => picture.value?.text ?? "");
 const usesScreen = computed(() => view.status.value?.usesScreen ?? false);
 const isBlank = computed(() => !usesScreen.value && !isPoster.value);
 const chosen = signal<{ row: number; column: number } | undefined>(undefined);
 const hasFocus = signal(false);
+const keyboard = makeKeyboard((stroke) => tell("key", stroke));
 
 effect(() => {
   const opened = project.value;
@@ -88,26 +83,13 @@ function chooseAt({ clientX, clientY, currentTarget }: MouseEvent): void {
   choose(((clientY - top) / height) * rows.value, ((clientX - left) / width) * columns.value);
 }
 
-const glassEvents = {
-  onKeyDown(event: KeyboardEvent) {
-    const key = keyOf(event);
+const choosing = {
+  claimsKey(event: KeyboardEvent) {
     if (event.key === "Escape") chosen.value = undefined;
-    if (!key) return;
-    event.preventDefault();
-    const [step, cell] = [STEPS[key], chosen.value ?? { row: 0, column: 0 }];
-    if (step && event.shiftKey && state.value !== "running") {
-      choose(cell.row + step[0], cell.column + step[1]);
-    } else if (!event.repeat) {
-      keyDown(key);
-    }
-  },
-  onKeyUp: (event: KeyboardEvent) => keyUp(keyOf(event)),
-  onFocus() {
-    hasFocus.value = true;
-  },
-  onBlur() {
-    hasFocus.value = false;
-    releaseAll();
+    const [step, cell] = [STEPS[keyOf(event) ?? ""], chosen.value ?? { row: 0, column: 0 }];
+    if (!step || !event.shiftKey || state.value === "running") return false;
+    choose(cell.row + step[0], cell.column + step[1]);
+    return true;
   },
   onClick: (event: MouseEvent) => state.value !== "running" && chooseAt(event),
   onDblClick(event: MouseEvent) {
@@ -117,15 +99,6 @@ const glassEvents = {
 };
 
 export function Screen() {
-  const [glass, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLCanvasElement>(null)];
-  const width = useWidth(glass);
-  useSignalEffect(() => {
-    if (!canvas.current) return;
-    if (bitmap.value) paintBitmap(canvas.current, bitmap.value, width.value);
-    else if (picture.value) paint(canvas.current, picture.value, width.value);
-    else canvas.current.width = 0;
-  });
-  const shape = { "--columns": columns.value, "--rows": rows.value };
   return (
     <section
       class={`pane screen ${hasFocus.value ? "has-keys" : ""} ${isBlank.value ? "unused" : ""} ${unfolded.Screen.value ? "" : "folded"}`}
@@ -145,45 +118,19 @@ export function Screen() {
           <Icon name="large" />
         </button>
       </div>
-      <div class={`bezel ${keepsText.value ? "with-text" : ""}`} style={shape}>
-        <div class="tube">
-          <div
-            ref={glass}
-            class="glass"
-            role="application"
-            aria-label="The machine's display and keyboard"
-            aria-describedby="screen-text"
-            tabIndex={0}
-            {...glassEvents}
-          >
-            <canvas ref={canvas} class={isPoster.value ? "poster" : ""} />
-          </div>
-          {isPoster.value && <p class="invitation">Press Run to play</p>}
-          {isBlank.value && <p class="blank">Nothing is drawn</p>}
-          <Cell />
-        </div>
-        {keepsText.value && <TextBelow />}
-      </div>
-      <pre id="screen-text" class="unseen">
-        {text}
-      </pre>
-      <TouchKeys down={keyDown} up={keyUp} />
+      <Display
+        {...{ picture, keyboard, hasFocus, ...choosing }}
+        palette={catalog.palette}
+        showsText={keepsText.value}
+        isPoster={isPoster.value}
+      >
+        {isPoster.value && <p class="invitation">Press Run to play</p>}
+        {isBlank.value && <p class="blank">Nothing is drawn</p>}
+        <Cell />
+      </Display>
+      <TouchKeys down={keyboard.down} up={keyboard.up} />
       <StatusLine />
     </section>
-  );
-}
-
-function TextBelow() {
-  const [tube, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLCanvasElement>(null)];
-  const width = useWidth(tube);
-  useSignalEffect(() => {
-    if (canvas.current && picture.value) paint(canvas.current, picture.value, width.value);
-  });
-  const shape = { "--columns": textColumns.value, "--rows": textRows.value };
-  return (
-    <div ref={tube} class="tube below" style={shape}>
-      <canvas ref={canvas} />
-    </div>
   );
 }
 

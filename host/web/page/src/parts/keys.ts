@@ -1,5 +1,5 @@
 // From the browser's keyboard to the machine's.
-import { tell } from "../state/machine";
+import type { KeyStroke } from "../protocol";
 
 const NAMED: Record<string, string> = {
   ArrowUp: "up",
@@ -11,7 +11,6 @@ const NAMED: Record<string, string> = {
   Backspace: "backspace",
 };
 const CAN_BE_HELD = ["up", "down", "left", "right", "space"];
-const held = new Set<string>();
 
 export function keyOf(event: KeyboardEvent): string | undefined {
   const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
@@ -19,18 +18,23 @@ export function keyOf(event: KeyboardEvent): string | undefined {
   return NAMED[event.key] ?? (/^[!-~]$/.test(event.key) ? event.key : undefined);
 }
 
-export function keyDown(key: string): void {
-  const canBeHeld = CAN_BE_HELD.includes(key);
-  if (canBeHeld) held.add(key);
-  tell("key", { stroke: canBeHeld ? "hold" : "press", key });
-}
+export type Keyboard = ReturnType<typeof makeKeyboard>;
 
-export function keyUp(key: string | undefined): void {
-  if (key && held.delete(key)) tell("key", { stroke: "release", key });
-}
-
-export function releaseAll(): void {
-  for (const key of held) keyUp(key);
+export function makeKeyboard(send: (stroke: KeyStroke) => void) {
+  const held = new Set<string>();
+  function down(key: string): void {
+    const canBeHeld = CAN_BE_HELD.includes(key);
+    if (canBeHeld) held.add(key);
+    send({ stroke: canBeHeld ? "hold" : "press", key });
+  }
+  function up(key: string | undefined): void {
+    if (key && held.delete(key)) send({ stroke: "release", key });
+  }
+  function releaseAll(): void {
+    for (const key of held) up(key);
+  }
+  // Not by `keyOf`: a key comes up even if Ctrl has gone down since.
+  return { down, up, releaseAll, onKeyUp: (event: KeyboardEvent) => up(NAMED[event.key]) };
 }
 
 /** The screen, or the terminal on a machine that has none. */

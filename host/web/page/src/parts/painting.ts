@@ -1,27 +1,32 @@
 // The machine's cells and font as pixels, and its bitmap.
 import { fromBase64 } from "../bytes";
 import type { Bitmap, Picture } from "../protocol";
-import { catalog } from "../state/site";
 
 const CELL = 8;
-// As the bytes of an ImageData: red, green, blue and opaque.
-const COLOURS = new Uint32Array(
-  Uint8Array.from(
-    catalog.palette.flatMap((colour) =>
-      [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16)).concat(255),
-    ),
-  ).buffer,
-);
 const small = document.createElement("canvas");
 
-export function paint(canvas: HTMLCanvasElement, picture: Picture, shownWidth: number): void {
+/** From `#rrggbb` to the bytes of an ImageData: red, green, blue and opaque. */
+function wordsOf(palette: string[]): Uint32Array {
+  const bytes = palette.flatMap((colour) =>
+    [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16)).concat(255),
+  );
+  return new Uint32Array(Uint8Array.from(bytes).buffer);
+}
+
+export function paint(
+  canvas: HTMLCanvasElement,
+  picture: Picture,
+  palette: string[],
+  shownWidth: number,
+): void {
+  const colours = wordsOf(palette);
   const [cells, font] = [fromBase64(picture.cells), fromBase64(picture.font)];
   const [width, height] = [picture.columns * CELL, picture.rows * CELL];
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   for (let cell = 0; cell < cells.length / 2; cell++) {
     const [glyph, attribute] = [CELL * (cells[2 * cell] ?? 0), cells[2 * cell + 1] ?? 0];
-    const [ink = 0, paper = 0] = [COLOURS[attribute & 15], COLOURS[attribute >> 4]];
+    const [ink = 0, paper = 0] = [colours[attribute & 15], colours[attribute >> 4]];
     const corner = CELL * (Math.floor(cell / picture.columns) * width + (cell % picture.columns));
     for (let y = 0; y < CELL; y++) {
       const bits = font[glyph + y] ?? 0;

@@ -1,9 +1,10 @@
 // How this person likes the page.
 import { effect, type Signal, signal } from "@preact/signals";
 import { isEmbedded, recall, remember } from "./site";
+import { isMuted } from "./sound";
 
-function preference<T>(name: string, usual: T): Signal<T> {
-  const value = signal(isEmbedded ? usual : (recall<T>(`preference/${name}`) ?? usual));
+function preference<T>(name: string, usual: T, value = signal(usual)): Signal<T> {
+  if (!isEmbedded) value.value = recall<T>(`preference/${name}`) ?? usual;
   value.subscribe((chosen) => {
     if (!isEmbedded) remember(`preference/${name}`, chosen === usual ? undefined : chosen);
   });
@@ -19,7 +20,7 @@ export const isScreenLarge = preference("large", false);
 export const editorWidening = preference("widening", 0);
 export const showsListing = preference("listing", false);
 export const showsCycles = preference("cycles", false);
-export const isMuted = preference("muted", false);
+preference("muted", false, isMuted);
 
 export const formats = {
   Registers: preference<Format>("format/registers", "auto"),

@@ -1,6 +1,6 @@
 // Plays the machine's notes with Web Audio, a little behind the picture.
+import { signal } from "@preact/signals";
 import type { Note, Stretch } from "../protocol";
-import { isMuted } from "./preferences";
 
 const PEAK = 0.22; // of one voice, so that four never clip
 const FADE = 0.0007; // a time constant: a change of volume is all but done in 2 ms
@@ -14,6 +14,8 @@ interface Channel {
   pitch: AudioParam;
   pitchOfOneHertz: number;
 }
+
+export const isMuted = signal(false);
 
 const channels = new Map<string, Channel>();
 let audio: AudioContext | undefined;
