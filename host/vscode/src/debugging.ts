@@ -1,0 +1,52 @@
+// Makes F5 debug the open file with `vmdbg --dap`.
+import { basename } from "node:path";
+import {
+  commands,
+  DebugAdapterExecutable,
+  type DebugConfiguration,
+  type Disposable,
+  debug,
+  window,
+} from "vscode";
+import type { Installation } from "./installation";
+import { statusIn } from "./messages";
+import { commandIn } from "./places";
+
+export function offerDebugging(installation: Installation): Disposable[] {
+  return [
+    debug.registerDebugConfigurationProvider("tick32", {
+      async resolveDebugConfiguration(_, given) {
+        if (!(await installation.require())) return undefined;
+        const launch = given.request ? given : withOpenFile(given);
+        // So that a student sees what it prints, and can still step back after its end.
+        return (
+          launch && { internalConsoleOptions: "openOnSessionStart", stopOnExit: true, ...launch }
+        );
+      },
+    }),
+    debug.registerDebugAdapterDescriptorFactory("tick32", {
+      createDebugAdapterDescriptor: () =>
+        installation.folder
+          ? new DebugAdapterExecutable(commandIn(installation.folder, "vmdbg"), ["--dap"])
+          : undefined,
+    }),
+    debug.onDidReceiveDebugSessionCustomEvent((event) => {
+      if (statusIn(event)?.state === "input")
+        void commands.executeCommand("workbench.panel.repl.view.focus");
+    }),
+  ];
+}
+
+/** VS Code has saved the sources by now, unless its settings say not to. */
+function withOpenFile(given: DebugConfiguration): DebugConfiguration | undefined {
+  const editors = [window.activeTextEditor, ...window.visibleTextEditors];
+  const source = editors.find((editor) => editor?.document.languageId === "tick32")?.document;
+  if (source?.uri.scheme !== "file") {
+    void window.showErrorMessage(
+      source ? "Save this program as a .s file first." : "Open the .s or .asm file to debug.",
+    );
+    return undefined;
+  }
+  const program = source.uri.fsPath;
+  return { ...given, type: "tick32", request: "launch", name: basename(program), program };
+}
