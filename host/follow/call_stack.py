@@ -1,5 +1,6 @@
 """The calls and traps under way, task by task. vm/core/calls.py follows the ordinary ones."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +61,22 @@ class CallStack:
         """Innermost first."""
         rows = self._frames[: self.depth][::-1][:limit].tolist()
         return [StackFrame(*row) for row in rows]
+
+    def at_level(self, level: int) -> StackFrame | None:
+        """The innermost is at 0."""
+        if not 0 <= level < self.depth:
+            return None
+        return StackFrame(*self._frames[self.depth - 1 - level].tolist())
+
+    def level_of(self, frame: StackFrame) -> int | None:
+        places = np.flatnonzero(self._frames["cycle"][: self.depth] == frame.cycle)
+        return self.depth - 1 - int(places[0]) if len(places) else None
+
+    def is_under_way(self, frame: StackFrame) -> bool:
+        """In the task that runs, or in one that waits."""
+        waiting = (np.frombuffer(kept, self._frames.dtype) for kept in self._tasks.waiting.values())
+        stacks = chain([self._frames[: self.depth]], waiting)
+        return any(frame.cycle in stack["cycle"] for stack in stacks)
 
     def last_ended(self) -> tuple[StackFrame, int] | None:
         """The frame that last returned and the cycle of its return, if no call came after."""

@@ -48,7 +48,7 @@ def move_and_report(
         debugger.say(f"{news}, at cycle {debugger.machine.cycles}. You can still go backwards.")
         debugger.say(*"\n".join(notes_at_end(debugger.machine.board)).splitlines())
         return
-    reasons = [_hit(debugger, hit, backwards) for hit in halt.hits]
+    reasons = [describe_hit(debugger, hit, backwards) for hit in halt.hits]
     if trap := frames.trap_just_taken(debugger.session):
         what = debugger.rom.machine.describe_cause(trap.cause)
         cause = debugger.paint("event", f"Entered the handler: {what}")
@@ -92,7 +92,7 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
     return [f"{views.place(debugger, pc)}, {', '.join(notes)}", *rows]
 
 
-def _hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:
+def describe_hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:
     point = hit.point
     text = debugger.paint("event", views.title(point))
     if detail := point.text or point.condition_text:

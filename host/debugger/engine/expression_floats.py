@@ -17,9 +17,9 @@ def literal(value: float, size: int = 0) -> Term:
     return floating(lambda machine: real)
 
 
-def register(name: str) -> Term:
+def register(name: str, read: terms.Getter) -> Term:
     def get(machine: Machine) -> Real:
-        bits = machine.regs[name]
+        bits = read(machine)
         size = size_held(bits, machine.rom.hardware.has_doubles)
         return Real(float_of(bits, size), size)
 

@@ -8,6 +8,7 @@ from host.debugger.engine import expression_floats as floats
 from host.debugger.engine import expression_terms as terms
 from host.debugger.engine.expression_terms import INT, UNSIGNED, Term, Type, number, stored
 from host.debugger.engine.registers import read_register, register_names, why_absent
+from host.debugger.engine.scope import Scope
 from vm import isa, memory_map
 from vm.base import units
 from vm.base.errors import OptionError
@@ -23,13 +24,15 @@ CELL_PARTS = {".char": (0, 1), ".attr": (1, 1), ".cell": (0, 2)}  # offset and s
 
 _HOLD_ADDRESSES = ("ra", "sp", "gp", "tp")
 _DEVICE_PAGE_SIZE = 0x100
+_DATA = "float|double|byte|half|dword|string|ascii|asciz|asciiz"
 
 
 def has_symbol(name: str, rom: Rom) -> bool:
     return name in rom.symbols or any(symbol.name == name for symbol in rom.symbol_table)
 
 
-def look_up(name: str, rom: Rom) -> Term:
+def look_up(name: str, rom: Rom, outer: Scope | None = None) -> Term:
+    """Registers are those of `outer`, if it is given."""
     if has_symbol(name, rom):
         return _symbol(rom.find_symbol(name), rom)
     hardware = _hardware(rom)
@@ -38,7 +41,7 @@ def look_up(name: str, rom: Rom) -> Term:
     timer = () if rom.machine.layout else ("mtime", "mtimecmp")
     registers = [*timer, *register_names(rom)]
     if name.removeprefix("$") in registers:
-        return _register(name.removeprefix("$"))
+        return _register(name.removeprefix("$"), outer)
     if name in _FLOAT_CONSTANTS:
         return floats.literal(_FLOAT_CONSTANTS[name])
     if name in rom.machine.at._fields:
@@ -101,26 +104,34 @@ def _hardware(rom: Rom) -> dict[str, int]:
 def _symbol(symbol: ElfSymbol, rom: Rom) -> Term:
     value = symbol.value
     if symbol.kind == "data":
-        if size := _size_of_float(symbol, rom):
-            return stored(lambda machine: value, Type(size, True, is_float=True))
-        size = _size_of(symbol, rom)
-        return stored(lambda machine: value, Type(size, size == 4))
+        return stored(lambda machine: value, type_of_label(symbol, rom))
     # An ELF file does not say whether a constant is negative: it is, unless it can be an address.
     in_device_page = 0 <= value - rom.machine.at.KEY_STATUS < _DEVICE_PAGE_SIZE
     is_address = value <= rom.machine.at.RAM + memory_map.MAX_RAM_SIZE or in_device_page
     return number(value if is_address else INT.wrap(value))
 
 
+def type_of_label(symbol: ElfSymbol, rom: Rom) -> Type:
+    if size := _size_of_float(symbol, rom):
+        return Type(size, True, is_float=True)
+    size = _size_of(symbol, rom)
+    return Type(size, size == 4)
+
+
 def _size_of_float(symbol: ElfSymbol, rom: Rom) -> int:
-    """0 unless its source says `.float` or `.double`. An ELF file's symbols have no types."""
-    pattern = rf"(?m)^[ \t]*{re.escape(symbol.name)}:(?:\s|#.*\n)*\.(float|double)\b"
+    return {"float": 4, "double": 8}.get(directive_of(symbol, rom), 0)
+
+
+def directive_of(symbol: ElfSymbol, rom: Rom) -> str:
+    """Such as "float", if the source has that after it. An ELF file's symbols have no types."""
+    pattern = rf"(?m)^[ \t]*{re.escape(symbol.name)}:(?:\s|#.*\n)*\.({_DATA})\b"
     own = rom.sources.get(symbol.file)
     # A name that two files define may be a float in only the other one.
     is_shared = sum(other.name == symbol.name for other in rom.symbol_table) > 1
     for text in [own or ""] if is_shared else rom.sources.values():
         if match := re.search(pattern, text):
-            return 4 if match[1] == "float" else 8
-    return 0
+            return match[1]
+    return ""
 
 
 def advise_on_width(text: str, rom: Rom) -> list[str]:
@@ -133,25 +144,34 @@ def advise_on_width(text: str, rom: Rom) -> list[str]:
     return [f"That is the first word of its 8 bytes. If it is a double, write `{{double}}&{text}`."]
 
 
-def _size_of(symbol: ElfSymbol, rom: Rom) -> int:
-    """Without `.size`, the widest access that is aligned and ends before the next label."""
+def room_of(symbol: ElfSymbol, rom: Rom) -> int:
+    """Its `.size`, or else the bytes up to the next label."""
     ends = [other.value for other in rom.symbol_table if other.kind != "constant"]
     ends += [section.end for section in rom.sections]
-    room = symbol.size or min((end - symbol.value for end in ends if end > symbol.value), default=4)
-    if room < 4:
+    return symbol.size or min((end - symbol.value for end in ends if end > symbol.value), default=4)
+
+
+def _size_of(symbol: ElfSymbol, rom: Rom) -> int:
+    """The widest access that is aligned and has room."""
+    if (room := room_of(symbol, rom)) < 4:
         return 2 if room == 2 else 1
     return next(size for size in (4, 2, 1) if symbol.value % size == 0)
 
 
-def _register(name: str) -> Term:
+def _register(name: str, outer: Scope | None) -> Term:
+    def read(machine: Machine) -> int:
+        return outer.register(name) if outer else read_register(machine, name)
+
     if name in ("cycle", "mtime"):
         return Term(lambda machine: machine.cycles, terms.WIDE)
     if name == "mtimecmp":
         return stored(lambda machine: machine.board.at.MTIMECMP, terms.UNSIGNED_WIDE)
     if name in isa.FLOAT_REGISTERS:
-        return floats.register(name)
+        return floats.register(name, read)
     if (index := isa.REGISTERS.get(name)) is not None:
         name = isa.REGISTER_NAMES[index]
+        if name not in _HOLD_ADDRESSES and outer:
+            return Term(lambda machine: INT.wrap(read(machine)), INT, register=name)
         if name not in _HOLD_ADDRESSES:
             return Term(lambda machine: machine.board.state.x[index], INT, register=name)
-    return Term(lambda machine: read_register(machine, name), UNSIGNED, register=name)
+    return Term(read, UNSIGNED, register=name)

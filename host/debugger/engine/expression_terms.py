@@ -4,6 +4,8 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
+from host.debugger.engine.c.model import CType
+from host.debugger.engine.c.values import Datum
 from vm.base.errors import OptionError
 from vm.base.floats import bits_of, float_of, float_text
 from vm.isa import sign_extend
@@ -18,6 +20,7 @@ class Type(NamedTuple):
     target: "Type | None" = None  # what a pointer points to
     cast: bool = False  # the user named it, so it is taken strictly as C does
     is_float: bool = False
+    c: CType | None = None  # what the compiler calls it
 
     def wrap(self, value: int) -> int:
         return sign_extend(value, 8 * self.size) if self.signed else value % (1 << 8 * self.size)
@@ -57,6 +60,10 @@ class Term(NamedTuple):
     address: Getter | None = None  # where it is stored, if in memory
     register: str | None = None
     real: Callable[[Machine], Real] | None = None  # if it is floating point; `value` then refuses
+    declared: CType | None = None  # if it is a C variable, or part of one; it then has `datum`
+    datum: Callable[[Machine], Datum] | None = None
+    has_local: bool = False
+    note: str = ""  # if its text could be taken to mean something else
 
     def place(self, machine: Machine) -> Assignable | None:
         if self.address:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from host.follow.call_stack import CallStack, SavedCalls
+from host.follow.call_stack import CallStack, SavedCalls, StackFrame
 from host.follow.checkpoints import Checkpoint, Checkpoints
 from vm import isa
 from vm.base.units import NEVER
@@ -19,6 +19,7 @@ from vm.observer import Observation
 
 _CHECKPOINT_SECONDS = 0.02  # of running, which is then about the most that a replay takes
 _NEAR = 2000  # busy cycles; stepping back makes a checkpoint this close
+_MOST_REMEMBERED = 256
 _STEP_COSTS = sorted(
     {entry.cycles for entry in isa.INSTRUCTIONS}
     | {isa.TAKEN_BRANCH_CYCLES, isa.DIVIDE_BY_ZERO_CYCLES, isa.TRAP_CYCLES}
@@ -55,6 +56,7 @@ class History:
         self._printed = self._shown = 0
         board.on_output = self._print
         self._unsaved_seconds = 0.0
+        self._registers: dict[StackFrame, dict[str, int]] = {}
         self.checkpoints = Checkpoints(board, self._seen(), lambda seen: len(seen.calls.frames))
 
     @property
@@ -136,6 +138,22 @@ class History:
                 break
         return self.clock < clock
 
+    def registers_before(self, frame: StackFrame) -> dict[str, int]:
+        """As a call or a trap found them. Going back to look needs no tables, and is exact."""
+        if frame not in self._registers:
+            if len(self._registers) >= _MOST_REMEMBERED:
+                self._registers.clear()
+            machine, frame_ended = self.machine, self.frame_ended
+            floats = isa.FLOAT_REGISTERS if machine.rom.hardware.has_floats else ()
+            present = Checkpoint(self.clock, self.busy, self._board.snapshot(), self._seen())
+            try:
+                self.go_to(frame.cycle)
+                self._registers[frame] = {n: machine.regs[n] for n in (*isa.REGISTERS, *floats)}
+            finally:
+                self._restore(present)
+                self.frame_ended = frame_ended
+        return self._registers[frame]
+
     def _replay(self, start: Checkpoint[_Seen], clock: int, busy: int) -> None:
         self._restore(start)
         self._board.observation = self._quiet
@@ -165,6 +183,7 @@ class History:
 
     def _forget_future(self) -> None:
         del self._changes[self._made :]
+        self._registers = {f: held for f, held in self._registers.items() if f.cycle < self.clock}
         self.checkpoints.forget_after(self.clock)
         self.newest = self.clock
         self._shown = self._printed

@@ -49,9 +49,11 @@ def reverse_resume(session: Session) -> Move:
     return session.backward()
 
 
-def until(session: Session, address: int) -> Move:
-    """As far as `address`, or the end of the present routine."""
-    return session.forward(frame=session.top, goals=(Stoppoint("break", address),))
+def until(session: Session, address: int, level: int = 0) -> Move:
+    """As far as `address`, or the end of that level's routine."""
+    return session.forward(
+        frame=session.calls.at_level(level), goals=(Stoppoint("break", address),)
+    )
 
 
 def next_interrupt(session: Session, *, backwards: bool = False) -> Move:
@@ -105,9 +107,9 @@ def reverse_step(session: Session, skip: Skip = "calls without source") -> Move:
     return halt
 
 
-def finish(session: Session, *, backwards: bool = False) -> Move:
-    """Until the present routine or handler has returned, or back to just before it began."""
-    if (frame := session.top) is None:
+def finish(session: Session, *, level: int = 0, backwards: bool = False) -> Move:
+    """Until that level's routine or handler has returned, or back to just before it began."""
+    if (frame := session.calls.at_level(level)) is None:
         raise OptionError("this is the outermost code: nothing has called it")
     move = session.backward(frame) if backwards else session.forward(frame=frame)
     return session.arrive((yield from move))

@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from host.debugger.engine import expressions
+from host.debugger.engine.c.dwarf import CProgram
 from host.debugger.engine.history import History
+from host.debugger.engine.scope import Scope
 from host.debugger.engine.sources import Sources
 from host.debugger.engine.stops import Hit, Stoppoint, Stops
 from host.follow.call_stack import StackFrame
+from vm.base.errors import OptionError
 from vm.base.units import FRAME_CYCLES, NEVER
 from vm.isa import Op
 from vm.machine import Machine
@@ -66,7 +69,9 @@ class Session:
         self.calls = self.history.calls
         # Every key and every write goes through here. Its action must do the same in each replay.
         self.change = self.history.change
-        self.stops = Stops(machine, self.history.observation)
+        self.stops = Stops(machine, self.history.observation, self.calls)
+        self.selected = 0  # the level of the backtrace that is being looked at
+        self._program = CProgram(machine.rom)
         self.sources = Sources(machine.rom, folder)
         self.paced = False  # whether forward moves pause at each frame's end, as a display needs
         self.frame_cycles = FRAME_CYCLES  # slow motion needs shorter frames
@@ -75,10 +80,18 @@ class Session:
     @property
     def top(self) -> StackFrame | None:
         """The innermost call or trap."""
-        return next(iter(self.calls.frames(1)), None)
+        return self.calls.at_level(0)
+
+    def scope(self, level: int | None = None) -> Scope:
+        """Of that level of the backtrace, or of the selected one."""
+        level = self.selected if level is None else level
+        if not 0 <= level <= (last := self.calls.depth):
+            known = f"the frames are 0 to {last}" if last else "the only frame is 0"
+            raise OptionError(f"there is no frame {level}: {known}")
+        return Scope(self.history, self._program, level)
 
     def value(self, text: str) -> int:
-        return expressions.parse(text, self.rom).value(self.machine)
+        return expressions.parse(text, self.rom, self.scope()).value(self.machine)
 
     def feed(self, line: bytes) -> None:
         """Give the console a line, or no bytes for the end of input."""
@@ -110,7 +123,7 @@ class Session:
                 return Halt("end")
             paced, length = self.paced and stopping, self.frame_cycles
             frame_end = (history.clock // length + 1) * length if paced else NEVER
-            halt, _ = self._advance(min(bound, end, frame_end), busy_bound)
+            halt = self._unignored(self._advance(min(bound, end, frame_end), busy_bound)[0])
             if halt.reason == "input":
                 unfed = board.input
                 yield "input"
@@ -147,12 +160,16 @@ class Session:
                     history.go_to(end)
                     raise
                 halt, at = self._advance(end, NEVER)
-                if (halt.reason == "hit" or (stopping and halt.reason == "ebreak")) and at < now:
-                    found, cycle = halt, at
+                hits = tuple(hit for hit in halt.hits if not hit.has_left)
+                if (hits or (stopping and halt.reason == "ebreak")) and at < now:
+                    found, cycle = halt._replace(hits=hits), at
             history.go_to(cycle)
-            if found is not DONE:
+            if found is DONE:
+                width *= 8
+            elif (found := self._unignored(found)) is DONE:
+                now, width = cycle, _FIRST_WINDOW
+            else:
                 return self._counted(found, goals)
-            width *= 8
         history.go_to(floor)
         return DONE if frame else Halt("reset")
 
@@ -170,14 +187,14 @@ class Session:
         while history.clock < after:  # take the step again, to see what it sets off
             hits = self._advance(after, NEVER)[0].hits or hits
         history.go_to(before)
-        watched = tuple(hit for hit in hits if hit.new is not None)
+        watched = self.stops.unignored(tuple(hit for hit in hits if hit.new is not None))
         return self._counted(Halt("hit", watched)) if watched else DONE
 
     def arrive(self, halt: Halt = DONE) -> Halt:
         """A move that ends on a breakpoint says so."""
         if halt is DONE:
             self._arm()
-            if hits := self.stops.breakpoints_here():
+            if hits := self.stops.unignored(self.stops.breakpoints_here()):
                 return self._counted(Halt("hit", hits))
         return halt
 
@@ -192,11 +209,10 @@ class Session:
         passed, ebreaks = plan.passed_cycle, self.machine.board.state.ebreaks
         stop = history.advance(bound, busy_bound)
         hits, began = self.stops.after_step()
-        if hits:
-            watched = any(hit.point.kind != "catch" for hit in hits)
-            return Halt("hit", hits), began if watched else history.clock
-        if plan.passed_cycle != passed and (hits := self.stops.breakpoints_here()):
-            return Halt("hit", hits), history.clock
+        here = self.stops.breakpoints_here() if plan.passed_cycle != passed else ()
+        if hits or here:
+            watched = any(hit.point.kind != "catch" and not hit.has_left for hit in hits)
+            return Halt("hit", hits + here), began if watched else history.clock
         if self.machine.board.state.ebreaks != ebreaks:
             return Halt("ebreak", message=self._advise_on_ebreak()), history.clock
         if stop.reason == "time" or stop.reason == "breakpoint":
@@ -211,11 +227,16 @@ class Session:
             return ""
         return "It is a semihosting call, which `--machine virt` serves in machine mode."
 
+    def _unignored(self, halt: Halt) -> Halt:
+        if not halt.hits:
+            return halt
+        return halt._replace(hits=hits) if (hits := self.stops.unignored(halt.hits)) else DONE
+
     def _counted(self, halt: Halt, goals: Goals = ()) -> Halt:
         """Only the hits that end a move count, not those that a search runs through."""
         hits = tuple(hit for hit in halt.hits if hit.point not in goals)
-        for point, *_ in hits:
-            point.hit_count += 1
-            if point.temporary:
-                self.stops.delete(point)
+        for hit in hits:
+            hit.point.hit_count += not hit.has_left
+            if hit.point.temporary or hit.has_left:
+                self.stops.delete(hit.point)
         return DONE if halt.hits and not hits else halt._replace(hits=hits)

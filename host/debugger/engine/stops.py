@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from host.debugger.engine.c.values import Datum
 from host.debugger.engine.registers import read_register
+from host.follow.call_stack import CallStack, StackFrame
 from vm import causes, isa
 from vm import notes as kinds
 from vm.base.errors import OptionError, Tick32Error
@@ -42,9 +44,17 @@ class Stoppoint:
     condition: Callable[[], object] | None = None
     temporary: bool = False
     enabled: bool = True
-    text: str = ""  # for the front end: how the place was typed
+    text: str = ""  # for the front end: how a watched place was typed
     condition_text: str = ""
-    is_float: bool = False  # and how the watched value is shown
+    location: str = ""  # how a breakpoint's place was typed
+    commands: tuple[str, ...] = ()  # to run at each hit
+    is_float: bool = False  # how the watched value is shown
+    ignore_count: int = 0  # how many more hits pass
+    # For a watch on something of C's: what that was at first, and its value if it can be had now.
+    datum: Datum | None = None
+    read: Callable[[], int | None] | None = None
+    call: StackFrame | None = None  # a local variable ends with it
+    looks_at: frozenset[int] = frozenset()  # one with no fixed place is read at these instructions
     number: int = field(default=0, init=False)
     hit_count: int = field(default=0, init=False)
 
@@ -59,16 +69,20 @@ class Hit(NamedTuple):
     old: int | None = None  # a watched value, unsigned, before and after in the order of time
     new: int | None = None
     error: str = ""  # why the condition could not be worked out
+    has_left: bool = False  # the call that a watched variable belonged to has returned
 
 
 class Stops:
-    def __init__(self, machine: Machine, observation: Observation) -> None:
-        self._machine, self._observation = machine, observation
+    def __init__(self, machine: Machine, observation: Observation, calls: CallStack) -> None:
+        self._machine, self._observation, self._calls = machine, observation, calls
         self._catchable = catchable(machine.rom)
         self._points: dict[int, Stoppoint] = {}
-        self._last_number = 0
+        self.last_number = 0
         self._armed: list[Stoppoint] = []
-        self._values: dict[Stoppoint, int] = {}
+        self._values: dict[Stoppoint, int | None] = {}
+        self._looked: dict[Stoppoint, tuple[int, int]] = {}  # pc and cycle, for `looks_at`
+        self._live: set[Stoppoint] = set()  # those whose call is under way
+        self._ignored: tuple[int, set[Stoppoint]] = (-1, set())  # at the last cycle that had any
         self._notes: list[Any] = []
         observation.on_notes = lambda notes: self._notes.extend(notes)
 
@@ -89,9 +103,23 @@ class Stops:
             self._value(point)  # so that a place where nothing is gets its error now
             if sum(other.kind in _ACCESSES for other in self) >= kinds.MAX_WATCHES:
                 raise OptionError(f"there can be at most {kinds.MAX_WATCHES} watchpoints")
-        self._last_number = point.number = self._last_number + 1
+        point.number = point.number or self.last_number + 1
+        self.last_number = max(self.last_number, point.number)
         self._points[point.number] = point
         return point
+
+    def unignored(self, hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
+        """Counts the others, once each however often this moment is asked about."""
+        if self._ignored[0] != self._machine.cycles:
+            self._ignored = (self._machine.cycles, set())
+        passed = self._ignored[1]
+        for hit in hits:
+            point = hit.point
+            if point.ignore_count and point not in passed and not (hit.error or hit.has_left):
+                point.ignore_count -= 1
+                point.hit_count += 1
+                passed.add(point)
+        return tuple(hit for hit in hits if hit.point not in passed or hit.has_left)
 
     def delete(self, point: Stoppoint) -> None:
         self._points.pop(point.number, None)
@@ -102,14 +130,19 @@ class Stops:
         watches = [point for point in self._armed if point.kind in _ACCESSES]
         self._values = {point: self._value(point) for point in watches}
         self._notes.clear()
+        if self._ignored[0] != self._machine.cycles:
+            self._ignored = (-1, set())
+        here = (self._machine.pc, self._machine.cycles)
+        self._looked = {point: here for point in watches if point.looks_at}
+        self._live = {p for p in watches if p.call and self._calls.is_under_way(p.call)}
 
         observation, plan = self._observation, self._observation.plan
-        observation.set_breakpoints(at for point in self._armed for at in point.break_addresses)
+        observation.set_breakpoints(at for point in self._armed for at in self._stops_at(point))
         observation.set_watches(
             [
                 Watch(point.address, point.address + point.length, _ACCESSES[point.kind])
                 for point in watches
-                if point.register is None
+                if point.register is None and not point.looks_at
             ]
         )
         plan.stop_kinds = kinds.TRAP if any(p.kind == "catch" for p in self._armed) else 0
@@ -138,23 +171,55 @@ class Stops:
     def after_step(self) -> tuple[tuple[Hit, ...], int]:
         """The watches and catches that the last step set off, and the cycle at which it began."""
         notes, self._notes = self._notes, []
-        if not notes:
-            return (), 0
-        hits = []
+        hits: list[Hit] = []
+        began = int(notes[0]["cycle"]) if notes else 0
         for point in self._armed:
             own = [note for note in notes if self._concerns(point, note)]
-            if point.kind == "catch" and own:
+            if point.call and not self._is_live(point, point.call, hits):
+                continue
+            if point.looks_at:
+                if hit := self._look(point):
+                    hits.append(hit)
+                    began = self._looked[point][1]
+                if self._machine.pc in point.looks_at and self._calls.at_level(0) == point.call:
+                    self._looked[point] = (self._machine.pc, self._machine.cycles)
+            elif point.kind == "catch" and own:
                 hits.append(Hit(point, int(own[0]["pc"])))
-            elif point.kind in _ACCESSES:
+            elif point.kind in _ACCESSES and notes:
                 old, new = self._values[point], self._value(point)
                 self._values[point] = new
                 if point.kind == "rwatch":  # stores go unseen, so the noted value is stale
                     old = new
                 if own and (point.kind != "watch" or old != new):
                     hits.append(Hit(point, int(own[0]["pc"]), old, new))
-        return _whose_conditions_hold(hits), int(notes[0]["cycle"])
+        return _whose_conditions_hold(hits), began
 
-    def _value(self, point: Stoppoint) -> int:
+    def _stops_at(self, point: Stoppoint) -> Iterable[int]:
+        if (call := point.call) is None:
+            return point.break_addresses or point.looks_at
+        after = self._machine.board.memory.after(call.pc)
+        return (*point.looks_at, after, call.pc if call.is_trap else after)
+
+    def _is_live(self, point: Stoppoint, call: StackFrame, hits: list[Hit]) -> bool:
+        """Adds to `hits` if it has just ceased to be."""
+        if is_live := self._calls.is_under_way(call):
+            self._live.add(point)
+        elif point in self._live:
+            self._live.remove(point)
+            hits.append(Hit(point, self._machine.pc, has_left=True))
+        return is_live
+
+    def _look(self, point: Stoppoint) -> Hit | None:
+        old, new = self._values[point], self._value(point)
+        if new is None or new == old:
+            return None
+        self._values[point] = new
+        pc = self._looked[point][0]
+        return Hit(point, pc, old, new) if pc in point.looks_at else None
+
+    def _value(self, point: Stoppoint) -> int | None:
+        if point.read:
+            return point.read()
         if point.register is None:
             return int.from_bytes(self._machine.read_bytes(point.address, point.length), "little")
         if point.register == "pc":
@@ -166,7 +231,7 @@ class Stops:
         if point.kind == "catch":
             wanted = self._catchable[point.event]
             return kind == kinds.TRAP and (not wanted or note["value"] in wanted)
-        if point.kind == "break":
+        if point.kind == "break" or point.looks_at:
             return False
         if point.register is None:
             overlaps = (
@@ -193,7 +258,7 @@ def _whose_conditions_hold(hits: Iterable[Hit]) -> tuple[Hit, ...]:
     kept = []
     for hit in hits:
         try:
-            if hit.point.condition is None or hit.point.condition():
+            if hit.has_left or hit.point.condition is None or hit.point.condition():
                 kept.append(hit)
         except Tick32Error as error:  # better to stop and say so than to miss the moment
             kept.append(hit._replace(error=str(error)))

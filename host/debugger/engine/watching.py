@@ -1,0 +1,93 @@
+"""Watchpoints and conditions from their text, which may name C's local variables."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+from host.base.quantities import quoted
+from host.debugger.engine import expressions
+from host.debugger.engine.c.model import OptimizedOut
+from host.debugger.engine.c.values import Datum
+from host.debugger.engine.expression_terms import Getter, Term
+from host.debugger.engine.locations import instructions
+from host.debugger.engine.scope import Scope
+from host.debugger.engine.session import Session
+from host.debugger.engine.stops import Kind, Stoppoint
+from vm.base.errors import OptionError, Tick32Error
+from vm.base.units import MIB
+
+_LARGEST = MIB
+
+
+def set_condition(session: Session, point: Stoppoint, text: str) -> None:
+    """A breakpoint's names are those at its place; any other's are those of the selected level."""
+    machine, rom = session.machine, session.rom
+    if not text:
+        point.condition = None
+    elif point.kind == "break":
+
+        @cache
+        def test_at(pc: int) -> Getter:
+            return expressions.condition(text, rom, replace(session.scope(0), names_at=pc))
+
+        test_at(point.address)  # an error now, and not at the first hit
+        point.condition = lambda: test_at(machine.pc)(machine)
+    else:
+        test = expressions.condition(text, rom, _following(session.scope()))
+        point.condition = partial(test, machine)
+    point.condition_text = text
+
+
+def watchpoint(scope: Scope, text: str, kind: Kind = "watch") -> Stoppoint:
+    """Any pointer or index in `text` is worked out now."""
+    term = expressions.parse(text, scope.rom, scope)
+    if term.datum:
+        return _on_datum(scope, text, kind, term.datum(scope.machine))
+    if term.register and scope.level:  # there is only one of each to watch
+        term = expressions.parse(text, scope.rom, replace(scope, level=0))
+    if (place := term.place(scope.machine)) is None:
+        raise OptionError(
+            f"{quoted(text)} is a value, not a place: watch a variable, *ADDRESS, "
+            f"screen[ROW][COL] or a $register, and put any test after `if`"
+        )
+    return Stoppoint(
+        kind, place.address, place.length, place.register, text=text, is_float=term.type.is_float
+    )
+
+
+def _following(scope: Scope) -> Scope:
+    """Its variables stay those of its own call, and its registers are the machine's."""
+    return replace(scope, level=0, names_at=scope.pc, call=scope.begun_by)
+
+
+def _on_datum(scope: Scope, text: str, kind: Kind, datum: Datum) -> Stoppoint:
+    machine, local = scope.machine, datum.local
+    if local and not local.stays:
+        raise OptimizedOut
+    if not 0 < datum.size <= _LARGEST:
+        raise OptionError(f"a watchpoint covers 1 to {_LARGEST} bytes, not {datum.size}")
+    point = Stoppoint(kind, datum.address or 0, datum.size, text=text, datum=datum)
+    point.call = scope.begun_by if local else None
+    if datum.address is not None and not (local and local.moves and kind == "watch"):
+        point.read = partial(datum.number, machine)
+        return point
+    if kind != "watch" or not scope.blocks:
+        raise OptionError(f"{quoted(text)} is not in memory here, so only `watch` can follow it")
+    term = expressions.parse(text, scope.rom, _following(scope))
+    point.read = partial(_look, scope, point, term)
+    point.looks_at = frozenset(
+        address
+        for span in scope.blocks[-1].spans
+        for address, _ in instructions(machine, span.start, span.stop)
+    )
+    return point
+
+
+def _look(scope: Scope, point: Stoppoint, term: Term) -> int | None:
+    """Nothing, unless its own call is running and the value is to be had."""
+    machine = scope.machine
+    if machine.pc not in point.looks_at or scope.history.calls.at_level(0) != point.call:
+        return None
+    try:
+        return term.datum(machine).number(machine) if term.datum else None
+    except Tick32Error:
+        return None
