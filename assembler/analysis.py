@@ -5,14 +5,21 @@ those in a wrong statement, in a skipped `.if` and in a macro that is never used
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from assembler import limits
 from assembler.diagnostics import AssemblyError, StatementError
-from assembler.driver import Defines, attempt, diagnostics_of, with_dialects
+from assembler.driver import (
+    Defines,
+    DialectError,
+    attempt,
+    diagnostics_of,
+    failure_of,
+    with_dialects,
+)
 from assembler.encode.instructions import MNEMONICS
 from assembler.encode.unit import LineBytes, Program, Unit
 from assembler.link.sections import Position, Symbol
@@ -28,7 +35,7 @@ from vm.machines.tick32 import TICK32
 from vm.rom import Rom
 
 _NO_SYMBOL_FIRST = (".irp", ".irpc", ".section", ".pushsection", ".option")
-_RESERVED = {*isa.REGISTERS, *isa.CSRS, *isa.FLOAT_REGISTERS, *isa.ROUNDING_MODES}
+RESERVED = {*isa.REGISTERS, *isa.CSRS, *isa.FLOAT_REGISTERS, *isa.ROUNDING_MODES}
 # Before a parameter, a modifier or a pasted part of a name. After a value, `%` is an operator.
 _SIGN = re.compile(r"(?:\\|\\\(\)|@|(?<![\w)])%)$")
 
@@ -49,16 +56,43 @@ class Analysis:
     rom: Rom | None = None
     outputs: Sequence[LineBytes] = ()  # none without a ROM
     _units: Sequence[Unit] = ()
+    _on_work: Callable[[], None] = lambda: None
+    _failure: Callable[[], AssemblyError] | None = None
+
+    def advised(self) -> tuple[Diagnostic, ...]:
+        """The diagnostics, naming another machine or dialect if the sources are for that."""
+        if not self._failure:
+            return self.diagnostics
+        failure = self._failure()
+        found = list(failure.diagnostics)
+        first = next(index for index, it in enumerate(found) if it.severity == "error")
+        if isinstance(failure, DialectError):
+            from assembler.advice.hints import together
+
+            found[first] = found[first]._replace(help=together(found[first].help, failure.advice))
+        return tuple(found)
 
     @cached_property
     def symbols(self) -> tuple[SourceSymbol, ...]:
         """Found on first use: that takes as long as assembling, and errors should not wait."""
         found: dict[tuple[str, Location], SourceSymbol] = {}  # two units may share a definition
-        units = [_UnitNames(unit, found, self.rom is not None) for unit in self._units]
+        units = [_UnitNames(unit, found, bool(self.rom), self._on_work) for unit in self._units]
         exported = {name: symbol for unit in units for name, symbol in unit.exported()}
         for unit in units:
             unit.add_references(exported)
         return tuple(found.values())
+
+
+class _WatchedBudget(Budget):
+    _on_work: Callable[[], None]
+
+    def __init__(self, on_work: Callable[[], None]) -> None:
+        vars(self)["_on_work"] = on_work
+
+    def __setattr__(self, name: str, value: int) -> None:
+        """Every dialect's reader counts each statement here."""
+        self._on_work()
+        vars(self)[name] = value
 
 
 def analyze(
@@ -68,31 +102,42 @@ def analyze(
     dialect: str | None = None,
     machine: Description = TICK32,
     most_bytes: int = limits.IMAGE_BYTES,
+    on_work: Callable[[], None] = lambda: None,
 ) -> Analysis:
-    """Assemble the sources as `assemble_files` does, but raise nothing for what is in them."""
+    """Assemble the sources as `assemble_files` does, but raise nothing for what is in them.
+
+    `on_work` is called often, also while symbols are found. It may raise, to give the work up.
+    """
     try:
         sources = with_dialects(map(files.open, paths), dialect, machine)
     except AssemblyError as error:
         return Analysis(error.diagnostics)
     program = Program(files, machine, most_bytes, is_known_to_fit=True, is_for_editor=True)
-    rom = attempt(sources, program, defines or {}, Budget())
+    rom = attempt(sources, program, defines or {}, budget := _WatchedBudget(on_work))
     outputs = program.outputs if rom else ()
     read = [unit for unit in program.units if any(file.name for file in unit.lines)]  # no stubs
-    return Analysis(diagnostics_of(program), rom, outputs, read)
+    told = diagnostics_of(program)
+    failure = None if rom else partial(failure_of, told, sources, program, defines or {}, budget)
+    return Analysis(told, rom, outputs, read, on_work, failure)
 
 
 class _UnitNames:
     """What names mean in one source and in what it includes."""
 
     def __init__(
-        self, unit: Unit, found: dict[tuple[str, Location], SourceSymbol], has_rom: bool
+        self,
+        unit: Unit,
+        found: dict[tuple[str, Location], SourceSymbol],
+        has_rom: bool,
+        on_work: Callable[[], None],
     ) -> None:
-        self._scope = unit.scope
-        self._words = [word for lines in unit.lines.values() for word in _words_in(lines)]
+        self._scope, self._on_work = unit.scope, on_work
+        self._words = [word for lines in unit.lines.values() for word in _words_in(lines, on_work)]
         self._typed = {(*w.statement.line[:2], w.text): w for w in reversed(self._words)}
         self._macros: dict[object, SourceSymbol] = {}
         self._names: dict[object, SourceSymbol] = {}  # by name; by line and name in a RARS macro
         for role, span, symbol, within in unit.scope.mentions or ():
+            on_work()
             if not role or (symbol and symbol.is_global and not symbol.definition):
                 continue  # the second has given way to another file's definition
             name, value = symbol.name if symbol else span.text, _value(symbol, has_rom)
@@ -115,12 +160,14 @@ class _UnitNames:
         names = exported | self._names
         macros = {macro.name.lower(): macro for macro in self._macros.values()}
         for word in self._words:
+            self._on_work()
             name, statement = word.text, word.statement
             if _may_name_macro(word) and name.lower() in macros:
                 _refer(self._macros.get(name) or macros[name.lower()], word)
             elif _may_name_symbol(word) and not self._depends_on_place(name):
                 _refer(names.get((statement.line, name)) or names.get(name), word)
         for _, span, symbol, _ in self._scope.mentions or ():
+            self._on_work()
             if not symbol or symbol.name not in names:
                 continue
             if self._depends_on_place(span.text):
@@ -132,7 +179,7 @@ class _UnitNames:
 
     def _depends_on_place(self, name: str) -> bool:
         """Only assembling tells which `1:` a `1f` means, and whether `s1` means a label."""
-        is_reserved = name.lower() in _RESERVED
+        is_reserved = name.lower() in RESERVED
         return not is_name(name) or (is_reserved and name in self._scope.symbols)
 
     def _where_typed(self, span: Span) -> Span | None:
@@ -154,8 +201,9 @@ def _calls(span: Span) -> list[Statement]:
     return [via.origin.statement for via in span.statement.expansions()]
 
 
-def _words_in(lines: list[Line]) -> Iterator[Span]:
+def _words_in(lines: list[Line], on_work: Callable[[], None]) -> Iterator[Span]:
     for statement in map(Statement, lines):
+        on_work()
         text = statement.line.text
         for index, (start, end) in enumerate(statement.bounds):
             if not _SIGN.search(text, max(start - 3, 0), start) and text[end : end + 1] != "\\":

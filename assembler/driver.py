@@ -117,9 +117,7 @@ def assemble_files(
     diagnostics = diagnostics_of(program)
     if built:
         return Assembly(built, diagnostics, program.outputs)
-    is_small = budget.lines <= _TRIAL_LINES and max(budget.characters, program.size) <= _TRIAL_BYTES
-    is_small &= all(diagnostic.code != "over-limit" for diagnostic in diagnostics)
-    raise _failure(diagnostics, chosen, program, defines, is_small)
+    raise failure_of(diagnostics, chosen, program, defines, budget)
 
 
 def with_dialects(
@@ -133,17 +131,19 @@ def with_dialects(
     return [(s, dialect or ("rars" if s.name.lower().endswith(".asm") else "gnu")) for s in sources]
 
 
-def _failure(
+def failure_of(
     diagnostics: tuple[Diagnostic, ...],
     chosen: Sources,
     failed: Program,
     defines: Defines,
-    is_small: bool,
+    budget: Budget,
 ) -> AssemblyError:
     """It names another machine or dialect, if the sources are for that."""
     from assembler.advice.machines import naming_machine
 
     sources, machine = [source for source, _ in chosen], failed.machine
+    is_small = budget.lines <= _TRIAL_LINES and max(budget.characters, failed.size) <= _TRIAL_BYTES
+    is_small &= all(diagnostic.code != "over-limit" for diagnostic in diagnostics)
 
     def assembles(dialect: str, on: Description) -> bool:
         trial = [(source, dialect) for source in sources]

@@ -69,18 +69,14 @@ def parse_project(data: bytes, name: str = PROJECT_FILE) -> Project:
         raise ProjectError(f"{name}: error: {error}") from None
 
 
-def read_project(folder: Path, *, needs_sources: bool = True) -> Project:
-    """The file in `folder`. If there is none, a Project that says nothing."""
+def read_project(
+    folder: Path, *, needs_sources: bool = True, unsaved: bytes | None = None
+) -> Project:
+    """The file in `folder`, or an editor's text of it. With neither, one that says nothing."""
     path = folder / PROJECT_FILE
-    if not os.path.lexists(path):
+    if unsaved is None and not os.path.lexists(path):
         return Project()
-    if not os.path.isfile(path):
-        raise ProjectError(f"{path}: error: it is not an ordinary file")
-    try:
-        with path.open("rb") as stream:
-            project = parse_project(read_at_most(stream, _LARGEST_FILE + 1), str(path))
-    except OSError as error:
-        raise ProjectError(f"cannot read {path}: {error.strerror}") from None
+    project = parse_project(_saved(path) if unsaved is None else unsaved, str(path))
     _check_links(path, "sources", project.sources)
     for name in project.sources if needs_sources else ():
         if not os.path.isfile(folder / name):
@@ -94,6 +90,16 @@ def read_project(folder: Path, *, needs_sources: bool = True) -> Project:
         if any(part.startswith(".") for part in Path(inner).parts):
             raise ProjectError(f"{path}: error: `files` leads to a name that begins with a dot")
     return project
+
+
+def _saved(path: Path) -> bytes:
+    if not os.path.isfile(path):
+        raise ProjectError(f"{path}: error: it is not an ordinary file")
+    try:
+        with path.open("rb") as stream:
+            return read_at_most(stream, _LARGEST_FILE + 1)
+    except OSError as error:
+        raise ProjectError(f"cannot read {path}: {error.strerror}") from None
 
 
 def _check_links(path: Path, key: str, names: Sequence[str]) -> None:

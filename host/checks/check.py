@@ -35,6 +35,13 @@ class Verdict(NamedTuple):
     trial_keys: bool
     not_covered: list[str]  # what a limit or another finding kept from being checked
 
+    def in_words(self, name: str) -> str:
+        count = len(self.findings)
+        found = f"{count or 'no'} finding{'' if count == 1 else 's'}"
+        keys = ", with trial keys" if self.trial_keys else ""
+        ending = f"; then {self.ending}" if self.ending else ""
+        return f"{name}: {found} in {time_in_words(self.cycles)} of machine time{keys}{ending}"
+
 
 def check(
     program: StrPath | Rom,

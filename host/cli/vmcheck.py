@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from host.base.quantities import parse_time, time_in_words
+from host.base.quantities import parse_time
 from host.cli.common import make_parser, option_type, run_command
 from host.cli.machine_options import (
     add_machine_options,
@@ -87,14 +87,9 @@ def _check(args: argparse.Namespace) -> int:
 
 
 def _summary(name: str, verdict: "Verdict") -> str:
-    count = len(verdict.findings)
-    found = f"{count or 'no'} finding{'' if count == 1 else 's'}"
-    length = time_in_words(verdict.cycles)
-    keys = ", with trial keys" if verdict.trial_keys else ""
-    ending = f"; then {verdict.ending}" if verdict.ending else ""
     gaps = (f"not covered: {gap}" for gap in verdict.not_covered)
     rows = [row for gap in gaps for row in textwrap.wrap(gap, 100, subsequent_indent=" " * 6)]
-    rows.append(f"{name}: {found} in {length} of machine time{keys}{ending}")
+    rows.append(verdict.in_words(name))
     return "\n".join(map(printable, rows))
 
 

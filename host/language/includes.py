@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import chain
 
@@ -12,14 +12,19 @@ from vm.base.decoding import normalize_text
 
 PROGRAM_SUFFIXES = (".s", ".asm")
 
-_MAY_REQUEST = re.compile(r"(?i)\.inc(?:lude|bin).*")
+_MAY_REQUEST = re.compile(r"(?i)\.(?:include|incbin|import).*")
+
+Request = tuple[str, bool]  # a path as it is written, and whether it is read as a source
 
 
-class _IncludeGraph:
+class IncludeGraph:
     """It reads each file once, however many programs reach it."""
 
-    def __init__(self, text_of: Callable[[str], str | None]) -> None:
-        self._text_of = cache(text_of)
+    def __init__(
+        self, requests_of: Callable[[str], Sequence[Request] | None], folders: Sequence[str] = ("",)
+    ) -> None:
+        """`requests_of` gives None for no file. `folders` are tried after the includer's own."""
+        self._requests_of, self._folders = cache(requests_of), folders
         self._named: dict[str, list[tuple[str, bool]]] = {}
 
     def reached_from(self, name: str) -> list[str]:
@@ -34,30 +39,34 @@ class _IncludeGraph:
     def _named_by(self, name: str) -> list[tuple[str, bool]]:
         if name not in self._named:
             self._named[name] = []
-            for request, is_source in _requests(self._text_of(name) or ""):
-                for folder in (posixpath.dirname(name), ""):
+            for request, is_source in self._requests_of(name) or ():
+                for folder in (posixpath.dirname(name), *self._folders):
                     path = posixpath.normpath(posixpath.join(folder, request))
-                    if self._text_of(path) is not None:
+                    if self._requests_of(path) is not None:
                         self._named[name].append((path, is_source))
                         break
         return self._named[name]
 
 
-def _requests(text: str) -> Iterator[tuple[str, bool]]:
+def requests_in(text: str) -> tuple[Request, ...]:
     end = max((match.end() for match in _MAY_REQUEST.finditer(text)), default=0)
-    for line in chain.from_iterable(statements_by_row(normalize_text(text[:end])).values()):
-        if _MAY_REQUEST.search(line.text) and (path := requested_file(found := Statement(line))):
-            yield path, head_of(found) == ".include"
+    lines = chain.from_iterable(statements_by_row(normalize_text(text[:end])).values())
+    likely = (Statement(line) for line in lines if _MAY_REQUEST.search(line.text))
+    return tuple((path, head_of(it) != ".incbin") for it in likely if (path := requested_file(it)))
+
+
+def _graph_of(text_of: Callable[[str], str | None]) -> IncludeGraph:
+    return IncludeGraph(lambda name: None if (text := text_of(name)) is None else requests_in(text))
 
 
 def reached_from(name: str, text_of: Callable[[str], str | None]) -> list[str]:
     """`name` and all that it includes. `text_of` gives None for a file that is not there."""
-    return _IncludeGraph(text_of).reached_from(name)
+    return _graph_of(text_of).reached_from(name)
 
 
 def program_of(name: str, texts: Mapping[str, str], usual: str = "") -> str:
     """The source to assemble for someone who is looking at the file `name`."""
-    graph = _IncludeGraph(texts.get)
+    graph = _graph_of(texts.get)
     programs = [other for other in sorted(texts) if other.lower().endswith(PROGRAM_SUFFIXES)]
     reach = {other: graph.reached_from(other) for other in programs}
     holders = [other for other in programs if name in reach[other]]

@@ -1,7 +1,7 @@
 """A program as it stands in an editor, right or wrong."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from assembler.driver import with_dialects
 from assembler.syntax.lexer import Line
 from assembler.syntax.source import Files, SourceFile
 from assembler.syntax.storage import Storage
+from host.base.programs import starting_at
 from host.language.statements import statements_by_row
 from host.language.syntax import Syntax, syntax_of
-from vm.base.diagnostics import Location
+from vm.base.diagnostics import Diagnostic, Edit, Fix, Location
 from vm.machines import machine_named
 from vm.machines.description import Description
 from vm.machines.tick32 import TICK32
@@ -37,19 +38,22 @@ class Reading:
     def __init__(
         self,
         sources: Sequence[str],
-        held: Mapping[str, bytes],
+        held: Mapping[str, bytes] | Files,
         dialect: str | None = None,
         most_bytes: int = limits.IMAGE_BYTES,
         *,
         machine: Description | str = TICK32,
         include: Sequence[str] = (),
+        on_work: Callable[[], None] = lambda: None,
     ) -> None:
         """Assemble `sources`. They can include only what is `held`, and the library."""
-        storage = Storage(_library() | {Path(name): data for name, data in held.items()})
-        self.files = files = _EditorFiles(include, roms.LIBRARY, storage)
+        if not isinstance(held, Files):
+            storage = Storage(_library() | {Path(name): data for name, data in held.items()})
+            held = _EditorFiles(include, roms.LIBRARY, storage)
+        self.files = files = held
         self.description = machine_named(machine) if isinstance(machine, str) else machine
         self._analysis = found = analyze(
-            sources, files, None, dialect, self.description, most_bytes
+            sources, files, None, dialect, self.description, most_bytes, on_work
         )
         self.diagnostics, self.rom, self.outputs = found.diagnostics, found.rom, found.outputs
         # A ROM names files from the main source's folder.
@@ -63,9 +67,25 @@ class Reading:
     def symbols(self) -> Sequence[SourceSymbol]:
         return self._analysis.symbols
 
+    def start_at(self, label: str | None) -> None:
+        if label:
+            self.rom = self.rom and starting_at(self.rom, label)
+            self.diagnostics = tuple(it for it in self.diagnostics if it.code != "skipped-entry")
+
     def shown(self, location: Location) -> Location:
         """A place that the ROM gave, with its file named as the editor does."""
         return location._replace(file=self._shown.get(location.file, location.file))
+
+    def as_edited(self, told: Diagnostic) -> Diagnostic:
+        """One about a run, with all its places `shown`."""
+        return told._replace(
+            location=told.location and self.shown(told.location),
+            notes=tuple(it._replace(location=self.shown(it.location)) for it in told.notes),
+            fixes=tuple(
+                Fix(title, tuple(Edit(self.shown(place), text) for place, text in edits))
+                for title, edits in told.fixes
+            ),
+        )
 
     def name_in_rom(self, file: str) -> str | None:
         return next((name for name, shown in self._shown.items() if shown == file), None)

@@ -19,7 +19,9 @@ def head_of(statement: Statement) -> str:
 
 
 def requested_file(statement: Statement) -> str | None:
-    """The path in an `.include` or an `.incbin`."""
+    """The path in an `.include`, an `.incbin` or Venus's `.import`."""
+    if head_of(statement) == ".import":
+        return statement.rest.text.strip("\"'<>") or None
     path = "".join(statement.rest.tokens[:1])
     if head_of(statement) not in (".include", ".incbin") or not path.startswith('"'):
         return None

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from host.base.granted import OfferedFiles
-from host.base.programs import starting_at
 from host.base.project import PROJECT_FILE, Project, parse_project
 from host.base.quantities import parse_ram_size, parse_seed, parse_setting, quoted
 from host.debugger.engine.changes import Change, Deed
@@ -87,9 +86,7 @@ def read_program(
     )
     reading.project = project
     reading.offered = offered_to(next(iter(sources), ""), project.files, held)
-    if start := options.get("start") or project.start:
-        reading.rom = reading.rom and starting_at(reading.rom, start)
-        reading.diagnostics = tuple(it for it in reading.diagnostics if it.code != "skipped-entry")
+    reading.start_at(options.get("start") or project.start)
     return reading
 
 
