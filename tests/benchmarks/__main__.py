@@ -14,6 +14,7 @@ NAMES = (
     "debugging",
     "assembling",
     "page",
+    "editor",
     "mutants",
 )
 

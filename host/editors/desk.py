@@ -1,0 +1,69 @@
+"""The files as someone in an editor has them: the disk, with unsaved texts laid over it."""
+
+import os
+import stat
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from assembler.syntax.storage import Disk, Entry
+from host.base.project import PROJECT_FILE, Project, read_project
+
+Stamp = bytes | tuple[int, ...] | None  # it changes when the file does. A folder's is ()
+Stamps = Mapping[Path, Stamp]
+
+
+class Desk(Disk):
+    """It notes the stamp of each file that it is asked about."""
+
+    def __init__(
+        self, unsaved: Mapping[Path, bytes] | None = None, roots: Sequence[Path] = ()
+    ) -> None:
+        """`roots` are the folders that the editor has open."""
+        self._identities: dict[Path, Path] = {}
+        super().__init__(unsaved)
+        self.roots = roots
+        self.stamps: dict[Path, Stamp] = {}
+
+    def afresh(self, changed: Mapping[Path, bytes] | None = None) -> "Desk":
+        """With no stamps yet."""
+        return Desk({**self._held, **(changed or {})}, self.roots)
+
+    def root_of(self, path: Path) -> Path | None:
+        return min((root for root in self.roots if path.is_relative_to(root)), default=None)
+
+    def stamp(self, path: Path) -> Stamp:
+        if path not in self.stamps:
+            self.stamps[path] = self._held.get(self.identity(path), _stamp_on_disk(path))
+        return self.stamps[path]
+
+    def still_has(self, stamps: Stamps) -> bool:
+        return all(self.stamp(path) == stamp for path, stamp in stamps.items())
+
+    def project_in(self, folder: Path) -> Project:
+        """What its tick32.toml says. It raises ProjectError."""
+        stamp = self.stamp(folder / PROJECT_FILE)
+        return read_project(folder, unsaved=stamp if isinstance(stamp, bytes) else None)
+
+    def identity(self, path: Path) -> Path:
+        if path not in self._identities:
+            self._identities[path] = path if "\0" in str(path) else super().identity(path)
+        return self._identities[path]
+
+    def entry(self, path: Path) -> Entry:
+        self.stamp(path)
+        return super().entry(path)
+
+    def read(self, path: Path, most: int, skip: int = 0) -> bytes:
+        if self.entry(path) == "other":  # a pipe would never answer
+            raise OSError(0, "it is not an ordinary file")
+        return super().read(path, most, skip)
+
+
+def _stamp_on_disk(path: Path) -> Stamp:
+    try:
+        found = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    if not stat.S_ISREG(found.st_mode):
+        return ()
+    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino

@@ -1,0 +1,1 @@
+"""`vmlsp`: what `host/language/` knows, in the Language Server Protocol."""

@@ -1,0 +1,114 @@
+"""The programs that have been read, each kept until one of its files changes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import roms
+from host.editors.desk import Stamps
+from host.editors.lsp.documents import Document, Documents
+from host.editors.programs import DeskReading, Neighbourhood, Origin
+from host.language.navigation import Outlined, outline
+from vm.base.units import KIB, MIB
+
+_QUICK_CHARACTERS = 64 * KIB  # the symbols of a program this small are found between two keys
+_SEARCHED_CHARACTERS = 4 * MIB  # of the programs that are not open
+
+
+class Opened(NamedTuple):
+    """A document as a part of its program."""
+
+    documents: Documents
+    document: Document
+    reading: DeskReading
+    name: str
+
+
+class _Outline(NamedTuple):
+    stamps: Stamps
+    size: int
+    symbols: list[tuple[Path, Outlined]]
+
+
+class Shelf:
+    """Only the worker uses it."""
+
+    def __init__(self, on_work: Callable[[], None]) -> None:
+        self.on_work = on_work
+        self._readings: dict[Origin, DeskReading] = {}
+        self._with_symbols: dict[Origin, DeskReading] = {}
+        self._outlines: dict[Origin, _Outline] = {}
+
+    def origins(self, documents: Documents, path: Path) -> list[Origin]:
+        """Of the programs that hold a file, those that are open come first."""
+        desk = documents.desk
+        identity = desk.identity(path)
+        if identity.is_relative_to(desk.identity(roms.LIBRARY)):
+            users = [
+                origin
+                for origin, reading in self._readings.items()
+                if origin.main in documents.unsaved and reading.name_of(identity)
+            ]
+            return sorted(users, key=lambda it: it.main == path) or [Origin(path, (path,))]
+        found = Neighbourhood(path.parent, desk, self.on_work).holding(path)
+        return sorted(found, key=lambda origin: origin.main not in documents.unsaved)
+
+    def reading(self, documents: Documents, origin: Origin) -> DeskReading:
+        known = self._readings.get(origin)
+        if not known or not documents.desk.still_has(known.stamps):
+            known = self._readings[origin] = DeskReading(origin, documents.desk, self.on_work)
+        return known
+
+    def opened(self, documents: Documents, document: Document) -> Opened:
+        reading = self.reading(documents, self.origins(documents, document.path)[0])
+        return _in_reading(documents, document, reading)
+
+    def lately(self, documents: Documents, document: Document) -> Opened:
+        """With symbols, and soon: a large program's may be a few keys old."""
+        older = self._with_symbols.get(self.origins(documents, document.path)[0])
+        if older and _size(older) > _QUICK_CHARACTERS:
+            return _in_reading(documents, document, older)
+        return self.opened(documents, document)
+
+    def find_symbols(self) -> None:
+        """Before they are asked for."""
+        for origin, reading in self._readings.items():
+            if reading.symbols:
+                self._with_symbols[origin] = reading
+
+    def keep_only(self, origins: Iterable[Origin]) -> None:
+        for origin in self._readings.keys() - origins:
+            del self._readings[origin]
+            self._with_symbols.pop(origin, None)
+
+    def all_symbols(self, documents: Documents) -> Iterator[tuple[Path, Outlined]]:
+        """Of the open programs, and then of others in the editor's folders."""
+        desk, room = documents.desk, _SEARCHED_CHARACTERS
+        origins = [self.origins(documents, it.path)[0] for it in documents.opened.values()]
+        for root in documents.roots:
+            origins += Neighbourhood(root, desk, self.on_work).programs()
+        for origin in dict.fromkeys(origins):
+            known = self._outlines.get(origin)
+            if not known or not desk.still_has(known.stamps):
+                known = self._outlines[origin] = self._outline(documents, origin)
+            yield from known.symbols
+            if (room := room - known.size) < 0:
+                return
+
+    def _outline(self, documents: Documents, origin: Origin) -> _Outline:
+        if origin in self._readings:
+            reading = self.reading(documents, origin)
+        else:
+            reading = DeskReading(origin, documents.desk, self.on_work)
+        own = [it for it in outline(reading) if reading.source_files[it.place.file].is_users]
+        symbols = [(reading.paths[it.place.file], it) for it in own]
+        return _Outline(reading.stamps, _size(reading), symbols)
+
+
+def _in_reading(documents: Documents, document: Document, reading: DeskReading) -> Opened:
+    name = reading.name_of(documents.desk.identity(document.path))
+    return Opened(documents, document, reading, name or "")
+
+
+def _size(reading: DeskReading) -> int:
+    return sum(map(len, reading.texts.values()))
