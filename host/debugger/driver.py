@@ -35,6 +35,12 @@ class Driver:
 
         self._serial = LiveSerial(self.session)
 
+    def switch_to(self, session: Session) -> None:
+        self.session = session
+        self.window.switch_to(session)
+        if self._serial:
+            self.take_typing()
+
     def run(self, move: Move) -> Halt:
         try:
             return self._run(move)

@@ -42,6 +42,11 @@ class LiveWindow(LiveRun):
         self._session.paced = True
         self.refresh()
 
+    def switch_to(self, session: Session) -> None:
+        self._session, self.machine, self._keys = session, session.machine, LiveKeys(session)
+        session.paced = self.is_open
+        self._close_speaker()  # which has followed the old machine's notes
+
     def close(self) -> None:
         """The debugger goes on without the window, at full speed."""
         if display := self._display:

@@ -33,7 +33,8 @@ def _names(debugger: Debugger, before: str) -> Iterable[str]:
     symbols, known = debugger.rom.symbol_table, ("pc", *main_registers(debugger.rom))
     if kind == "expression" or "if" in rest.split():
         registers = (f"${name}" for name in (*known, "cycle"))
-        return [*(symbol.name for symbol in symbols), *registers, "screen"]
+        own = (each.name for _, found in debugger.session.scope().functions() for each in found)
+        return [*(symbol.name for symbol in symbols), *own, *registers, "screen"]
     if kind == "location":
         files = (f"{file.rpartition('/')[2]}:" for file in debugger.sources.files)
         return [*(symbol.name for symbol in symbols if symbol.kind == "code"), *files]

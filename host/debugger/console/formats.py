@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from host.base.quantities import quoted
+from host.debugger.engine.c.showing import escaped
 from vm.base.cp437 import CHARACTERS
 from vm.base.errors import OptionError
 from vm.base.floats import float_text, register_text, size_held
@@ -15,7 +16,6 @@ from vm.rom import Rom
 
 NUMBER_LETTERS = "xduotcazf"
 _UNITS = {"b": 1, "h": 2, "w": 4, "g": 8}
-_ESCAPES = {0: r"\0", 8: r"\b", 9: r"\t", 10: r"\n", 13: r"\r", 92: r"\\"}
 _SMALL = 0xFFFF
 
 
@@ -100,11 +100,6 @@ def float_register(bits: int, rom: Rom) -> str:
     if not rom.hardware.has_doubles:
         return register_text(bits, False)
     return f"{register_text(bits, True)} ({'single' if size_held(bits, True) == 4 else 'double'})"
-
-
-def escaped(data: bytes, quote: str = '"') -> str:
-    text = "".join(_ESCAPES.get(b, chr(b) if 32 <= b < 127 else f"\\x{b:02x}") for b in data)
-    return text.replace(quote, f"\\{quote}")
 
 
 def cell(value: int, at: int, size: int, rom: Rom) -> str | None:

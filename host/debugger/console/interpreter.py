@@ -5,7 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from host.base.quantities import quoted
-from host.debugger.console.debugger import Debugger
+from host.debugger.console.debugger import Debugger, Draft
+from host.debugger.console.stop_report import is_silent, report_interruption
+from host.debugger.console.views import title
+from host.debugger.engine.stops import Stoppoint
+from vm.base.ctrl_c import ctrl_c_calls
 from vm.base.decoding import decode_text
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.files import read_at_most
@@ -14,9 +18,16 @@ from vm.base.units import MIB
 
 _MAX_SCRIPT_BYTES = 16 * MIB
 _MAX_SCRIPT_DEPTH = 16
+_MAX_STOP_COMMANDS = 200
+NO_END = "`commands` has no `end`"
+_OUT_OF_PLACE = {
+    "end": "goes on a line of its own, after `commands` and its lines",
+    "silent": "can only be the first line after `commands`",
+}
 _LINE = re.compile(r"([\w-]+|\S+)\s*(.*)", re.DOTALL)
 _BEFORE_COMMENT = re.compile(r"""(?>(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|(?!\s#\s).)*)""")
 _SHORT_INFO = {"watchpoints": "breakpoints", "all-registers": "registers"}
+_INFO_LETTERS = {"a": "registers", "f": "float", "s": "sources"}  # though others begin so too
 
 Completion = Literal["", "location", "expression", "event", "key", "register", "command"]
 
@@ -66,24 +77,87 @@ class Interpreter:
         if not rest:
             raise OptionError(f"`info` needs a subject: {', '.join(self.info)}")
         subject, *others = rest.split(maxsplit=1)
-        subject = _complete(subject, [*self.info, *_SHORT_INFO], "info ")
+        subject = _INFO_LETTERS.get(subject) or _complete(
+            subject, [*self.info, *_SHORT_INFO], "info "
+        )
         return self.info[_SHORT_INFO.get(subject, subject)], "".join(others)
 
     def execute(self, debugger: Debugger, line: str) -> str:
-        """Run one command. Gives the line that Enter should run next."""
+        """Run one command, and then those of any stop that it leads to.
+
+        Gives the line that Enter should run next.
+        """
+        again = self._execute_one(debugger, line)
+        if debugger.due and not debugger.is_obeying:
+            self._obey_stops(debugger)
+        return again
+
+    def _obey_stops(self, debugger: Debugger) -> None:
+        """A move ends a stop's commands, and the next stop's run from this loop, not within it."""
+        pressed: list[bool] = []
+        debugger.is_obeying = True
+        try:
+            with ctrl_c_calls(lambda: pressed.append(True)):
+                while debugger.due and not pressed:
+                    self._obey(debugger, debugger.due.pop(0))
+        finally:
+            debugger.is_obeying, debugger.due, debugger.draft = False, [], None
+        if pressed:
+            report_interruption(debugger)
+
+    def _obey(self, debugger: Debugger, point: Stoppoint) -> None:
+        moves = debugger.move_count
+        for line in point.commands[is_silent(point) :]:
+            try:
+                self._execute_one(debugger, line)
+            except Tick32Error as error:
+                where = f"in the commands of {title(point).lower()}"
+                raise OptionError(f"{error}\n  {where}: {line}") from None
+            if debugger.move_count != moves:
+                return
+
+    def _add_to_draft(self, debugger: Debugger, draft: Draft, line: str) -> None:
+        """There may be a `commands` with its own `end` among the lines."""
+        words = [split(each)[0].lower() for each in draft.lines]
+        words = [word if word in ("end", "silent") else self.full_word(word) for word in words]
+        if line.lower() == "end" and words.count("end") == words.count("commands"):
+            for point in draft.points:
+                point.commands = tuple(draft.lines)
+            debugger.draft = None
+        elif line.lower() == "end" or (
+            line.lower() == "silent" and words[-1:] in ([], ["commands"])
+        ):
+            draft.lines.append(line.lower())
+        elif len(draft.lines) >= _MAX_STOP_COMMANDS:
+            raise OptionError(f"a stop can have at most {_MAX_STOP_COMMANDS} commands")
+        else:
+            self._command(line)  # so that a slip gets its error now
+            draft.lines.append(line)
+
+    def _execute_one(self, debugger: Debugger, line: str) -> str:
         code = _BEFORE_COMMENT.match(line)
-        word, rest = split(code[0] if code else line)
-        if not word or word.startswith("#"):
+        bare = (code[0] if code else line).strip()
+        if not bare or bare.startswith("#"):
             return ""
+        if debugger.draft:
+            self._add_to_draft(debugger, debugger.draft, bare)
+            return ""
+        command, text = self._command(bare)
+        command.run(debugger, text)
+        if command.repeats == "onward" and text != "-":
+            return command.name
+        return line if command.repeats else ""
+
+    def _command(self, line: str) -> tuple[Command, str]:
+        word, rest = split(line)
+        if advice := _OUT_OF_PLACE.get(word.lower()):
+            raise OptionError(f"`{word}` {advice}")
         command, text = self.find(word.lower(), rest)
         if text and not command.arguments:
             raise OptionError(f"`{command.name}` takes nothing after it, not {quoted(text)}")
         if not text and re.sub(r"\[.*\]", "", command.arguments).strip(" ") != "":
             raise OptionError(f"`{command.name}` needs more: {command.usage}")
-        command.run(debugger, text)
-        if command.repeats == "onward" and text != "-":
-            return command.name
-        return line if command.repeats else ""
+        return command, text
 
     def run_file(self, debugger: Debugger, path: str) -> None:
         """Run a file of commands, as far as the first that fails."""
@@ -107,7 +181,10 @@ class Interpreter:
                     raise
                 except Tick32Error as error:
                     raise ScriptError(f"{path}:{number}: error: {error}") from None
+            if debugger.draft:
+                raise ScriptError(f"{path}: error: {NO_END}")
         finally:
+            debugger.draft = None
             debugger.script_depth -= 1
 
 

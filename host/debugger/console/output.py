@@ -6,6 +6,7 @@ import sys
 from typing import Literal, TextIO
 
 from host.base.streams import STDERR, enable_escapes, write_all
+from host.display.terminal.painter import Grid, Painter, styles
 from vm.base.text import printable
 
 Style = Literal["event", "name", "place", "value", "current", "faint", "error"]
@@ -49,6 +50,14 @@ class Printer:
         for line in lines:
             print(_finished(line))
         sys.stdout.flush()
+
+    def draw(self, grid: Grid) -> None:
+        """Cells of the machine's screen, which are all fit to print."""
+        if not self.coloured:
+            self.say(*("".join(character for character, _ in row).rstrip() for row in grid))
+            return
+        self.say()
+        print(Painter(styles(os.environ)).as_lines(grid), end="", flush=True)
 
     def error(self, message: str) -> None:
         self.say()

@@ -23,13 +23,15 @@ class _Completer(Completer):
         return (Completion(name, -len(partial)) for name in names)
 
 
-def typed_lines(debugger: Debugger, prompt: str, idle: Callable[[], None] | None) -> Iterator[str]:
-    """What is typed or pasted, until Ctrl-D. Ctrl-C starts the line again.
+def typed_lines(
+    debugger: Debugger, prompt: Callable[[], str], idle: Callable[[], None] | None
+) -> Iterator[str]:
+    """What is typed or pasted, until Ctrl-D. Ctrl-C starts the line again, or drops `commands`.
 
     `idle` is called on the main thread, again and again, while the prompt waits.
     """
     session: PromptSession[str] = PromptSession(
-        [("bold ansiblue" if debugger.output.coloured else "", prompt)],
+        lambda: [("bold ansiblue" if debugger.output.coloured else "", prompt())],
         completer=_Completer(debugger),
         complete_style=CompleteStyle.READLINE_LIKE,
         enable_suspend=True,
@@ -45,5 +47,7 @@ def typed_lines(debugger: Debugger, prompt: str, idle: Callable[[], None] | None
 
     with suppress(EOFError):
         while True:
-            with suppress(KeyboardInterrupt):
+            try:
                 yield from session.prompt(pre_run=start_idling).strip().split("\n")
+            except KeyboardInterrupt:
+                debugger.draft = None

@@ -1,35 +1,37 @@
 """One sitting with the debugger: the commands that were given, then those that are typed."""
 
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
-from pathlib import Path
 
 from host.base.console import Console
 from host.base.failures import describe_error
+from host.debugger.console.commands.reloading import mention_changes
 from host.debugger.console.commands.table import TABLE, Quit
 from host.debugger.console.debugger import Debugger
+from host.debugger.console.interpreter import NO_END
 from host.debugger.console.output import Printer
+from host.debugger.console.program_files import ProgramFiles
 from host.debugger.console.stop_report import position
 from host.debugger.driver import Driver
 from host.debugger.engine.session import Session
 from host.display.interface import DisplayError
 from host.run.live import POLL_SECONDS
 from vm.base.errors import Tick32Error
-from vm.machine import Machine
 
 PROMPT = "(vmdbg) "
 _FAILED = 1
 
 
 class Shell:
-    def __init__(self, machine: Machine, folder: Path, script_end: int | None) -> None:
+    def __init__(self, files: ProgramFiles) -> None:
+        (machine, script_end, _), folder = files.boot(), files.program.parent
         self._output, self._console = Printer(), Console()
         on_output = self._output.from_program
         session = Session(machine, on_output=on_output, script_end=script_end, folder=folder)
         self._driver = driver = Driver(session, self._read_for_program)
-        self.debugger, self._window = Debugger(driver, self._output), driver.window
+        self.debugger, self._window = Debugger(driver, self._output, files), driver.window
         self._failed = False
         self._again = ""  # what Enter runs
 
@@ -48,10 +50,15 @@ class Shell:
             if interactive:
                 self._greet()
             for command in commands:
-                self._execute(command)
+                has_list = re.search(r"\n\s*end\s*$", command, re.MULTILINE)
+                for line in command.split("\n") if has_list else [command]:
+                    self._execute(line)
             for line in () if batch else self._typed_lines() if interactive else self._lines():
                 if line.strip() or interactive:
                     self._execute(line.strip() or self._again, interactive)
+            if self.debugger.draft and not interactive:
+                self._failed = True
+                self._output.error(f"error: {NO_END}")
         except Quit as leaving:
             status = leaving.status
         finally:
@@ -71,7 +78,7 @@ class Shell:
             debugger.say("While the program runs, what you type goes to its UART. Ctrl-C stops it.")
 
     def _execute(self, line: str, interactive: bool = False) -> None:
-        self._again = ""
+        self._again, draft = "", self.debugger.draft
         try:
             self._again = TABLE.execute(self.debugger, line)
         except Tick32Error as error:
@@ -81,15 +88,21 @@ class Shell:
             if not interactive:
                 raise
             self._output.say("")
+        if interactive and self.debugger.draft and not draft:
+            self._output.say("Type one command on each line, and then `end`.")
+        mention_changes(self.debugger)
         self._window.refresh()
 
     def _typed_lines(self) -> Iterator[str]:
         if not sys.stdout.isatty():  # as with `vmdbg | tee log`, which should hold no escapes
-            return self._lines(partial(print, PROMPT, end="", file=sys.stderr, flush=True))
+            return self._lines(lambda: print(self._prompt(), end="", file=sys.stderr, flush=True))
         from host.debugger.console.prompt import typed_lines
 
         idle = self._window.refresh if self._window.is_open else None
-        return typed_lines(self.debugger, PROMPT, idle)
+        return typed_lines(self.debugger, self._prompt, idle)
+
+    def _prompt(self) -> str:
+        return "> " if self.debugger.draft else PROMPT
 
     def _lines(self, ask: Callable[[], object] = tuple) -> Iterator[str]:
         while True:

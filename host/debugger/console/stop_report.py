@@ -8,15 +8,16 @@ from host.debugger.console import formats, views
 from host.debugger.console.commands.data import show_displays
 from host.debugger.console.debugger import Debugger
 from host.debugger.engine import frames
+from host.debugger.engine.c.showing import GONE, text_or_error
+from host.debugger.engine.c.values import computed
 from host.debugger.engine.protection import advise_on_refusal
 from host.debugger.engine.registers import explain_csr, read_all, trap_csrs
 from host.debugger.engine.session import Move
-from host.debugger.engine.stops import Hit
+from host.debugger.engine.stops import Hit, Stoppoint
 from vm.base.floats import float_text, register_text
 from vm.explain.ending import notes_at_end
 from vm.isa import FLOAT_REGISTERS, USER_MODE_CSRS
 
-_CONTEXT = 2  # lines on each side
 _WIDTH = 80
 _REASONS = {
     "ebreak": "The program ran an `ebreak`.",
@@ -40,9 +41,10 @@ def move_and_report(
     """`done` gives what to say if the move simply came to its end."""
     since, before = debugger.machine.cycles, read_all(debugger.machine)
     halt = debugger.run(move)
-    if halt.reason == "interrupted" and sys.stdout.isatty():
+    if debugger.driver.interrupted and sys.stdout.isatty():
         debugger.output.mid_line = True  # the terminal has echoed ^C
-    debugger.listing = None
+    if halt.hits and all(hit.point in debugger.due and is_silent(hit.point) for hit in halt.hits):
+        return
     if halt.reason == "exit":  # no line runs next
         news = debugger.paint("event", f"The program exited with code {halt.exit_code}")
         debugger.say(f"{news}, at cycle {debugger.machine.cycles}. You can still go backwards.")
@@ -67,6 +69,16 @@ def move_and_report(
     show_displays(debugger, debugger.displays)
 
 
+def is_silent(point: Stoppoint) -> bool:
+    return point.commands[:1] == ("silent",)
+
+
+def report_interruption(debugger: Debugger) -> None:
+    """Ctrl-C has come between two moves."""
+    debugger.output.mid_line |= sys.stdout.isatty()
+    debugger.say(debugger.paint("event", _REASONS["interrupted"]), *position(debugger, None))
+
+
 def position(debugger: Debugger, since: int | None, by_instruction: bool = False) -> list[str]:
     machine = debugger.machine
     pc, cycle = machine.pc, machine.cycles
@@ -81,12 +93,8 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
         notes.append("in a handler")
     if cycle < debugger.session.history.newest:
         notes.append("in the past")
-    rows = []
-    if line := debugger.rom.line_at(pc):
-        rows = views.source_rows(debugger, line.file, line.line - _CONTEXT, line.line + _CONTEXT)
-    exact = by_instruction or not rows or (line is not None and line.address != pc)
-    if exact and machine.board.memory.contains(pc, debugger.rom.hardware.alignment):
-        rows.append(views.instruction_row(debugger, pc))
+    line = debugger.rom.line_at(pc)
+    rows = views.rows_around(debugger, pc, by_instruction or bool(line and line.address != pc))
     if call := frames.own_caller(debugger.session):
         rows.insert(0, f"called from {views.place(debugger, call.pc)}")
     return [f"{views.place(debugger, pc)}, {', '.join(notes)}", *rows]
@@ -95,9 +103,11 @@ def position(debugger: Debugger, since: int | None, by_instruction: bool = False
 def describe_hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:
     point = hit.point
     text = debugger.paint("event", views.title(point))
+    if hit.has_left:
+        return f"{text} is deleted: the call that `{point.text}` belongs to has returned."
     if detail := point.text or point.condition_text:
         text += f": {detail}"
-    if hit.old is not None and hit.new is not None:
+    if hit.new is not None:
         old, new = (_watched(debugger, hit, value) for value in (hit.old, hit.new))
         if hit.old != hit.new:
             text += f" {'is about to go' if backwards else 'went'} from {old} to {new}"
@@ -111,9 +121,13 @@ def describe_hit(debugger: Debugger, hit: Hit, backwards: bool) -> str:
     return text
 
 
-def _watched(debugger: Debugger, hit: Hit, value: int) -> str:
+def _watched(debugger: Debugger, hit: Hit, value: int | None) -> str:
     point = hit.point
-    if point.register in FLOAT_REGISTERS:
+    if value is None:
+        text = GONE
+    elif point.datum:
+        text = text_or_error(computed(point.datum.type, value), debugger.machine)
+    elif point.register in FLOAT_REGISTERS:
         text = formats.float_register(value, debugger.rom)
     elif point.register:
         text = _register(debugger, point.register, value)

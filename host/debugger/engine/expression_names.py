@@ -8,7 +8,7 @@ from host.debugger.engine import expression_floats as floats
 from host.debugger.engine import expression_terms as terms
 from host.debugger.engine.expression_terms import INT, UNSIGNED, Term, Type, number, stored
 from host.debugger.engine.registers import read_register, register_names, why_absent
-from host.debugger.engine.scope import Scope
+from host.debugger.engine.scope import FrameScope
 from vm import isa, memory_map
 from vm.base import units
 from vm.base.errors import OptionError
@@ -31,7 +31,7 @@ def has_symbol(name: str, rom: Rom) -> bool:
     return name in rom.symbols or any(symbol.name == name for symbol in rom.symbol_table)
 
 
-def look_up(name: str, rom: Rom, outer: Scope | None = None) -> Term:
+def look_up(name: str, rom: Rom, outer: FrameScope | None = None) -> Term:
     """Registers are those of `outer`, if it is given."""
     if has_symbol(name, rom):
         return _symbol(rom.find_symbol(name), rom)
@@ -158,7 +158,7 @@ def _size_of(symbol: ElfSymbol, rom: Rom) -> int:
     return next(size for size in (4, 2, 1) if symbol.value % size == 0)
 
 
-def _register(name: str, outer: Scope | None) -> Term:
+def _register(name: str, outer: FrameScope | None) -> Term:
     def read(machine: Machine) -> int:
         return outer.register(name) if outer else read_register(machine, name)
 

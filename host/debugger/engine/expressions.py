@@ -12,7 +12,7 @@ from host.debugger.engine.c.parser import ExpressionParser
 from host.debugger.engine.c.values import Datum
 from host.debugger.engine.expression_terms import Assignable, Term
 from host.debugger.engine.registers import read_register, write_register
-from host.debugger.engine.scope import Scope
+from host.debugger.engine.scope import FrameScope
 from vm import isa
 from vm.base.errors import OptionError
 from vm.base.floats import bits_of
@@ -25,7 +25,7 @@ _OF_A_LEVEL = {"pc", *isa.REGISTERS, *isa.FLOAT_REGISTERS}
 Parsed = TypeVar("Parsed")
 
 
-def parse(text: str, rom: Rom, scope: Scope | None = None, *, as_number: bool = False) -> Term:
+def parse(text: str, rom: Rom, scope: FrameScope | None = None, *, as_number: bool = False) -> Term:
     """Without a scope, it knows nothing of C's variables and types."""
 
     def read(meanings: Meanings) -> Term:
@@ -39,12 +39,12 @@ def parse(text: str, rom: Rom, scope: Scope | None = None, *, as_number: bool = 
     return term._replace(note=note)
 
 
-def condition(text: str, rom: Rom, scope: Scope | None = None) -> terms.Getter:
+def condition(text: str, rom: Rom, scope: FrameScope | None = None) -> terms.Getter:
     return floats.truth(parse(text, rom, scope, as_number=True)).value
 
 
 def _read_either_way(
-    read: Callable[[Meanings], Parsed], rom: Rom, scope: Scope | None
+    read: Callable[[Meanings], Parsed], rom: Rom, scope: FrameScope | None
 ) -> tuple[Parsed, str]:
     """With C's types, unless it is one of the expressions that treat globals as plain labels."""
     typed, plain = Meanings(rom, scope), Meanings(rom, scope, has_types=False)
@@ -69,7 +69,7 @@ def float_register_bits(text: str, name: str, machine: Machine) -> int:
 
 
 def assignment(
-    text: str, rom: Rom, machine: Machine, scope: Scope | None = None
+    text: str, rom: Rom, machine: Machine, scope: FrameScope | None = None
 ) -> Callable[[Machine], None]:
     """`X = Y`, worked out now, as an action that does the same each time that it is replayed."""
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from host.base.quantities import quoted
+from host.debugger.engine import expressions
+from host.debugger.engine.scope import FrameScope
 from host.debugger.engine.session import Session
 from vm.base.errors import OptionError
 from vm.elf.parts import ElfSymbol, SourceLine
@@ -22,10 +24,10 @@ _LABEL = re.compile(rf"(?:(.+?)\s*:\s*)?({_NAME}):?")
 def code_addresses(session: Session, text: str, listed: str = "") -> list[int]:
     """Several, for a line that was assembled or inlined more than once.
 
-    A line's number alone is in the file `listed`, or else in the one that is running.
+    A line's number alone is in the file `listed`, or else in the selected level's.
     """
     if not text:
-        return [session.machine.pc]
+        return [session.scope().pc]
     if typed := _typed_line(session, text, listed):
         return _copies(session.rom, *typed)
     if symbol := _typed_label(session, text):
@@ -50,11 +52,18 @@ def source_line(session: Session, text: str, listed: str = "") -> tuple[str, int
     return line.file, line.line
 
 
-def data_address(session: Session, text: str) -> int:
-    """For `x`: a name alone stands for its address, as it does in the assembler."""
-    if re.fullmatch(_NAME, text) and text in session.rom.symbols:
+def data_address(session: Session, text: str, scope: FrameScope | None = None) -> int:
+    """For `x`: a label alone stands for its address, as it does in the assembler."""
+    scope = scope or session.scope()
+    if re.fullmatch(_NAME, text) and text in session.rom.symbols and not scope.local(text):
         return session.rom.symbols[text]
-    return session.value(text) & WORD
+    term = expressions.parse(text, session.rom, scope)
+    is_whole = term.declared and term.declared.sort == "struct"
+    return (term.address if is_whole and term.address else term.value)(session.machine) & WORD
+
+
+def is_label(text: str) -> bool:
+    return bool(_LABEL.fullmatch(text))
 
 
 def routine_at(rom: Rom, address: int) -> str:
@@ -109,7 +118,7 @@ def _typed_line(session: Session, text: str, listed: str) -> tuple[str, int] | N
     file, sign, digits = match.groups()
     if file and not sign:
         return session.sources.find(file), int(digits)
-    here = session.rom.line_at(session.machine.pc)
+    here = session.rom.line_at(session.scope().pc)
     if listed and not sign:
         return listed, int(digits)
     if here is None or file:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from host.debugger.engine.c import places
 from host.debugger.engine.c.dwarf import CProgram
-from host.debugger.engine.c.model import VOID, Block, CType, Declared, OptimizedOut, array_of
+from host.debugger.engine.c.model import VOID, CBlock, CType, Declared, OptimizedOut, array_of
 from host.debugger.engine.c.places import Piece, Surroundings
 from host.debugger.engine.c.prologue import Prologue
 from host.debugger.engine.c.values import Datum
@@ -20,7 +20,7 @@ from vm.rom import Rom
 
 
 @dataclass(frozen=True)
-class Scope:
+class FrameScope:
     history: History
     program: CProgram
     level: int = 0
@@ -58,7 +58,7 @@ class Scope:
         return left.pc if name == "pc" else self.history.registers_before(left).get(name, value)
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[CBlock]:
         """Those around the place, innermost first. The last is the function that was called."""
         file = self.program.file_at(self._place)
         return file.top.around(self._place) if file and self.sees_locals else []
@@ -104,7 +104,7 @@ class Scope:
         if (address := variable.address) is not None:
             is_kept = address or self.rom.section_at(0)  # the linker puts what it drops at 0
             return Datum(kind, (Piece(kind.size, address if is_kept else None),))
-        if not variable.stays:
+        if not variable.homes:
             data = variable.constant
             data = data[: kind.size] if data and len(data) >= kind.size else None
             return Datum(kind, (Piece(kind.size, data=data),), local=variable)
@@ -122,7 +122,7 @@ class Scope:
 
     def _pieces(self, variable: Declared, size: int) -> tuple[Piece, ...]:
         board, pc, left = self.machine.board, self.pc, self.left_by
-        function = self.blocks[-1] if self.blocks else Block([])
+        function = self.blocks[-1] if self.blocks else CBlock([])
         around = Surroundings(
             # A compiler marks what a call destroys by ending its span on the call's last byte.
             board.memory.after(pc) - 1 if left and not left.is_trap else pc,
@@ -137,14 +137,14 @@ class Scope:
             return (Piece(size),)
         is_first = first and function.spans and first.address == function.spans[0].start
         if not (file and first and is_first) or file.is_tracked:
-            return places.locate(variable.stays, size, around)
+            return places.locate(variable.homes, size, around)
         try:
             prologue = Prologue(board.memory, around, pc, first.address + first.size)
         except OptimizedOut:
             if variable.is_parameter:
                 return (Piece(size),)
-            return places.locate(variable.stays, size, around)
-        return prologue.locate(variable.stays, size)
+            return places.locate(variable.homes, size, around)
+        return prologue.locate(variable.homes, size)
 
     def _register_at_entry(self, name: str) -> int:
         """Not if a tail call has led here, or may have led away and back."""
@@ -152,3 +152,6 @@ class Scope:
         if not begun or begun.entry != function.spans[0].start or function.has_tail_calls:
             raise OptimizedOut
         return self.history.registers_before(begun)[name]
+
+
+Scope = FrameScope

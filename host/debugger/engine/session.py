@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from host.debugger.engine import expressions
 from host.debugger.engine.c.dwarf import CProgram
 from host.debugger.engine.history import History
-from host.debugger.engine.scope import Scope
+from host.debugger.engine.scope import FrameScope
 from host.debugger.engine.sources import Sources
 from host.debugger.engine.stops import Hit, Stoppoint, Stops
 from host.follow.call_stack import StackFrame
@@ -82,13 +82,13 @@ class Session:
         """The innermost call or trap."""
         return self.calls.at_level(0)
 
-    def scope(self, level: int | None = None) -> Scope:
+    def scope(self, level: int | None = None) -> FrameScope:
         """Of that level of the backtrace, or of the selected one."""
         level = self.selected if level is None else level
         if not 0 <= level <= (last := self.calls.depth):
             known = f"the frames are 0 to {last}" if last else "the only frame is 0"
             raise OptionError(f"there is no frame {level}: {known}")
-        return Scope(self.history, self._program, level)
+        return FrameScope(self.history, self._program, level)
 
     def value(self, text: str) -> int:
         return expressions.parse(text, self.rom, self.scope()).value(self.machine)

@@ -79,6 +79,7 @@ class Stops:
         self._points: dict[int, Stoppoint] = {}
         self.last_number = 0
         self._armed: list[Stoppoint] = []
+        self._last_arming: tuple[tuple[Stoppoint, ...], bool] = ((), True)
         self._values: dict[Stoppoint, int | None] = {}
         self._looked: dict[Stoppoint, tuple[int, int]] = {}  # pc and cycle, for `looks_at`
         self._live: set[Stoppoint] = set()  # those whose call is under way
@@ -126,6 +127,7 @@ class Stops:
 
     def arm(self, extra: tuple[Stoppoint, ...] = (), active: bool = True) -> None:
         """Tell the core where to stop, and note the watched values, from this moment on."""
+        self._last_arming = (extra, active)
         self._armed = [*(point for point in self if point.enabled and active), *extra]
         watches = [point for point in self._armed if point.kind in _ACCESSES]
         self._values = {point: self._value(point) for point in watches}
@@ -158,6 +160,10 @@ class Stops:
                 plan.stop_floats |= 1 << isa.FLOAT_REGISTERS[point.register]
             elif point.register:
                 plan.stop_kinds |= _CSR_CHANGES
+
+    def rearm(self) -> None:
+        """In a pause of a forward move, so that what was added or deleted counts at once."""
+        self.arm(*self._last_arming)
 
     def breakpoints_here(self) -> tuple[Hit, ...]:
         """The breakpoints that hold back the next instruction."""

@@ -6,14 +6,16 @@ from functools import cache, partial
 from host.base.quantities import quoted
 from host.debugger.engine import expressions
 from host.debugger.engine.c.model import OptimizedOut
+from host.debugger.engine.c.places import Piece
 from host.debugger.engine.c.values import Datum
 from host.debugger.engine.expression_terms import Getter, Term
 from host.debugger.engine.locations import instructions
-from host.debugger.engine.scope import Scope
+from host.debugger.engine.scope import FrameScope
 from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Kind, Stoppoint
 from vm.base.errors import OptionError, Tick32Error
 from vm.base.units import MIB
+from vm.machine import Machine
 
 _LARGEST = MIB
 
@@ -37,7 +39,7 @@ def set_condition(session: Session, point: Stoppoint, text: str) -> None:
     point.condition_text = text
 
 
-def watchpoint(scope: Scope, text: str, kind: Kind = "watch") -> Stoppoint:
+def watchpoint(scope: FrameScope, text: str, kind: Kind = "watch") -> Stoppoint:
     """Any pointer or index in `text` is worked out now."""
     term = expressions.parse(text, scope.rom, scope)
     if term.datum:
@@ -54,14 +56,22 @@ def watchpoint(scope: Scope, text: str, kind: Kind = "watch") -> Stoppoint:
     )
 
 
-def _following(scope: Scope) -> Scope:
+def moved_to(point: Stoppoint, address: int, machine: Machine) -> Stoppoint:
+    """A watch on memory, for the same thing at another address in another machine."""
+    if point.datum is None:
+        return replace(point, address=address)
+    datum = point.datum._replace(pieces=(Piece(point.length, address),))
+    return replace(point, address=address, datum=datum, read=partial(datum.number, machine))
+
+
+def _following(scope: FrameScope) -> FrameScope:
     """Its variables stay those of its own call, and its registers are the machine's."""
     return replace(scope, level=0, names_at=scope.pc, call=scope.begun_by)
 
 
-def _on_datum(scope: Scope, text: str, kind: Kind, datum: Datum) -> Stoppoint:
+def _on_datum(scope: FrameScope, text: str, kind: Kind, datum: Datum) -> Stoppoint:
     machine, local = scope.machine, datum.local
-    if local and not local.stays:
+    if local and not local.homes:
         raise OptimizedOut
     if not 0 < datum.size <= _LARGEST:
         raise OptionError(f"a watchpoint covers 1 to {_LARGEST} bytes, not {datum.size}")
@@ -82,7 +92,7 @@ def _on_datum(scope: Scope, text: str, kind: Kind, datum: Datum) -> Stoppoint:
     return point
 
 
-def _look(scope: Scope, point: Stoppoint, term: Term) -> int | None:
+def _look(scope: FrameScope, point: Stoppoint, term: Term) -> int | None:
     """Nothing, unless its own call is running and the value is to be had."""
     machine = scope.machine
     if machine.pc not in point.looks_at or scope.history.calls.at_level(0) != point.call:

@@ -1,20 +1,17 @@
-"""Commands that show the program, and how it got where it is."""
+"""Commands that show the program."""
 
 import re
 from functools import partial
 
 from host.debugger.console import views
-from host.debugger.console.commands import arguments
 from host.debugger.console.debugger import Debugger, Listing
-from host.debugger.console.stop_report import position
-from host.debugger.engine import frames, locations
+from host.debugger.engine import locations
 from vm.base.errors import OptionError
 from vm.base.units import KIB
 
 _PAGE = 10
 _REACH = 800  # bytes of a long routine that are shown on each side
 _MAX_RANGE = 256 * KIB
-_MAX_FRAMES = 50
 
 
 def list_source(debugger: Debugger, text: str) -> None:
@@ -63,24 +60,6 @@ def disassemble(debugger: Debugger, text: str) -> None:
         if options.strip("r") and line and line.address == address:
             debugger.say(*views.source_rows(debugger, line.file, line.line, line.line))
         debugger.say(views.instruction_row(debugger, address, raw="r" in options))
-
-
-def backtrace(debugger: Debugger, text: str) -> None:
-    limit = arguments.count(debugger, text) if text else _MAX_FRAMES
-    for number, level in enumerate(frames.backtrace(debugger.session, limit)):
-        if trap := level.trap:
-            what = debugger.rom.machine.describe_cause(trap.cause)
-            cause = f"<{what}, at cycle {trap.cycle}>"
-            debugger.say(f"    {debugger.paint('event', cause)}")
-        within = level.within and f", in {level.within}"
-        debugger.say(f"#{number:<2} {views.place(debugger, level.pc)}{within}")
-    if (levels := debugger.session.calls.depth + 1) > limit:
-        debugger.say(f"... and {levels - limit} more: `backtrace {levels}`")
-
-
-def frame(debugger: Debugger, text: str) -> None:
-    debugger.listing = None
-    debugger.say(*position(debugger, None))
 
 
 def info_sources(debugger: Debugger, text: str) -> None:

@@ -3,20 +3,24 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from host.debugger.console import formats, views
 from host.debugger.console.commands import arguments
-from host.debugger.console.debugger import Debugger
+from host.debugger.console.debugger import Debugger, Displayed
 from host.debugger.console.formats import Format, split_format
 from host.debugger.engine import expressions, locations
+from host.debugger.engine.c.model import OptimizedOut
+from host.debugger.engine.c.showing import GONE, string_at, text_of
+from host.debugger.engine.c.terms import datum_of
 from host.debugger.engine.expression_names import advise_on_width
 from host.debugger.engine.expression_terms import Real, Term
 from host.debugger.engine.registers import size_of_register
+from host.debugger.engine.scope import FrameScope
 from vm.base.errors import OptionError, Tick32Error
 from vm.isa import WORD
 
 _MAX_ITEMS = 65536
-_MAX_STRING = 200
 _ASSIGNS = re.compile(r"(?<![=!<>'])(?:<<|>>|[-+*/%&|^])?=(?!=)")
 _COUNTERS = re.compile(r"\$m?(cycle|time|instret)")  # never addresses, however large
 _GDB_SETTINGS = re.compile(r"(pagination|confirm) +off|(height|width) +(0|unlimited)")
@@ -29,18 +33,21 @@ def print_value(debugger: Debugger, text: str) -> None:
     if _ASSIGNS.search(text):
         set_value(debugger, text)
     else:
-        advice = [] if format.letter == "f" else advise_on_width(text, debugger.rom)
-        debugger.say(_value(debugger, text, format.letter), *advice)
+        scope = debugger.session.scope()
+        term = expressions.parse(text, debugger.rom, scope)
+        advice = [] if format.letter == "f" or term.datum else advise_on_width(text, debugger.rom)
+        debugger.say(_value(debugger, scope, text, format.letter), *advice)
+        debugger.say(*[debugger.paint("faint", term.note)] if term.note else [])
 
 
 def set_value(debugger: Debugger, text: str) -> None:
     if _GDB_SETTINGS.fullmatch(text):  # scripts often open with these, and they always hold here
         return
     text = re.sub(r"^var(iable)?\s+(?=[^=\s])", "", text)
-    action = expressions.assignment(text, debugger.rom, debugger.machine)
-    debugger.change(action)
+    scope = debugger.session.scope()
+    debugger.change(expressions.assignment(text, debugger.rom, debugger.machine, scope))
     with suppress(OptionError):  # the write itself may have moved the place
-        debugger.say(_value(debugger, _ASSIGNS.split(text)[0].strip(), ""))
+        debugger.say(_value(debugger, scope, _ASSIGNS.split(text)[0].strip(), ""))
 
 
 def examine(debugger: Debugger, text: str) -> None:
@@ -58,22 +65,31 @@ def examine(debugger: Debugger, text: str) -> None:
 
 def display(debugger: Debugger, text: str) -> None:
     if text:
-        expressions.parse(split_format(text)[1], debugger.rom)  # an error now, not at every stop
+        scope = debugger.session.scope()
+        term = expressions.parse(split_format(text)[1], debugger.rom, scope)  # any error comes now
         debugger.last_display += 1
-        debugger.displays[debugger.last_display] = text
+        debugger.displays[debugger.last_display] = Displayed(
+            text, scope.function if term.has_local else None
+        )
     show_displays(debugger, [debugger.last_display] if text else debugger.displays)
 
 
 def show_displays(debugger: Debugger, numbers: Iterable[int]) -> None:
     for number in numbers:
-        format, what = split_format(text := debugger.displays[number])
+        text, function = debugger.displays[number]
+        format, what = split_format(text)
+        scope = replace(debugger.session.scope(), sees_locals=function is not None)
+        if function and not (scope.function == function and _has_locals(what, scope)):
+            continue
         try:
             if format.is_for_memory:
                 whole = _completed(format, Format(1, "x", 4))
-                memory = _memory(debugger, locations.data_address(debugger.session, what), whole)
+                memory = _memory(
+                    debugger, locations.data_address(debugger.session, what, scope), whole
+                )
                 shown = "\n".join([f"x{text}", *(row for row, _ in memory)])
             else:
-                shown = _value(debugger, what, format.letter)
+                shown = _value(debugger, scope, what, format.letter)
         except Tick32Error as error:
             shown = f"{text}: {error}"
         debugger.say(f"{number}: {shown}")
@@ -88,16 +104,29 @@ def undisplay(debugger: Debugger, text: str) -> None:
 
 
 def info_display(debugger: Debugger, text: str) -> None:
-    rows = [f"{number}: {shown}" for number, shown in debugger.displays.items()]
+    rows = [
+        f"{number}: {text}{f' (in {function})' if function else ''}"
+        for number, (text, function) in debugger.displays.items()
+    ]
     debugger.say(*rows or ["Nothing is displayed at each stop."])
 
 
-def _value(debugger: Debugger, text: str, letter: str) -> str:
-    expression = expressions.parse(text, debugger.rom)
+def _has_locals(text: str, scope: FrameScope) -> bool:
+    """False outside the block that declares them."""
+    try:
+        return expressions.parse(text, scope.rom, scope).has_local
+    except OptionError:
+        return False
+
+
+def _value(debugger: Debugger, scope: FrameScope, text: str, letter: str) -> str:
+    expression = expressions.parse(text, debugger.rom, scope)
+    if expression.datum or expression.type.c:
+        return f"{text} = {debugger.paint('value', _typed(debugger, expression, letter))}"
     if letter == "f" and text in debugger.rom.symbols and debugger.rom.find_symbol(text).size == 8:
         expression = expressions.parse(f"{{long long}}&{text}", debugger.rom)  # one of C's doubles
     if expression.real:
-        shown = _float(debugger, expression, expression.real(debugger.machine), letter)
+        shown = _float(scope, expression, expression.real(debugger.machine), letter)
         return f"{text} = {debugger.paint('value', shown)}"
     value, place = expression.value(debugger.machine), expression.place(debugger.machine)
     rom, in_memory = debugger.rom, place if place and place.register is None else None
@@ -113,14 +142,31 @@ def _value(debugger: Debugger, text: str, letter: str) -> str:
     return f"{text} = {debugger.paint('value', shown)}"
 
 
-def _float(debugger: Debugger, expression: Term, real: Real, letter: str) -> str:
+def _typed(debugger: Debugger, expression: Term, letter: str) -> str:
+    """Something with one of C's types. A format applies to each number in it."""
+    machine, rom = debugger.machine, debugger.rom
+    try:
+        datum = datum_of(expression, machine)
+        sort = datum.type.sort
+        if sort == "int" and not letter:
+            return formats.natural(datum.number(machine), rom)
+    except OptimizedOut:
+        return GONE
+
+    def formatted(value: int, size: int) -> str:
+        return formats.number(value, letter, size, rom, padded=sort == "float")
+
+    return text_of(datum, machine, formatted if letter else None)
+
+
+def _float(scope: FrameScope, expression: Term, real: Real, letter: str) -> str:
     """A format for whole numbers shows its bits, as they are stored."""
-    machine, rom, name = debugger.machine, debugger.rom, expression.register
+    machine, rom, name = scope.machine, scope.rom, expression.register
     if letter in ("", "f"):
-        return formats.float_register(machine.regs[name], rom) if name else real.text
+        return formats.float_register(scope.register(name), rom) if name else real.text
     bits, size = real.bits, real.size or 8
     if name:
-        bits, size = machine.regs[name], size_of_register(rom, name)
+        bits, size = scope.register(name), size_of_register(rom, name)
     elif expression.address:
         bits = int.from_bytes(machine.read_bytes(expression.address(machine), size), "little")
     return formats.number(bits, letter, size, rom, padded=True)
@@ -151,7 +197,7 @@ def _memory(debugger: Debugger, address: int, format: Format) -> Iterator[tuple[
         if letter == "i":
             row, length = views.instruction_row(debugger, address), memory.after(address) - address
         elif letter == "s":
-            text, length = _string(debugger, address)
+            text, length = string_at(machine, address)
             row = f"{margin}  {text}"
         else:
             length = min(left, across) * size
@@ -162,13 +208,3 @@ def _memory(debugger: Debugger, address: int, format: Format) -> Iterator[tuple[
             row = "  ".join([margin, *(item.rjust(width) for item in items)])
         address, left = address + length, left - across
         yield row, address
-
-
-def _string(debugger: Debugger, address: int) -> tuple[str, int]:
-    data = bytearray()
-    while len(data) < _MAX_STRING:
-        byte = debugger.machine.read_bytes(address + len(data), 1)
-        if byte == b"\0":
-            return f'"{formats.escaped(bytes(data))}"', len(data) + 1
-        data += byte
-    return f'"{formats.escaped(bytes(data))}"...', len(data)

@@ -9,7 +9,8 @@ from host.debugger.console.interpreter import Command, Interpreter
 TERMS = {
     "LOCATION": "a label, LINE, FILE:LINE, FILE:LABEL, +LINES or *ADDRESS",
     "EXPR": "an expression as in C, of numbers, symbols, constants, $registers, CSRs such as "
-    "$mepc (on rars, $uepc), $pc, $cycle, *ADDRESS, &symbol, symbol[INDEX] and screen[ROW][COL]",
+    "$mepc (on rars, $uepc), $pc, $cycle, *ADDRESS, &symbol, symbol[INDEX], screen[ROW][COL] "
+    "and C's variables",
     "PLACE": "a variable, symbol[INDEX], *ADDRESS, screen[ROW][COL], a $register or a CSR",
     "EVENT": "timer, keyboard (on virt and rars, external), software, ecall, or trap for any",
     "/F": "a format: x hex, d signed, u unsigned, o octal, t binary, c character, a address, "
@@ -17,6 +18,7 @@ TERMS = {
     "/NFU": "a count, a format (those of `print`, s string, i instruction) and a unit "
     "(b byte, h half, w word, g two words), such as /8xw",
     "NUMBERS": "such as 1 3 5-7",
+    "PATTERN": "part of a name, or a regular expression such as ^snake_",
     "TIME": "machine time with a unit: 1.5s, 20ms, 100us or 5000cycles",
     "KEY": "one character, or up, down, left, right, space, enter, tab, backspace or hash",
 }

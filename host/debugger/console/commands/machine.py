@@ -1,6 +1,7 @@
 """Commands that show the machine's registers, screen and clock, and work its keyboard."""
 
 import os
+import shutil
 import sys
 
 from host.debugger.console import formats
@@ -11,15 +12,18 @@ from host.debugger.engine.protection import describe_protection
 from host.debugger.engine.registers import (
     explain_csr,
     label_of_value,
-    read_register,
     size_of_register,
     trap_csrs,
 )
+from host.display.terminal.mosaic import mosaic
+from host.display.terminal.painter import Cell, colour_bits
+from host.display.terminal.scene import cells_of
 from host.scripts.reading import KeyScriptError, parse_keys
 from vm import isa
 from vm.base.errors import OptionError
 from vm.events import key_name
 from vm.machine import Machine
+from vm.screen import Pixels
 
 _FLAGS = {
     "NV": "invalid operation",
@@ -42,9 +46,10 @@ def info_registers(debugger: Debugger, text: str) -> None:
     if names := text.replace(",", " ").replace("$", "").split():
         debugger.say(*[_register(debugger, name) for name in names])
         return
+    scope = debugger.session.scope()
     cells = [
         f"{debugger.paint('name', f'{name:4}')} 0x{value:08x} {_meaning(debugger, name, value):22}"
-        for name, value in debugger.machine.regs.items()
+        for name, value in ((name, scope.register(name)) for name in debugger.machine.regs)
     ]
     half = len(cells) // 2
     pairs = zip(cells[:half], cells[half:], strict=True)
@@ -60,7 +65,7 @@ def info_float(debugger: Debugger, text: str) -> None:
         raise OptionError(
             "there are no float registers: this program has no floating-point instructions"
         )
-    used = [name for name in isa.FLOAT_REGISTER_NAMES if machine.regs[name]]
+    used = [name for name in isa.FLOAT_REGISTER_NAMES if debugger.session.scope().register(name)]
     debugger.say(*(_register(debugger, name) for name in used))
     if len(used) < len(isa.FLOAT_REGISTER_NAMES):
         debugger.say(f"Every {'other ' * bool(used)}float register is 0.")
@@ -84,23 +89,36 @@ def info_pmp(debugger: Debugger, text: str) -> None:
 
 def screen(debugger: Debugger, text: str) -> None:
     """With rulers, for `watch screen[ROW][COL]`."""
-    require_screen(debugger.rom)
+    if not debugger.machine.bitmap_area:
+        require_screen(debugger.rom)
     picture = debugger.machine.screen
-    rows = picture.lines
-    if debugger.output.coloured:
-        from host.display.terminal.painter import PLAIN, styles
-        from host.display.terminal.scene import cells_of
-
-        style = styles(os.environ)
-        rows = [
-            "".join(style[attribute or 0] + character for character, attribute in cells) + PLAIN
-            for cells in cells_of(picture, sys.stdout.encoding)
-        ]
+    if picture.pixels:
+        _show_bitmap(debugger, picture.pixels)
+        if picture.is_blank:
+            return
     ruler = "".join(f"{column:<5}" for column in range(0, picture.columns, 5)).rstrip()
     edge = f"  +{'-' * picture.columns}+"
-    debugger.say(f"   {ruler}", edge, *(f"{n:2}|{row}|" for n, row in enumerate(rows)), edge)
+    coloured = debugger.output.coloured
+    rows = cells_of(picture, sys.stdout.encoding) if coloured else map(_uncoloured, picture.lines)
+    debugger.say(f"   {ruler}", edge)
+    debugger.output.draw(
+        [_uncoloured(f"{n:2}|") + row + _uncoloured("|") for n, row in enumerate(rows)]
+    )
+    debugger.say(edge)
     if debugger.machine.board.state.screen_hold:
         debugger.say("SCREEN_HOLD is 1: what has been drawn since then does not show yet.")
+
+
+def _uncoloured(text: str) -> list[Cell]:
+    return [(character, None) for character in text]
+
+
+def _show_bitmap(debugger: Debugger, pixels: Pixels) -> None:
+    bits = colour_bits(os.environ) if debugger.output.coloured else 0
+    columns, rows = shutil.get_terminal_size()
+    grid = mosaic(pixels, (columns, max(rows - 2, 1)), sys.stdout.encoding, bits)
+    debugger.say(f"The bitmap, {pixels.width} x {pixels.height} at 0x{pixels.address:08x}:")
+    debugger.output.draw(grid)
 
 
 def cycles(debugger: Debugger, text: str) -> None:
@@ -135,7 +153,7 @@ def keys(debugger: Debugger, text: str, *, verb: str) -> None:
 
 
 def _register(debugger: Debugger, name: str) -> str:
-    value = read_register(debugger.machine, name)
+    value = debugger.session.scope().register(name)
     meaning = explain_csr(debugger.machine, name)
     if name in isa.FLOAT_REGISTERS:
         meaning = formats.float_register(value, debugger.rom)

@@ -6,6 +6,7 @@ from functools import partial
 from host.base.quantities import parse_time
 from host.debugger.console import formats, views
 from host.debugger.console.commands import arguments
+from host.debugger.console.commands.reloading import restart
 from host.debugger.console.debugger import Debugger
 from host.debugger.console.stop_report import move_and_report
 from host.debugger.engine import moves
@@ -34,7 +35,8 @@ def resume(debugger: Debugger, text: str, *, backwards: bool = False) -> None:
 
 
 def finish(debugger: Debugger, text: str, *, backwards: bool = False) -> None:
-    session, frame = debugger.session, debugger.session.top
+    session, level = debugger.session, debugger.session.selected
+    frame = session.calls.at_level(level)
 
     def done() -> str:
         assert frame  # or the move would have been refused
@@ -50,23 +52,29 @@ def finish(debugger: Debugger, text: str, *, backwards: bool = False) -> None:
             )
         return f"{name} returned, with a0 = {result}."
 
-    move_and_report(debugger, moves.finish(session, backwards=backwards), done, backwards=backwards)
+    if level and not frame:  # said now, while that frame is still selected
+        raise OptionError("this is the outermost frame: nothing has called it")
+    move = moves.finish(session, level=level, backwards=backwards)
+    move_and_report(debugger, move, done, backwards=backwards)
 
 
 def until(debugger: Debugger, text: str) -> None:
     session = debugger.session
-    move = moves.until(session, debugger.code_address(text)) if text else moves.leave_loop(session)
+    if text:
+        move = moves.until(session, debugger.code_address(text), session.selected)
+    else:
+        move = moves.leave_loop(session)
     move_and_report(debugger, move)
 
 
 def run(debugger: Debugger, text: str) -> None:
-    debugger.session.history.restart()
+    restart(debugger)
     move_and_report(debugger, moves.resume(debugger.session, leaving=False))
 
 
 def start(debugger: Debugger, text: str) -> None:
+    restart(debugger)
     session, main = debugger.session, debugger.rom.symbols.get("main")
-    session.history.restart()
     if main is None or main == debugger.machine.pc:
         move_and_report(debugger, moves.goto(session, 0), lambda: "At reset.")
     else:

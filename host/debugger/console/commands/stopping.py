@@ -1,15 +1,16 @@
 """Commands that say where to stop."""
 
 import re
-from functools import partial
 
 from host.base.quantities import quoted
 from host.debugger.console import views
 from host.debugger.console.commands import arguments
-from host.debugger.console.debugger import Debugger
-from host.debugger.engine import expressions, locations
+from host.debugger.console.debugger import Debugger, Draft
+from host.debugger.console.formats import counted
+from host.debugger.engine import locations
 from host.debugger.engine.expression_names import advise_on_width
 from host.debugger.engine.stops import Kind, Stoppoint, catchable
+from host.debugger.engine.watching import set_condition, watchpoint
 from vm.base.errors import OptionError
 
 _EVENTS = {"trap": "any interrupt or exception", "ecall": "an `ecall` that goes to the handler"}
@@ -18,7 +19,9 @@ _EVENTS = {"trap": "any interrupt or exception", "ecall": "an `ecall` that goes 
 def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None:
     where, condition = _split_condition(text)
     first, *others = locations.code_addresses(debugger.session, where, debugger.listed)
-    _add(debugger, Stoppoint("break", first, copies=tuple(others), temporary=temporary), condition)
+    point = Stoppoint("break", first, copies=tuple(others), temporary=temporary, location=where)
+    _add(debugger, point, condition)
+    debugger.sources.keep_text_at(first)
     if (start := locations.instruction_start(debugger.machine, first)) != first:
         debugger.say(
             f"It may never be reached: it is in the middle of the instruction at "
@@ -28,16 +31,9 @@ def set_break(debugger: Debugger, text: str, *, temporary: bool = False) -> None
 
 def watch(debugger: Debugger, text: str, *, kind: Kind = "watch") -> None:
     what, condition = _split_condition(re.sub(r"^-l(ocation)?\s+", "", text))
-    term = expressions.parse(what, debugger.rom)
-    if (place := term.place(debugger.machine)) is None:
-        raise OptionError(
-            f"{quoted(what)} is a value, not a place: watch a variable, *ADDRESS, "
-            f"screen[ROW][COL] or a $register, and put any test after `if`"
-        )
-    point = Stoppoint(kind, place.address, place.length, place.register, text=what)
-    point.is_float = term.type.is_float
+    point = watchpoint(debugger.session.scope(), what, kind)
     _add(debugger, point, condition)
-    debugger.say(*advise_on_width(what, debugger.rom))
+    debugger.say(*[] if point.datum else advise_on_width(what, debugger.rom))
 
 
 def catch(debugger: Debugger, text: str) -> None:
@@ -52,9 +48,28 @@ def catch(debugger: Debugger, text: str) -> None:
 def condition(debugger: Debugger, text: str) -> None:
     number, *test = text.split(maxsplit=1)
     for point in _chosen(debugger, number):
-        _set_condition(debugger, point, re.sub(r"^if\b\s*", "", "".join(test)))
+        set_condition(debugger.session, point, re.sub(r"^if\b\s*", "", "".join(test)))
         news = f"stops only if {point.condition_text}" if test else "has no condition"
         debugger.say(f"{views.title(point)} now {news}.")
+
+
+def ignore(debugger: Debugger, text: str) -> None:
+    number, *count = text.split(maxsplit=1)
+    points = _chosen(debugger, number)
+    if not count:
+        raise OptionError(f"`ignore` needs a count too, as in `ignore {number} 5`")
+    times = max(debugger.value(count[0]), 0)
+    for point in points:
+        point.ignore_count = times
+        news = f"lets {counted(times, 'hit')} pass" if times else "stops at its next hit"
+        debugger.say(f"{views.title(point)} now {news}.")
+
+
+def commands(debugger: Debugger, text: str) -> None:
+    """The interpreter gathers the lines that follow."""
+    if not (text or debugger.session.stops.last_number):
+        raise OptionError("there is no stop to give commands to; set one first, as with `break`")
+    debugger.draft = Draft(_chosen(debugger, text or str(debugger.session.stops.last_number)), [])
 
 
 def delete(debugger: Debugger, text: str) -> None:
@@ -78,11 +93,15 @@ def enable(debugger: Debugger, text: str, *, enabled: bool = True) -> None:
 
 
 def info_breakpoints(debugger: Debugger, text: str) -> None:
-    rows = [
-        f"{point.number:<4}{'t' * point.temporary + point.kind:8}{'ny'[point.enabled]:5}"
-        f"{point.hit_count:<6}{_what(debugger, point)}"
-        for point in _chosen(debugger, text)
-    ]
+    rows = []
+    for point in _chosen(debugger, text):
+        rows.append(
+            f"{point.number:<4}{'t' * point.temporary + point.kind:8}{'ny'[point.enabled]:5}"
+            f"{point.hit_count:<6}{_what(debugger, point)}"
+        )
+        if point.ignore_count:
+            rows.append(f"    It lets {counted(point.ignore_count, 'more hit')} pass.")
+        rows += [f"    > {line}" for line in point.commands]
     heading = "Num Type    Enb  Hits  What" if rows else "No breakpoints or watchpoints."
     debugger.say(heading, *rows)
 
@@ -95,15 +114,9 @@ def _split_condition(text: str) -> tuple[str, str]:
 
 
 def _add(debugger: Debugger, point: Stoppoint, condition: str) -> None:
-    _set_condition(debugger, point, condition)
+    set_condition(debugger.session, point, condition)
     title = views.title(debugger.session.stops.add(point))
     debugger.say(f"{title}{' in' if point.kind == 'break' else ':'} {_what(debugger, point)}")
-
-
-def _set_condition(debugger: Debugger, point: Stoppoint, text: str) -> None:
-    test = expressions.condition(text, debugger.rom) if text else None
-    point.condition = partial(test, debugger.machine) if test else None
-    point.condition_text = text
 
 
 def _chosen(debugger: Debugger, text: str) -> list[Stoppoint]:

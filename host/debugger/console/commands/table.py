@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from host.debugger.console.commands import code, data, machine, moving, stopping
+from host.debugger.console.commands import code, data, machine, moving, reloading, stack, stopping
 from host.debugger.console.commands.help import show_help
 from host.debugger.console.debugger import Debugger
 from host.debugger.console.interpreter import Command, Interpreter
@@ -32,8 +32,8 @@ def _move(
     return Command(name, short, arguments, summary, partial(run, **how), repeats="same")
 
 
-def _key(verb: str, summary: str) -> Command:
-    return Command(verb, "", "KEY", summary, partial(machine.keys, verb=verb), "key")
+def _key(verb: str, summary: str, short: str = "") -> Command:
+    return Command(verb, short, "KEY", summary, partial(machine.keys, verb=verb), "key")
 
 
 _back = partial(_move, backwards=True)
@@ -55,6 +55,8 @@ GROUPS = {
         _move("run-for", "", "TIME", "Run for a machine time, such as 20ms", moving.run_for),
         Command("run", "r", "", "Start again from reset, and run", moving.run),
         Command("start", "", "", "Start again, and stop at main or else at reset", moving.start),
+        Command("reload", "", "", "Load the program again after an edit, and keep the stops",
+                reloading.reload),
     ),
     "Backwards": (
         _back("reverse-step", "rs", "[N]", "Go back a line, into calls", moving.step),
@@ -84,6 +86,9 @@ GROUPS = {
                 stopping.catch, "event"),
         Command("condition", "", "NUMBER [EXPR]", "Give a stop a condition, or take it away",
                 stopping.condition, "expression"),
+        Command("ignore", "", "NUMBER N", "Let the next N hits of a stop pass", stopping.ignore),
+        Command("commands", "", "[NUMBERS]", "Give a stop commands to run, up to a line `end`",
+                stopping.commands),
         Command("delete", "d", "[NUMBERS]", "Delete these stops, or all", stopping.delete),
         Command("clear", "", "[LOCATION]", "Delete the breakpoints there",
                 stopping.clear, "location"),
@@ -105,9 +110,6 @@ GROUPS = {
                 code.list_source, "location", "onward"),
         Command("disassemble", "disas", "[/rs] [LOCATION[, END]]",
                 "Show instructions; /r with bits, /s with source", code.disassemble, "location"),
-        Command("backtrace", "bt where", "[N]", "Show the calls and interrupts under way",
-                code.backtrace),
-        Command("frame", "f", "", "Show again where the machine is", code.frame),
         Command("screen", "", "", "Show the screen", machine.screen),
         Command("cycles", "", "", "A stopwatch: time since reset and since last asked",
                 machine.cycles),
@@ -119,13 +121,29 @@ GROUPS = {
                 machine.info_interrupts),
         Command("info pmp", "", "", "On virt, show which memory each mode may touch",
                 machine.info_pmp),
+        Command("info variables", "", "[PATTERN]", "List the data labels and C's globals",
+                stack.info_variables, "expression"),
         Command("info display", "", "", "List what is shown at every stop", data.info_display),
         Command("info sources", "", "", "List the source files", code.info_sources),
+    ),
+    "Frames": (
+        Command("backtrace", "bt where", "[N]", "Show the calls and interrupts under way",
+                stack.backtrace),
+        Command("frame", "f", "[N]", "Select frame N, or show the selected one again", stack.frame),
+        _move("up", "", "[N]", "Select the caller, or the code that was interrupted", stack.up),
+        Command("down", "", "[N]", "Select the frame that this one called",
+                partial(stack.up, direction=-1), repeats="same"),
+        Command("info stack", "", "[N]", "The same as `backtrace`", stack.backtrace),
+        Command("info frame", "", "[N]", "Say how a frame began, and where it returns to",
+                stack.info_frame),
+        Command("info locals", "", "", "In C, show the frame's local variables", stack.info_locals),
+        Command("info args", "", "", "In C, show the frame's parameters",
+                partial(stack.info_locals, parameters=True)),
     ),
     "Input": (
         _key("press", "Queue a key"),
         _key("hold", "Queue a key and keep it down"),
-        _key("release", "Let a held key go"),
+        _key("release", "Let a held key go", "rel"),
         Command("type", "", "TEXT", "Press its keys, 10 ms apart",
                 partial(machine.keys, verb="type")),
     ),

@@ -16,7 +16,14 @@ from host.debugger.engine.c.dwarf_types import (
     own,
     tag_of,
 )
-from host.debugger.engine.c.model import Block, CompiledFile, CType, Declared, OptimizedOut, Stay
+from host.debugger.engine.c.model import (
+    CBlock,
+    CompiledFile,
+    CType,
+    Declared,
+    OptimizedOut,
+    Residence,
+)
 from vm.base.units import MIB
 from vm.rom import Rom
 
@@ -26,7 +33,7 @@ _NAMED_TYPES = ("typedef", "structure_type", "union_type", "enumeration_type")
 _INDEX = CType("int", "int", 4, signed=True)
 
 
-class _Operation(NamedTuple):
+class _MadeStep(NamedTuple):
     op_name: str
     args: tuple[int, ...] = ()
     offset: int = -1
@@ -142,7 +149,7 @@ class _UnitReader:
                     family[parent.offset].append(child)
         return self._families[unit.cu_offset][entry.offset]
 
-    def _fill(self, block: Block, entry: Entry, function: Block) -> None:
+    def _fill(self, block: CBlock, entry: Entry, function: CBlock) -> None:
         for child in self._members(entry):
             tag = tag_of(child)
             if tag in _BLOCKS:
@@ -168,19 +175,19 @@ class _UnitReader:
         ordered = [copies.get(holder_of(child, "name").offset, child) for child in declared]
         return ordered + [child for child in children if child not in ordered]
 
-    def _add_block(self, outer: Block, entry: Entry, function: Block) -> None:
+    def _add_block(self, outer: CBlock, entry: Entry, function: CBlock) -> None:
         tag = tag_of(entry)
         if spans := self.spans(entry):
-            block = Block(spans, "" if tag == "lexical_block" else name_of(entry) or "?")
-            block.frame_base = self._stays(entry, "frame_base")
+            block = CBlock(spans, "" if tag == "lexical_block" else name_of(entry) or "?")
+            block.frame_base = self._homes(entry, "frame_base")
             # A nested function's code is not within that of the one around it.
             (self._file.top if tag == "subprogram" else outer).blocks.append(block)
             self._fill(block, entry, block if tag == "subprogram" else function)
 
     def _variable(self, entry: Entry) -> Declared:
-        kind, stays = self._types.type_of(entry), self._stays(entry, "location")
-        if not stays and (origin := linked(entry, "abstract_origin")):
-            stays = self._stays(origin, "location")
+        kind, homes = self._types.type_of(entry), self._homes(entry, "location")
+        if not homes and (origin := linked(entry, "abstract_origin")):
+            homes = self._homes(origin, "location")
         constant = own(holder_of(entry, "const_value"), "const_value")
         if isinstance(constant, int):
             size = min(kind.size, 16)
@@ -189,23 +196,23 @@ class _UnitReader:
             constant = constant + b"\0" if kind.sort == "array" else None
         is_parameter = tag_of(entry) == "formal_parameter"
         constant = None if constant is None else bytes(constant)
-        return Declared(name_of(entry), kind, stays, constant, is_parameter, name_of(self._top))
+        return Declared(name_of(entry), kind, homes, constant, is_parameter, name_of(self._top))
 
     def _bound(self, dimension: Entry) -> Declared:
         if "ref" in dimension.attributes["DW_AT_upper_bound"].form:
-            return Declared("", _INDEX, self._stays(linked(dimension, "upper_bound"), "location"))
-        as_value = _Operation("DW_OP_stack_value")
-        stays = self._stays(dimension, "upper_bound")
-        return Declared("", _INDEX, [Stay(span, [*steps, as_value]) for span, steps in stays])
+            return Declared("", _INDEX, self._homes(linked(dimension, "upper_bound"), "location"))
+        as_value = _MadeStep("DW_OP_stack_value")
+        homes = self._homes(dimension, "upper_bound")
+        return Declared("", _INDEX, [Residence(span, [*steps, as_value]) for span, steps in stays])
 
-    def _stays(self, entry: Entry, name: str) -> list[Stay]:
+    def _homes(self, entry: Entry, name: str) -> list[Residence]:
         if (found := own(entry, name)) is None:
             return []
         if not isinstance(found, int):
-            return [Stay(None, self._steps(found))]
+            return [Residence(None, self._steps(found))]
         self._file.is_tracked = True
         rows = self._unit.dwarfinfo.location_lists().get_location_list_at_offset(found, entry)
-        return [Stay(span, self._steps(row.loc_expr)) for span, row in self._absolute(rows)]
+        return [Residence(span, self._steps(row.loc_expr)) for span, row in self._absolute(rows)]
 
     def _steps(self, code: list[int]) -> list[Any]:
         try:
@@ -214,9 +221,9 @@ class _UnitReader:
             return []
         return [self._direct(step) if step.op_name == "DW_OP_addrx" else step for step in steps]
 
-    def _direct(self, step: Any) -> _Operation:
+    def _direct(self, step: Any) -> _MadeStep:
         address = self._unit.dwarfinfo.get_addr(self._unit, step.args[0])
-        return _Operation("DW_OP_addr", (address,), step.offset)
+        return _MadeStep("DW_OP_addr", (address,), step.offset)
 
     @cached_property
     def _parser(self) -> Any:

@@ -12,14 +12,14 @@ from host.debugger.engine.c import terms as c_terms
 from host.debugger.engine.c.model import Declared
 from host.debugger.engine.expression_terms import Term, Type
 from host.debugger.engine.registers import register_names
-from host.debugger.engine.scope import Scope
+from host.debugger.engine.scope import FrameScope
 from vm.base.errors import OptionError
 from vm.base.spelling import did_you_mean
 from vm.rom import Rom
 
 
 class Meanings:
-    def __init__(self, rom: Rom, scope: Scope | None, has_types: bool = True) -> None:
+    def __init__(self, rom: Rom, scope: FrameScope | None, has_types: bool = True) -> None:
         self.rom, self._scope = rom, scope if has_types else None
         self._outer, self._has_types = scope if scope and scope.level else None, has_types
         self.has_global = False  # one with a C type
@@ -129,7 +129,7 @@ class Meanings:
         target = self.as_number(term).type.target
         return terms.convert(term, terms.UNSIGNED) if target and target.c else term
 
-    def _variable(self, scope: Scope, declared: Declared) -> Term:
+    def _variable(self, scope: FrameScope, declared: Declared) -> Term:
         self.has_local |= any(declared in block.variables for block in scope.blocks)
         return c_terms.typed(declared.type, lambda machine: scope.datum(declared))
 
@@ -139,7 +139,7 @@ class Meanings:
         elif name in register_names(self.rom):
             self.note = f"That is the local `{name}`. The register is `${name}`."
 
-    def _unlabelled(self, scope: Scope, name: str, error: OptionError) -> Term:
+    def _unlabelled(self, scope: FrameScope, name: str, error: OptionError) -> Term:
         """What C has by a name that is not a symbol."""
         in_sight = [declared for _, variables in scope.functions() for declared in variables]
         found = next((declared for declared in in_sight if declared.name == name), None)

@@ -75,7 +75,7 @@ def array_of(element: CType, count: int | None) -> CType:
     return CType("array", size=element.size * (count or 0), target=element, count=count)
 
 
-class Stay(NamedTuple):
+class Residence(NamedTuple):
     """Where a variable is while pc is in `span`, or always if that is None."""
 
     span: range | None
@@ -86,38 +86,38 @@ class Stay(NamedTuple):
 class Declared:
     name: str
     type: CType
-    stays: list[Stay] = field(default_factory=list)
+    homes: list[Residence] = field(default_factory=list)
     constant: bytes | None = None
     is_parameter: bool = False
     file: str = ""
 
     @property
     def moves(self) -> bool:
-        return any(stay.span is not None for stay in self.stays)
+        return any(home.span is not None for home in self.homes)
 
     @property
     def address(self) -> int | None:
         """Only of a global or a static."""
-        steps = self.stays[0].steps if self.stays and not self.moves else ()
+        steps = self.homes[0].steps if self.homes and not self.moves else ()
         is_fixed = len(steps) == 1 and steps[0].op_name == "DW_OP_addr"
         return int(steps[0].args[0]) if is_fixed else None
 
 
 @dataclass(eq=False)
-class Block:
+class CBlock:
     """A file, a function, an inlined copy of one, or a pair of braces."""
 
     spans: list[range]
     function: str = ""  # its name, if it is one or a copy of one
     variables: list[Declared] = field(default_factory=list)
-    blocks: list["Block"] = field(default_factory=list)
-    frame_base: list[Stay] = field(default_factory=list)
+    blocks: list["CBlock"] = field(default_factory=list)
+    frame_base: list[Residence] = field(default_factory=list)
     has_tail_calls: bool = False
 
     def holds(self, pc: int) -> bool:
         return any(pc in span for span in self.spans)
 
-    def around(self, pc: int) -> list["Block"]:
+    def around(self, pc: int) -> list["CBlock"]:
         """The blocks within this one that hold pc, innermost first."""
         inner = next((block for block in self.blocks if block.holds(pc)), None)
         return [*inner.around(pc), inner] if inner else []
@@ -125,7 +125,7 @@ class Block:
 
 @dataclass(eq=False)
 class CompiledFile:
-    top: Block = field(default_factory=lambda: Block([]))
+    top: CBlock = field(default_factory=lambda: CBlock([]))
     types: dict[str, CType] = field(default_factory=dict)  # such as "size_t" and "struct node"
     enumerators: dict[str, CType] = field(default_factory=dict)
     # Only an optimizing compiler says where a variable is at every instruction.

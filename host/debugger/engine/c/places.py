@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from host.debugger.engine.c.model import OptimizedOut, Stay, Steps
+from host.debugger.engine.c.model import OptimizedOut, Residence, Steps
 from vm import isa
 from vm.isa import WORD, sign_extend
 
@@ -38,7 +38,7 @@ class Surroundings(NamedTuple):
     register_at_entry: Callable[[str], int]
     read: Callable[[int, int], bytes]
     entry_sp_rule: Callable[[int], tuple[int, int]]
-    frame_base: list[Stay]
+    frame_base: list[Residence]
 
 
 def in_register(name: str, value: int, size: int) -> Piece:
@@ -62,8 +62,8 @@ def joined(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
     return tuple(whole)
 
 
-def locate(stays: list[Stay], size: int, around: Surroundings) -> tuple[Piece, ...]:
-    steps = next((steps for span, steps in stays if span is None or around.pc in span), [])
+def locate(homes: list[Residence], size: int, around: Surroundings) -> tuple[Piece, ...]:
+    steps = next((steps for span, steps in homes if span is None or around.pc in span), [])
     pieces, start = [], 0
     for end, step in enumerate(steps):
         if step.op_name == "DW_OP_piece":
@@ -90,7 +90,7 @@ def _piece(steps: Steps, size: int, around: Surroundings) -> Piece:
         return Piece(size)
 
 
-def _decoded(step: Any) -> tuple[str, list[int]]:
+def _decoded(step: Any) -> tuple[str, list[Any]]:
     """`reg5` and `regx 5` are both ("reg", [5])."""
     name, args = step.op_name.removeprefix("DW_OP_").removeprefix("GNU_"), list(step.args)
     if match := _NUMBERED.fullmatch(name):
@@ -119,7 +119,7 @@ def _calculate(steps: Steps, around: Surroundings) -> int:
     raise OptimizedOut
 
 
-def _result(name: str, args: list[int], stack: list[int], around: Surroundings) -> int:
+def _result(name: str, args: list[Any], stack: list[int], around: Surroundings) -> int:
     if name in _BINARY:
         right = stack.pop()
         return int(_BINARY[name](sign_extend(stack.pop(), 32), sign_extend(right, 32)))
@@ -144,8 +144,8 @@ def _result(name: str, args: list[int], stack: list[int], around: Surroundings) 
             return stack[-1 - args[0]]
         case "deref" | "deref_size":
             return int.from_bytes(around.read(stack.pop(), args[0] if args else 4), "little")
-        case "entry_value" if len(args) == 1:
-            inner, numbers = _decoded(args[0])
+        case "entry_value" if len(args[0]) == 1:
+            inner, numbers = _decoded(args[0][0])
             if inner == "reg":
                 return around.register_at_entry(REGISTER_NAMES[numbers[0]])
     raise OptimizedOut

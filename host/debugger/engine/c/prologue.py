@@ -4,7 +4,7 @@ DWARF says where each will be once this prologue has made the frame and stored t
 the rest of the prologue is followed on paper, noting where each byte is coming from.
 """
 
-from host.debugger.engine.c.model import OptimizedOut, Stay
+from host.debugger.engine.c.model import OptimizedOut, Residence
 from host.debugger.engine.c.places import Piece, Surroundings, in_register, joined, locate
 from vm import isa
 from vm.isa import WORD, Op
@@ -24,9 +24,9 @@ class Prologue:
             pc += op.size
         self._then = around._replace(pc=end, register=self._value, read=self._read)
 
-    def locate(self, stays: list[Stay], size: int) -> tuple[Piece, ...]:
+    def locate(self, homes: list[Residence], size: int) -> tuple[Piece, ...]:
         sources = []
-        for piece in locate(stays, size, self._then):
+        for piece in locate(homes, size, self._then):
             start = piece.address
             if piece.register:
                 sources += self._held(piece.register)[: piece.size]

@@ -38,7 +38,7 @@ def string_at(machine: Machine, address: int) -> tuple[str, int]:
 
 def text_of(datum: Datum, machine: Machine, format: NumberFormat | None = None) -> str:
     """Raises an error for memory that is not there."""
-    return _Writer(machine, format).text(datum, 0)
+    return _ValueText(machine, format).text(datum, 0)
 
 
 def text_or_error(datum: Datum, machine: Machine) -> str:
@@ -48,7 +48,7 @@ def text_or_error(datum: Datum, machine: Machine) -> str:
         return f"<{error}>"
 
 
-class _Writer:
+class _ValueText:
     def __init__(self, machine: Machine, format: NumberFormat | None) -> None:
         self._machine, self._format = machine, format
         self._left = _MAX_VALUES
