@@ -1,0 +1,1 @@
+"""`vmdbg --dap`: the debugger in an editor, by the Debug Adapter Protocol."""
