@@ -120,6 +120,11 @@ def test_a_written_file_is_text_or_exact():
         (TENTH + "{ double = 0.3, within = 1 }", "ret", "no instruction for doubles"),
         (TENTH + "{ double = nan }", "fneg.d fa0, fa0; fsqrt.d fa0, fa0; ret", ""),
         (TENTH + "{ float = 0, within = 9 }", "fneg.d fa0, fa0; ret", "but it returned nan"),
+        (
+            TENTH + "{ double = 0.1 }",
+            "fsw fs0, -4(sp); fmv.d fs0, fa0; flw fs0, -4(sp); ret",
+            "use `fsd` and `fld`",
+        ),
         ("status = 5", "ret", "should exit with the status 5, but it returned"),
         ("status = 5", "li a0, 5; li a7, 93; ecall", ""),
         ("returns = 1", "li a0, 5; li a7, 93; ecall", "did not return: the program exited"),

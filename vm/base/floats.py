@@ -4,6 +4,7 @@ import math
 import struct
 
 BOX = 0xFFFFFFFF << 32  # the upper half of a 64-bit register that holds a single
+SAVE_IT_WHOLE = "the register held a double, and `fsw` saves only half of that: use `fsd` and `fld`"
 
 _CODES = {4: "<f", 8: "<d"}
 
@@ -40,3 +41,8 @@ def size_held(bits: int, has_doubles: bool) -> int:
 def register_text(bits: int, has_doubles: bool) -> str:
     """The number in a float register. `bits` may be signed, as in a note."""
     return float_text(bits, size_held(bits, has_doubles))
+
+
+def is_cut_to_single(before: int, after: int) -> bool:
+    """Whether `fsw` and then `flw` would make this change."""
+    return after % 2**64 == before % 2**64 | BOX

@@ -14,10 +14,8 @@ from host.checks.watch.registers import (
     FRM,
     NAMES,
     RESULTS,
-    SAVE_IT_WHOLE,
     SP,
     TEMPORARIES,
-    is_cut_to_single,
     registers_in,
     show_in,
     written_by,
@@ -25,6 +23,7 @@ from host.checks.watch.registers import (
 from host.checks.watch.shadow import LostRegister, Opening, Shadow, Trap
 from host.checks.wording import name_handler
 from vm import causes
+from vm.base.floats import SAVE_IT_WHOLE, is_cut_to_single
 from vm.board import Board
 from vm.explain.vocabulary import vocabulary
 from vm.isa import Op

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vm import isa
-from vm.base.floats import BOX, register_text
+from vm.base.floats import register_text
 from vm.explain.report import word_text
 from vm.isa import Op
 from vm.memory import Memory
@@ -33,8 +33,6 @@ PARTS_OF_FCSR: dict[int | None, int] = {
     isa.FLOAT_CSRS["fcsr"]: 1 << FFLAGS | 1 << FRM,
 }
 
-SAVE_IT_WHOLE = "the register held a double, and `fsw` saves only half of that: use `fsd` and `fld`"
-
 _NEARBY = 8  # instructions
 _MODES = {number: name for name, number in isa.ROUNDING_MODES.items()}
 
@@ -54,11 +52,6 @@ def show_in(rom: Rom, register: int, value: int) -> str:
     if register < FIRST_FLOAT:
         return word_text(value)
     return register_text(value, rom.hardware.has_doubles)
-
-
-def is_cut_to_single(before: int, after: int) -> bool:
-    """Whether `fsw` and then `flw` would make this change."""
-    return after == before | BOX
 
 
 def written_by(op: Op) -> int:

@@ -6,10 +6,8 @@ from host.checks.watch.ledger import Ledger
 from host.checks.watch.registers import (
     FLOATS,
     NAMES,
-    SAVE_IT_WHOLE,
     SAVED,
     SP,
-    is_cut_to_single,
     registers_in,
     show_in,
 )
@@ -17,6 +15,7 @@ from host.checks.watch.shadow import Call, LostRegister, Shadow, Usage
 from host.checks.watch.temporaries import Temporaries
 from host.checks.wording import name_routine
 from host.follow.flow import count_ended
+from vm.base.floats import SAVE_IT_WHOLE, is_cut_to_single
 from vm.board import Board
 from vm.explain.report import word_text
 

@@ -8,6 +8,7 @@ from host.course.rules.code import Authors, Breach
 from host.course.rules.returns import Returns
 from vm import notes
 from vm.base.diagnostics import Diagnostic
+from vm.base.floats import SAVE_IT_WHOLE, is_cut_to_single
 from vm.board import Board
 from vm.isa import FLOAT_REGISTER_NAMES, REGISTER_NAMES, WORD, Op
 from vm.notes import FIRST_FLOAT
@@ -248,6 +249,8 @@ class Convention:
             moved = now[_SP] - entered.sp
             way = "higher" if moved > 0 else "lower"
             help = f"sp ends {abs(moved)} bytes {way}: on every path, add back just what you took"
+        elif is_cut_to_single(entered.had(changed[0]), now[changed[0]]):
+            help = SAVE_IT_WHOLE
         return self._authors.breach(message + registers, pc, cycle, help)
 
     def _relied(self, register: str, cause: _Entered | None, pc: int, cycle: int) -> Breach:
