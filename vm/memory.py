@@ -186,6 +186,11 @@ class Memory:
         op = decode(int.from_bytes(self.read(pc, 4), "little"), self.hardware.extensions)
         return op if self.can_hold_code(pc, op.size) else Op()
 
+    def instructions(self, pc: int, end: int) -> Iterator[tuple[int, Op]]:
+        while pc < end:
+            yield pc, (op := self.instruction_at(pc))
+            pc += op.size
+
     def after(self, pc: int) -> int:
         """The address of the instruction that follows the one at `pc`."""
         return pc + self.instruction_at(pc).size

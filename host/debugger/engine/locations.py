@@ -72,9 +72,7 @@ def routine_at(rom: Rom, address: int) -> str:
 
 
 def instructions(machine: Machine, address: int, end: int) -> Iterator[tuple[int, Op]]:
-    while address < end:
-        yield address, (op := machine.board.memory.instruction_at(address))
-        address += op.size
+    return machine.board.memory.instructions(address, end)
 
 
 def instruction_start(machine: Machine, address: int) -> int:

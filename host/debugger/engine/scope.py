@@ -10,11 +10,13 @@ from host.debugger.engine.c.dwarf import CProgram
 from host.debugger.engine.c.model import VOID, CBlock, CType, Declared, OptimizedOut, array_of
 from host.debugger.engine.c.places import Piece, Surroundings
 from host.debugger.engine.c.prologue import Prologue
+from host.debugger.engine.c.untracked import is_in_place
 from host.debugger.engine.c.values import Datum
 from host.debugger.engine.history import History
 from host.debugger.engine.registers import read_register
 from host.follow.call_stack import StackFrame
 from vm.base.errors import OptionError
+from vm.isa import Op
 from vm.machine import Machine
 from vm.rom import Rom
 
@@ -116,6 +118,11 @@ class FrameScope:
             kind = array_of(kind.target or VOID, max(last.number(self.machine) + 1, 0))
         return Datum(kind, self._pieces(variable, kind.size), local=variable)
 
+    def code(self) -> list[tuple[int, Op]]:
+        """The instructions of the function that was called, from its entry on."""
+        memory, spans = self.machine.board.memory, self.blocks[-1].spans
+        return [row for span in spans for row in memory.instructions(span.start, span.stop)]
+
     @property
     def _place(self) -> int:
         return self.pc if self.names_at is None else self.names_at
@@ -136,7 +143,13 @@ class FrameScope:
         if self.blocks and not function.holds(pc):
             return (Piece(size),)
         is_first = first and function.spans and first.address == function.spans[0].start
-        if not (file and first and is_first) or file.is_tracked:
+        if file and file.is_optimized:
+            is_own = variable.is_parameter and variable in function.variables
+            steps = variable.homes[0].steps
+            if is_own and not variable.moves and not is_in_place(steps, size, self.code(), pc):
+                return (Piece(size),)
+            return places.locate(variable.homes, size, around)
+        if not (first and is_first):
             return places.locate(variable.homes, size, around)
         try:
             prologue = Prologue(board.memory, around, pc, first.address + first.size)

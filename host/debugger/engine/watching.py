@@ -9,7 +9,6 @@ from host.debugger.engine.c.model import OptimizedOut
 from host.debugger.engine.c.places import Piece
 from host.debugger.engine.c.values import Datum
 from host.debugger.engine.expression_terms import Getter, Term
-from host.debugger.engine.locations import instructions
 from host.debugger.engine.scope import FrameScope
 from host.debugger.engine.session import Session
 from host.debugger.engine.stops import Kind, Stoppoint
@@ -84,11 +83,7 @@ def _on_datum(scope: FrameScope, text: str, kind: Kind, datum: Datum) -> Stoppoi
         raise OptionError(f"{quoted(text)} is not in memory here, so only `watch` can follow it")
     term = expressions.parse(text, scope.rom, _following(scope))
     point.read = partial(_look, scope, point, term)
-    point.looks_at = frozenset(
-        address
-        for span in scope.blocks[-1].spans
-        for address, _ in instructions(machine, span.start, span.stop)
-    )
+    point.looks_at = frozenset(address for address, _ in scope.code())
     return point
 
 

@@ -1,6 +1,7 @@
 """Read a program's DWARF with pyelftools, a file at a time and only when it is asked for."""
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -118,6 +119,8 @@ class _UnitReader:
         self._types = TypeReader(self._children, self._bound)
 
     def read(self) -> CompiledFile:
+        levels = re.findall(rb" -O(\w*)", own(self._top, "producer", b""))
+        self._file.is_optimized = levels[-1:] not in ([], [b"0"])
         self._fill(self._file.top, self._top, self._file.top)
         return self._file
 
@@ -203,14 +206,14 @@ class _UnitReader:
             return Declared("", _INDEX, self._homes(linked(dimension, "upper_bound"), "location"))
         as_value = _MadeStep("DW_OP_stack_value")
         homes = self._homes(dimension, "upper_bound")
-        return Declared("", _INDEX, [Residence(span, [*steps, as_value]) for span, steps in stays])
+        return Declared("", _INDEX, [Residence(span, [*steps, as_value]) for span, steps in homes])
 
     def _homes(self, entry: Entry, name: str) -> list[Residence]:
         if (found := own(entry, name)) is None:
             return []
         if not isinstance(found, int):
             return [Residence(None, self._steps(found))]
-        self._file.is_tracked = True
+        self._file.is_optimized = True  # or the compiler would not make lists
         rows = self._unit.dwarfinfo.location_lists().get_location_list_at_offset(found, entry)
         return [Residence(span, self._steps(row.loc_expr)) for span, row in self._absolute(rows)]
 

@@ -128,5 +128,4 @@ class CompiledFile:
     top: CBlock = field(default_factory=lambda: CBlock([]))
     types: dict[str, CType] = field(default_factory=dict)  # such as "size_t" and "struct node"
     enumerators: dict[str, CType] = field(default_factory=dict)
-    # Only an optimizing compiler says where a variable is at every instruction.
-    is_tracked: bool = False
+    is_optimized: bool = False

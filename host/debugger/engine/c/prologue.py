@@ -13,15 +13,18 @@ from vm.memory import Memory
 _FLOAT_MOVES = ("fsgnj.s", "fsgnj.d")
 
 
+def is_straight(op: Op) -> bool:
+    return op.format not in (isa.JUMP, isa.BRANCH) and op.name not in ("jalr", "mret")
+
+
 class Prologue:
     def __init__(self, memory: Memory, around: Surroundings, pc: int, end: int) -> None:
         """Raises OptimizedOut if the way from pc to `end` is not straight."""
         self._now = around
         self._registers: dict[str, list[Piece]] = {}
         self._stored: dict[int, Piece] = {}
-        while pc < end:
-            self._follow(op := memory.instruction_at(pc))
-            pc += op.size
+        for _, op in memory.instructions(pc, end):
+            self._follow(op)
         self._then = around._replace(pc=end, register=self._value, read=self._read)
 
     def locate(self, homes: list[Residence], size: int) -> tuple[Piece, ...]:
@@ -38,7 +41,7 @@ class Prologue:
 
     def _follow(self, op: Op) -> None:
         first, second = isa.REGISTER_NAMES[op.rs1], isa.REGISTER_NAMES[op.rs2]
-        if op.format in (isa.JUMP, isa.BRANCH) or op.name == "jalr":
+        if not is_straight(op):
             raise OptimizedOut
         if op.stores:
             source = second if op.fs2 is None else isa.FLOAT_REGISTER_NAMES[op.fs2]

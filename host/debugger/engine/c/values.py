@@ -37,7 +37,10 @@ class Datum(NamedTuple):
 
     def number(self, machine: Machine) -> int:
         """Its bits, which are negative only if its type is a signed whole number."""
-        value = self._stored(machine) >> (self.bits.start if self.bits else 0)
+        shift = self.bits.start if self.bits else 0
+        if any(piece.missing >> shift & (1 << self.width) - 1 for piece in self.pieces):
+            raise OptimizedOut
+        value = self._stored(machine) >> shift
         is_signed = self.type.signed and self.type.sort != "float" and self.width
         return sign_extend(value, self.width) if is_signed else value % (1 << self.width)
 
