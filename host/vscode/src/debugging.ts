@@ -2,17 +2,18 @@
 import { basename } from "node:path";
 import {
   commands,
-  DebugAdapterExecutable,
+  DebugAdapterInlineImplementation,
   type DebugConfiguration,
   type Disposable,
   debug,
   window,
 } from "vscode";
+import { Adapter } from "./adapter";
 import type { Installation } from "./installation";
-import { statusIn } from "./messages";
 import { commandIn } from "./places";
+import type { ScreenPanel } from "./screen";
 
-export function offerDebugging(installation: Installation): Disposable[] {
+export function offerDebugging(installation: Installation, screen: ScreenPanel): Disposable[] {
   return [
     debug.registerDebugConfigurationProvider("tick32", {
       async resolveDebugConfiguration(_, given) {
@@ -25,14 +26,15 @@ export function offerDebugging(installation: Installation): Disposable[] {
       },
     }),
     debug.registerDebugAdapterDescriptorFactory("tick32", {
-      createDebugAdapterDescriptor: () =>
-        installation.folder
-          ? new DebugAdapterExecutable(commandIn(installation.folder, "vmdbg"), ["--dap"])
-          : undefined,
-    }),
-    debug.onDidReceiveDebugSessionCustomEvent((event) => {
-      if (statusIn(event)?.state === "input")
-        void commands.executeCommand("workbench.panel.repl.view.focus");
+      createDebugAdapterDescriptor(session) {
+        if (!installation.folder) return undefined;
+        const adapter = new Adapter(commandIn(installation.folder, "vmdbg"), (news) => {
+          screen.hear(session, news);
+          if (news.event === "tick32/status" && news.body.state === "input")
+            void commands.executeCommand("workbench.panel.repl.view.focus");
+        });
+        return new DebugAdapterInlineImplementation(adapter);
+      },
     }),
   ];
 }

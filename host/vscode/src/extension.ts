@@ -8,10 +8,11 @@ export { stopLanguage as deactivate } from "./language";
 
 export function activate(context: ExtensionContext): void {
   const installation = new Installation(context.subscriptions);
+  const screen = new ScreenPanel(context);
   context.subscriptions.push(
     ...serveLanguage(installation),
-    ...offerDebugging(installation),
-    ...new ScreenPanel(context).listen(),
+    ...offerDebugging(installation, screen),
+    ...screen.listen(),
   );
   void installation.require();
 }

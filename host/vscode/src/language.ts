@@ -4,7 +4,10 @@ import { LanguageClient } from "vscode-languageclient/node";
 import type { Installation } from "./installation";
 import { commandIn } from "./places";
 
-const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "tick32" }));
+const documentSelector = [
+  { scheme: "file", language: "tick32" },
+  { scheme: "untitled", language: "tick32" },
+];
 
 let client: LanguageClient | undefined;
 /** The last start or stop. They take turns, and the client itself shows why one has failed. */

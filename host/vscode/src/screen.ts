@@ -2,7 +2,6 @@
 import {
   commands,
   type DebugSession,
-  type DebugSessionCustomEvent,
   type Disposable,
   debug,
   type ExtensionContext,
@@ -12,7 +11,8 @@ import {
   type WebviewPanel,
   window,
 } from "vscode";
-import { type FromPanel, type RunStatus, statusIn, type ToPanel } from "./messages";
+import type { FromPanel, OwnEvent, RunStatus } from "./messages";
+import { Outbox } from "./outbox";
 
 /** A run that lasts so long is no step, so its keys should not go into the source. */
 const PLAYING_AFTER_MS = 250;
@@ -23,35 +23,36 @@ export class ScreenPanel {
   private session: DebugSession | undefined;
   private readonly drawn = new WeakSet<DebugSession>();
   private readonly statuses = new WeakMap<DebugSession, RunStatus>();
-  /** For a panel that was hidden, and so has lost all that it knew. */
-  private shown: ToPanel = {};
+  private readonly outbox = new Outbox((news) => this.panel?.webview.postMessage(news));
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly context: ExtensionContext) {}
+  constructor(private readonly context: ExtensionContext) {
+    this.outbox.add({ isMuted: context.globalState.get("isMuted", false) });
+  }
 
   listen(): Disposable[] {
     return [
       commands.registerCommand("tick32.showScreen", () => {
         if (debug.activeDebugSession?.type === "tick32") this.open(debug.activeDebugSession, false);
       }),
-      debug.onDidReceiveDebugSessionCustomEvent((event) => this.hear(event)),
       debug.onDidTerminateDebugSession((session) => session === this.session && this.end()),
     ];
   }
 
-  private hear(news: DebugSessionCustomEvent): void {
-    const [{ session, event, body }, status] = [news, statusIn(news)];
-    if (status) this.statuses.set(session, status);
-    if (status?.usesScreen && !this.drawn.has(session)) this.open(session, true);
+  hear(session: DebugSession, { event, body }: OwnEvent): void {
+    if (event === "tick32/status") this.follow(session, body);
+    else if (session === this.session)
+      this.outbox.add(event === "tick32/screen" ? { picture: body } : { sound: body });
+  }
+
+  private follow(session: DebugSession, status: RunStatus): void {
+    const wasPlayed = isPlayed(this.statuses.get(session));
+    this.statuses.set(session, status);
+    if (status.usesScreen && !this.drawn.has(session)) this.open(session, true);
     if (session !== this.session) return;
-    if (event === "tick32/screen") this.show({ picture: body });
-    if (event === "tick32/sound")
-      void this.panel?.webview.postMessage({ sound: body } satisfies ToPanel);
-    if (!status) return;
-    this.show({ status });
-    clearTimeout(this.timer);
-    if (status.state === "running" && status.takesKeys)
-      this.timer = setTimeout(() => this.panel?.reveal(), PLAYING_AFTER_MS);
+    this.outbox.add({ status });
+    if (!isPlayed(status)) clearTimeout(this.timer);
+    else if (!wasPlayed) this.timer = setTimeout(() => this.panel?.reveal(), PLAYING_AFTER_MS);
   }
 
   private open(session: DebugSession, preserveFocus: boolean): void {
@@ -60,7 +61,7 @@ export class ScreenPanel {
     this.drawn.add(session);
     this.panel?.reveal(undefined, preserveFocus);
     this.panel ??= this.makePanel(preserveFocus);
-    this.show({ status: this.statuses.get(session) });
+    this.outbox.add({ status: this.statuses.get(session) });
     void this.watch(true);
   }
 
@@ -83,17 +84,20 @@ export class ScreenPanel {
   }
 
   private obey(message: FromPanel): void {
-    const { globalState } = this.context;
-    if ("key" in message) void this.ask("tick32/key", message.key);
-    else if ("isMuted" in message) void globalState.update("isMuted", message.isMuted);
-    else this.show({ ...this.shown, isMuted: globalState.get("isMuted", false) });
+    if (message === "loaded") this.outbox.loaded();
+    else if (message === "heard") this.outbox.heard();
+    else if ("key" in message) void this.ask("tick32/key", message.key);
+    else {
+      this.outbox.add(message);
+      void this.context.globalState.update("isMuted", message.isMuted);
+    }
   }
 
   /** The last picture stays, since it may be all that the program was for. */
   private end(): void {
     clearTimeout(this.timer);
     this.session = undefined;
-    this.show({ status: null });
+    this.outbox.add({ status: "ended" });
     // F5 works only in a source.
     const source = window.visibleTextEditors.find(
       ({ document }) => document.languageId === "tick32",
@@ -102,20 +106,19 @@ export class ScreenPanel {
       void window.showTextDocument(source.document, source.viewColumn);
   }
 
-  private show(news: ToPanel): void {
-    Object.assign(this.shown, news);
-    void this.panel?.webview.postMessage(news);
-  }
-
   private async watch(on: boolean): Promise<void> {
     const answer = await this.ask("tick32/watchScreen", { on });
-    if (answer?.palette) this.show({ palette: answer.palette });
+    if (answer?.palette) this.outbox.add({ palette: answer.palette });
   }
 
   /** A session may end at any moment, and then it has no answer. */
   private async ask(request: string, details: object): Promise<{ palette?: string[] } | undefined> {
     return this.session?.customRequest(request, details).then(undefined, () => undefined);
   }
+}
+
+function isPlayed(status: RunStatus | undefined): boolean {
+  return status?.state === "running" && status.usesScreen && status.takesKeys;
 }
 
 function pageFor(webview: Webview, folder: Uri): string {

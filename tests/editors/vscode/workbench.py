@@ -26,6 +26,7 @@ QUIET = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",  # as on a desktop
     "git.enabled": False,
+    "remote.autoForwardPorts": False,
     "telemetry.telemetryLevel": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -88,7 +89,7 @@ class Workbench:
         place = {"folder": folder} if folder else {"ew": "true"}
         page.goto(f"{url}?{urlencode(place | {'payload': payload})}")
         self.source = page.locator(".editor-instance .view-lines").first
-        self.source.click()
+        self.source.locator(".view-line").first.click()
 
     def pick(self, text, choice):
         self.keyboard.press("F1")

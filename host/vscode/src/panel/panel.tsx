@@ -7,7 +7,7 @@ import { focusKeyboard, makeKeyboard } from "../../../web/page/src/parts/keys";
 import type { Picture } from "../../../web/page/src/protocol";
 import { hush, isMuted, play, toggleMute, wakeSound } from "../../../web/page/src/state/sound";
 import { Icon } from "../../../web/page/src/widgets/Icon";
-import type { FromPanel, RunStatus, ToPanel } from "../messages";
+import type { FromPanel, ToPanel } from "../messages";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPanel): void };
 
@@ -15,16 +15,16 @@ const extension = acquireVsCodeApi();
 const keyboard = makeKeyboard((key) => extension.postMessage({ key }));
 const palette = signal<string[] | undefined>(undefined);
 const picture = signal<Picture | undefined>(undefined);
-const status = signal<RunStatus | null>(null);
+const status = signal<ToPanel["status"]>(undefined);
 const hasFocus = signal(false);
 /** For the rest of the session, or a program that clears its text would shake the panel. */
 const keepsText = signal(false);
 
 function hear(news: ToPanel): void {
   if (news.palette) palette.value = news.palette;
-  if (news.status && !status.value) keepsText.value = false;
-  if (news.status !== undefined) status.value = news.status;
-  if (news.status === null) hush();
+  if (news.status && status.value === "ended") keepsText.value = false;
+  if (news.status) status.value = news.status;
+  if (news.status === "ended") hush();
   if (news.picture) {
     const { bitmap } = news.picture;
     picture.value = news.picture;
@@ -35,10 +35,12 @@ function hear(news: ToPanel): void {
     wakeSound();
   }
   if (news.sound) play(news.sound);
+  extension.postMessage("heard");
 }
 
 function hint(): string {
-  if (!status.value) return "The program has ended";
+  if (!status.value) return "";
+  if (status.value === "ended") return "The program has ended.";
   if (status.value.state !== "running") return status.value.words;
   return hasFocus.value ? "Keys go to the program" : "Click the screen to give it keys";
 }
@@ -56,7 +58,7 @@ function Panel() {
   }, [colours]);
   const sound = `Turn the sound ${isMuted.value ? "on" : "off"}`;
   return (
-    <main class={hasFocus.value && status.value ? "has-keys" : ""}>
+    <main class={hasFocus.value && status.value !== "ended" ? "has-keys" : ""}>
       <header>
         <span class="hint" role="status">
           {hint()}
@@ -81,4 +83,4 @@ addEventListener("focus", focusKeyboard);
 addEventListener("click", focusKeyboard);
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, wakeSound);
 render(<Panel />, document.body);
-extension.postMessage({ isReady: true });
+extension.postMessage("loaded");
