@@ -211,7 +211,7 @@ _ABOUT_PROGRAM: dict[str, Callable[[RunControl, Details], Json | None]] = {
     "setExpression": lambda it, given: it.values.set_expression(given),
     "dataBreakpointInfo": lambda it, given: it.values.data_breakpoint_info(given),
     "evaluate": RunControl.evaluate,
-    "completions": lambda it, given: it.repl.completions(it.debuggee.places.first_column, given),
+    "completions": RunControl.completions,
     "readMemory": lambda it, given: memory.read_memory(it.debuggee, given),
     "writeMemory": lambda it, given: memory.write_memory(it.debuggee, given),
     "disassemble": lambda it, given: memory.disassemble(it.debuggee, given),

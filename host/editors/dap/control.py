@@ -49,7 +49,12 @@ class RunControl:
     def work(self) -> None:
         if not self.has_begun:
             self._begin()
-        self.debuggee.work()
+        debuggee, was_moving = self.debuggee, self.debuggee.is_moving
+        debuggee.work()
+        if was_moving and debuggee.halt and debuggee.doing != "command":
+            self.repl.debugger.due = [hit.point for hit in debuggee.halt.hits if hit.point.commands]
+            if self.repl.debugger.due:  # any line lets them run
+                self._obey("")
 
     def report(self) -> None:
         debuggee = self.debuggee
@@ -114,28 +119,41 @@ class RunControl:
         text, debuggee = arguments.need("expression", str), self.debuggee
         if arguments.get("context", "") != "repl":
             return self.values.evaluate(arguments)
-        result = ""
+        result, level = "", self.repl.level_for(level_in(arguments))
         if debuggee.wants_input:
             self.feed(f"{text}\n")
-        elif debuggee.is_moving and debuggee.machine.board.listens:
+        elif self._is_typing_for_program:
             for byte in f"{text}\r".encode(errors="replace"):
                 debuggee.key("press", key_name(key_sending(byte)))
-        elif (command := self.repl.as_command(text, level_in(arguments))) is None:
-            return self.values.evaluate(arguments)
+        elif (command := self.repl.as_command(text, level)) is None:
+            return self.values.evaluate(Details(arguments.given | {"frameId": level + 1}))
         else:
             if self.repl.may_move(command):
                 self._require_life()
                 self.hold_still()
-            result = self._answer(command, level_in(arguments))
+            result = self._answer(command, level)
         return {"result": result, "variablesReference": 0}
+
+    def completions(self, arguments: Details) -> Json:
+        if self._is_typing_for_program:
+            return {"targets": []}
+        return self.repl.completions(self.debuggee.places.first_column, arguments)
+
+    @property
+    def _is_typing_for_program(self) -> bool:
+        debuggee = self.debuggee
+        return debuggee.wants_input or (debuggee.is_moving and debuggee.machine.board.listens)
 
     def _begin(self) -> None:
         self.has_begun, debuggee = True, self.debuggee
         for command in debuggee.first_commands:
-            if text := "\n".join(filter(None, self._execute(command, 0))):
-                self._say(text)
+            self._obey(command)
         if not (debuggee.moves or self.is_over):
             debuggee.start("start" if debuggee.stops_on_entry else "run")
+
+    def _obey(self, command: str) -> None:
+        if text := "\n".join(filter(None, self._execute(command, 0))):
+            self._say(text)
 
     def _answer(self, command: str, level: int) -> str:
         moves = self.debuggee.moves

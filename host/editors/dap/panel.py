@@ -10,7 +10,7 @@ from vm.screen import Screen
 class ScreenPanel:
     def __init__(self, wire: Wire) -> None:
         self._wire = wire
-        self._is_watched = self._has_drawn = False
+        self._is_watched = self._has_drawn = self._is_quiet = False
         self._screen: Screen | None = None
         self._status: Json = {}
 
@@ -29,4 +29,6 @@ class ScreenPanel:
             self._screen, address = screen, debuggee.machine.board.at.SCREEN
             self._wire.event("tick32/screen", **screen_json(screen), address=address)
         if not debuggee.is_muted and (sound := debuggee.sound()):
-            self._wire.event("tick32/sound", **sound)
+            was_quiet, self._is_quiet = self._is_quiet, not (sound["notes"] or sound["held"])
+            if not (was_quiet and self._is_quiet):
+                self._wire.event("tick32/sound", **sound)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from host.debugger.console import formats
 from host.debugger.engine.registers import explain_csr, label_of_value, named_bits, trap_csrs
-from host.debugger.engine.scope import Scope
+from host.debugger.engine.scope import FrameScope
 from vm import causes, isa
 from vm.explain.vocabulary import vocabulary
 from vm.machine import Machine
@@ -25,7 +25,7 @@ def csr_names(machine: Machine) -> list[str]:
     return [*["priv"] * hardware.has_user_mode, *trap_csrs(machine.rom), "cycle", "instret"]
 
 
-def register_text(scope: Scope, machine: Machine, name: str, in_hex: bool) -> str:
+def register_text(scope: FrameScope, machine: Machine, name: str, in_hex: bool) -> str:
     """As a number, or in hex if it looks like an address. The other way comes second."""
     rom, value = machine.rom, scope.register(name)
     if name in isa.FLOAT_REGISTERS:

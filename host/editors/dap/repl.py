@@ -45,7 +45,9 @@ class _EditorDriver(Driver):
         self._run_in_editor = run
 
     def run(self, move: Move) -> Halt:
-        return self._run_in_editor(move)
+        halt = self._run_in_editor(move)
+        self.interrupted = halt.reason == "interrupted"
+        return halt
 
 
 class _EditorDebugger(Debugger):
@@ -62,11 +64,18 @@ class Repl:
         """`run` makes a command's move, while the editor goes on being served."""
         self._session, self.output = debuggee.session, _HeldPrinter()
         self.debugger = _EditorDebugger(debuggee, self.output, run)
+        self._seen, self._level = (0, 0), 0
+
+    def level_for(self, editors: int) -> int:
+        """`up` and `down` hold until the editor selects another frame, or the machine moves."""
+        if (seen := (editors, self._session.history.clock)) != self._seen:
+            self._seen, self._level = seen, editors
+        return self._level
 
     def as_command(self, text: str, level: int) -> str | None:
         """None for an expression. A variable such as `i` or `x` wins over a short command."""
         word, rest = split(text)
-        if not word or (len(word) > 1 and word in (*TABLE.words, "info")):
+        if not word or self.debugger.draft or (len(word) > 1 and word in (*TABLE.words, "info")):
             return text
         scope = self._session.scope(level)
         with suppress(OptionError):
@@ -87,18 +96,20 @@ class Repl:
 
     def may_move(self, command: str) -> bool:
         with suppress(OptionError):
-            return TABLE.full_word(split(command)[0].lower()) in _MAY_MOVE
+            words = (TABLE.full_word(split(line)[0].lower()) for line in command.split("\n"))
+            return not self.debugger.draft and any(word in _MAY_MOVE for word in words)
         return False
 
     def execute(self, command: str, level: int) -> str:
         """Gives its error, if any. What it says is in `output`."""
         self._session.selected = min(level, self._session.calls.depth)
         try:
-            TABLE.execute(self.debugger, command)
+            for line in command.split("\n"):
+                TABLE.execute(self.debugger, line)
         except Tick32Error as error:
             return describe_error(error)
         finally:
-            self._session.selected = 0
+            self._level, self._session.selected = self._session.selected, 0
         return ""
 
     def completions(self, first_column: int, arguments: Details) -> Json:

@@ -28,7 +28,8 @@ def _frame(debuggee: Debuggee, number: int, level: frames.Level) -> Json:
     names = (routine_at(rom, address) or reference_to(address), level.within)
     name = ", in ".join(filter(None, dict.fromkeys(names)))
     if level.trap:
-        name += f" (struck by {rom.machine.describe_cause(level.trap.cause)})"
+        cause = rom.machine.describe_cause(level.trap.cause).removesuffix(" interrupt")
+        name += f" (hit by {cause})" if level.trap.is_interrupt else f" (trap: {cause})"
     frame = {
         "id": number + 1,
         "name": printable(name),

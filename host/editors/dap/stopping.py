@@ -20,7 +20,9 @@ def stop_json(debuggee: Debuggee, breakpoints: EditorBreakpoints) -> Json:
     words, reason = brief_status(debuggee)["words"], _BY_HALT.get(halt.reason, "step")
     stop: Json = {"threadId": THREAD, "allThreadsStopped": True}
     if _is_exception(debuggee):
-        reason, stop = "exception", stop | {"text": exception_info(debuggee)["description"]}
+        info = exception_info(debuggee)
+        reason, stop["text"] = "exception", info["description"]
+        words = words if debuggee.ending else f"Caught: {info['exceptionId']}"
     elif debuggee.has_exited:
         reason = "exit"
     elif halt.hits:

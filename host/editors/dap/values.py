@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from host.base.quantities import quoted
 from host.debugger.engine import expressions, variables
-from host.debugger.engine.scope import Scope
-from host.debugger.engine.variables import Variable
+from host.debugger.engine.scope import FrameScope
+from host.debugger.engine.variables import TypedVariable
 from host.editors.dap.debuggee import Debuggee
 from host.editors.dap.memory import reference_to
 from host.editors.dap.registers import csr_names, fields_of, register_text
@@ -27,15 +27,15 @@ class _Bits(NamedTuple):
     name: str
 
 
-_Item = Variable | _Bits | str  # the last is a register's name
+_Item = TypedVariable | _Bits | str  # the last is a register's name
 
 
 class _Openable(NamedTuple):
     level: int
-    items: Callable[[Scope, int, int], Sequence[_Item]]  # from a start, and how many
+    items: Callable[[FrameScope, int, int], Sequence[_Item]]  # from a start, and how many
 
 
-def _listing(items: Callable[[Scope], Sequence[_Item]], level: int) -> _Openable:
+def _listing(items: Callable[[FrameScope], Sequence[_Item]], level: int) -> _Openable:
     return _Openable(level, lambda scope, start, count: items(scope)[start : start + count])
 
 
@@ -49,7 +49,7 @@ class ValueTree:
     def scopes(self, arguments: Details) -> Json:
         level = level_in(arguments)
         scope = self._session.scope(level)
-        lists: dict[str, Callable[[Scope], Sequence[_Item]]] = {}
+        lists: dict[str, Callable[[FrameScope], Sequence[_Item]]] = {}
         if scope.function:
             lists["Locals"] = lambda at: [*variables.arguments(at), *variables.local_variables(at)]
         lists["Registers"] = lambda at: [*isa.REGISTER_NAMES[1:], "pc"]
@@ -107,7 +107,7 @@ class ValueTree:
         shown = {"dataId": watched.data_id, "description": watched.name}
         return shown | {"accessTypes": list(ACCESSES), "canPersist": not watched.is_in_c}
 
-    def _meant(self, text: str, scope: Scope) -> _Item:
+    def _meant(self, text: str, scope: FrameScope) -> _Item:
         """A register or a label alone is shown as it is in the tree."""
         register = expressions.parse(text, self._rom, scope).register
         if register and register == _plain_register(text):
@@ -124,7 +124,7 @@ class ValueTree:
             level, item = self._branch(arguments).level, self._named(arguments)
         else:
             item = self._meant(arguments.need("name", str), self._session.scope(level))
-        if not isinstance(item, Variable):
+        if not isinstance(item, TypedVariable):
             return Watched(_expression(item), _expression(item))
         name = item.expression if item.name.startswith("[") else item.name
         is_in_c = self._session.scope(level).function is not None
@@ -156,7 +156,7 @@ class ValueTree:
                 return item
         raise OptionError(f"there is no variable {quoted(name)} here")
 
-    def _row(self, item: _Item, scope: Scope, level: int, in_hex: bool) -> Json:
+    def _row(self, item: _Item, scope: FrameScope, level: int, in_hex: bool) -> Json:
         if isinstance(item, _Bits):
             value = fields_of(self._machine, item.csr)[item.name].of(scope.register(item.csr))
             return {"name": item.name, "value": str(value), "variablesReference": 0}
@@ -172,7 +172,7 @@ class ValueTree:
             row["indexedVariables" if item.is_indexed else "namedVariables"] = item.child_count
         return row
 
-    def _register_row(self, name: str, scope: Scope, level: int, in_hex: bool) -> Json:
+    def _register_row(self, name: str, scope: FrameScope, level: int, in_hex: bool) -> Json:
         row: Json = {"name": name, "value": register_text(scope, self._machine, name, in_hex)}
         row |= {"evaluateName": f"${name}", "variablesReference": 0}
         if name in isa.REGISTERS or name == "pc":
@@ -188,7 +188,7 @@ def _plain_register(text: str) -> str:
 
 
 def _expression(item: _Item) -> str:
-    if isinstance(item, Variable):
+    if isinstance(item, TypedVariable):
         return item.expression
     return f"${item if isinstance(item, str) else item.csr}"
 

@@ -109,7 +109,9 @@ def test_exception_filters(editor, save, source, machine, event, routine):
     if event == "keyboard":
         editor.ask("tick32/key", stroke="press", key="a")
     assert (editor.stop()[0], editor.frames()[0]["name"]) == ("exception", routine)
-    assert editor.ask("exceptionInfo")["exceptionId"] in editor.frames()[1]["name"]
+    cause = editor.ask("exceptionInfo")["exceptionId"]
+    assert cause in editor.stopped["description"]
+    assert cause.removesuffix(" interrupt") in editor.frames()[1]["name"]
 
 
 @pytest.mark.parametrize("move", ["continue", "next"])

@@ -95,6 +95,8 @@ def test_commands_and_expressions_at_the_prompt(editor, save):
     assert "timer" in editor.type("info interrupts")
     assert editor.type("s1 + 1") == "9"
     assert editor.type("p $s1", frameId=3) == "$s1 = 7"
+    editor.type("up 2", frameId=1)
+    assert [editor.type("s1", frameId=n) for n in (1, 2)] == ["7", "8"]
     editor.type("s1 = 5")
     assert editor.wait("invalidated") and editor.value("s1") == "5"
     with pytest.raises(Failed, match="did you mean `backtrace`"):
@@ -110,6 +112,14 @@ def test_a_command_that_moves_keeps_the_editor_in_step(editor, save):
     assert "double at p.s:17" in editor.printed("console")
     editor.type("set $pc = again")
     assert editor.stop() == ("goto", 9)
+
+
+def test_a_stops_commands_run_after_the_editors_continue_too(editor, save):
+    editor.enter(save(CALLS))
+    for line in ("break double", "commands", "silent\np $a0", "continue", "end"):
+        editor.type(line)
+    assert editor.go("continue")[0] == "exit"
+    assert editor.printed("console").startswith("$a0 = 3\n$a0 = 2\n$a0 = 1\n")
 
 
 def test_an_endless_command_can_be_paused_replaced_or_restarted(editor, save):

@@ -66,7 +66,7 @@ def test_frames_reach_through_a_handler(editor, save):
     assert [(it["name"], it["line"]) for it in editor.frames()] == [
         ("leave", 16),
         ("on_timer", 15),
-        ("wait (struck by timer interrupt)", 12),
+        ("wait (hit by timer)", 12),
         ("_start", 11),
     ]
     assert [it["id"] for it in editor.frames(startFrame=1, levels=2)] == [2, 3]
@@ -104,6 +104,7 @@ def test_input_is_typed_in_the_console(editor, save, machine):
     editor.start(save(DOUBLER), machine=machine)
     editor.wait("tick32/status", lambda it: it["state"] == "input")
     assert "waits for input" in editor.printed("console")
+    assert editor.ask("completions", text="", column=1)["targets"] == []
     editor.type("21")
     assert (editor.exit_code(), editor.printed()) == (0, "42")
 
