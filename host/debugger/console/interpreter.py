@@ -99,13 +99,13 @@ class Interpreter:
         try:
             with ctrl_c_calls(lambda: pressed.append(True)):
                 while debugger.due and not pressed:
-                    self._obey(debugger, debugger.due.pop(0))
+                    self._obey(debugger, debugger.due.pop(0), pressed)
         finally:
             debugger.is_obeying, debugger.due, debugger.draft = False, [], None
         if pressed:
             report_interruption(debugger)
 
-    def _obey(self, debugger: Debugger, point: Stoppoint) -> None:
+    def _obey(self, debugger: Debugger, point: Stoppoint, pressed: list[bool]) -> None:
         moves = debugger.move_count
         for line in point.commands[is_silent(point) :]:
             try:
@@ -113,7 +113,7 @@ class Interpreter:
             except Tick32Error as error:
                 where = f"in the commands of {title(point).lower()}"
                 raise OptionError(f"{error}\n  {where}: {line}") from None
-            if debugger.move_count != moves:
+            if pressed or debugger.move_count != moves:
                 return
 
     def _add_to_draft(self, debugger: Debugger, draft: Draft, line: str) -> None:

@@ -51,6 +51,8 @@ def move_and_report(
         debugger.say(*"\n".join(notes_at_end(debugger.machine.board)).splitlines())
         return
     reasons = [describe_hit(debugger, hit, backwards) for hit in halt.hits]
+    if halt.hits and debugger.driver.interrupted:  # which is why their commands do not run
+        reasons.insert(0, debugger.paint("event", _REASONS["interrupted"]))
     if trap := frames.trap_just_taken(debugger.session):
         what = debugger.rom.machine.describe_cause(trap.cause)
         cause = debugger.paint("event", f"Entered the handler: {what}")

@@ -1,6 +1,7 @@
 """The program as one level of the backtrace sees it: its registers, and its C variables."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -143,21 +144,21 @@ class FrameScope:
         if self.blocks and not function.holds(pc):
             return (Piece(size),)
         is_first = first and function.spans and first.address == function.spans[0].start
-        if file and file.is_optimized:
-            is_own = variable.is_parameter and variable in function.variables
-            steps = variable.homes[0].steps
-            if is_own and not variable.moves and not is_in_place(steps, size, self.code(), pc):
-                return (Piece(size),)
-            return places.locate(variable.homes, size, around)
-        if not (first and is_first):
-            return places.locate(variable.homes, size, around)
-        try:
-            prologue = Prologue(board.memory, around, pc, first.address + first.size)
-        except OptimizedOut:
+        is_optimized = bool(file and file.is_optimized)
+        if first and is_first and not is_optimized:
+            with suppress(OptimizedOut):
+                prologue = Prologue(board.memory, around, pc, first.address + first.size)
+                return prologue.locate(variable.homes, size)
             if variable.is_parameter:
                 return (Piece(size),)
-            return places.locate(variable.homes, size, around)
-        return prologue.locate(variable.homes, size)
+        is_untracked = (
+            variable.is_parameter and variable in function.variables and not variable.moves
+        )
+        if is_untracked and not is_in_place(
+            variable.homes[0].steps, size, self.code, pc, is_optimized
+        ):
+            return (Piece(size),)
+        return places.locate(variable.homes, size, around)
 
     def _register_at_entry(self, name: str) -> int:
         """Not if a tail call has led here, or may have led away and back."""
@@ -165,6 +166,3 @@ class FrameScope:
         if not begun or begun.entry != function.spans[0].start or function.has_tail_calls:
             raise OptimizedOut
         return self.history.registers_before(begun)[name]
-
-
-Scope = FrameScope

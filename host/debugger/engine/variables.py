@@ -166,6 +166,3 @@ def _label(symbol: ElfSymbol, scope: FrameScope) -> TypedVariable:
 
 def _bracketed(expression: str) -> str:
     return expression if re.fullmatch(r"(?:[\w.$:\[\]]|->)+", expression) else f"({expression})"
-
-
-Variable = TypedVariable

@@ -1,7 +1,10 @@
+from functools import cache
+
 import pytest
 
 from host.cli.vmdbg import main
 from tests.host.conftest import Result
+from tests.host.debugger.programs import built_shapes
 
 
 @pytest.fixture
@@ -17,3 +20,9 @@ def vmdbg(tmp_path, monkeypatch, capfd):
         return Result(main([str(program), "--batch", *options, *given]), *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def shapes(tmp_path_factory):
+    """Gives shapes.c as GCC builds it with some flags."""
+    return cache(lambda flags="-O0": built_shapes(tmp_path_factory.mktemp("shapes"), flags))

@@ -1,9 +1,12 @@
 """Small programs to debug."""
 
 import subprocess
+from pathlib import Path
 
 from roms import FOLDER
 from tests.tools import require
+from tests.vm.gnu import build
+from vm.isa import GCC_FLAGS
 
 SQUARES = FOLDER / "examples" / "squares.s"
 COUNTDOWN = FOLDER / "examples" / "countdown.s"
@@ -167,3 +170,19 @@ handler: lw   t2, ticks
 leave:  uret
 end:
 """
+
+
+SHAPES = Path(__file__).with_name("shapes.c")
+
+
+def built_shapes(folder, flags, text=None):
+    """The path of shapes.c's ELF file. `flags` come after the usual ones, and so win."""
+    (folder / "shapes.c").write_text(text or SHAPES.read_text())
+    kit = FOLDER / "c"
+    flags = f"{GCC_FLAGS} -g -ffreestanding -nostdlib {flags} -lgcc"
+    return build(folder, flags, "-I", kit, "-T", kit / "tick32.ld", kit / "start.s", "shapes.c")
+
+
+def shapes_line(mark):
+    rows = SHAPES.read_text().splitlines()
+    return f"shapes.c:{next(n for n, row in enumerate(rows, 1) if f'/* {mark} */' in row)}"

@@ -122,3 +122,21 @@ def test_ctrl_c_stops_a_search_of_the_past(sit_down):
     answer(terminal, "\x03", "\nInterrupted.\nspin at p.s:1")
     terminal.send("q\r")
     assert terminal.finish() == 0
+
+
+@pytest.mark.parametrize("move", ["continue", "run"])
+def test_commands_are_typed_line_by_line_and_ctrl_c_ends_their_loop(sit_down, move):
+    terminal = sit_down("nop\nspin: j spin\n", NO_COLOR="1")
+    answer(terminal, "break spin\r", "Breakpoint 1")
+    terminal.send("commands\r")
+    terminal.wait_until(lambda: terminal.text.endswith("`end`.\n>"))
+    answer(terminal, f"silent\rprint 6 * 7\r{move}\rend\r", "> end")
+    terminal.send("run\r")
+    terminal.wait_until(lambda: terminal.text.count("= 42") > 2)
+    answer(terminal, "\x03", "Interrupted.")
+
+
+def test_the_screen_is_in_colour(sit_down):
+    terminal = sit_down("li t0, 0xb8000\nli t1, 0x0c41\nsh t1, 0(t0)\nebreak\n")
+    answer(terminal, "c\r", "ebreak")
+    answer(terminal, "screen\r", " 0|A ")

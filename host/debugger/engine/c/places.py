@@ -108,8 +108,8 @@ def _piece(steps: Steps, size: int, around: Surroundings) -> Piece:
         if last == "reg" and len(steps) == 1:
             name = REGISTER_NAMES[args[0]]
             return in_register(name, around.register(name), size)
-        if last == "implicit_value" and len(args) >= size:
-            return Piece(size, data=bytes(args[:size]))
+        if last == "implicit_value" and len(args[0]) >= size:
+            return Piece(size, data=bytes(args[0][:size]))
         first, inner = decoded(steps[0])
         is_as_passed = (first, last, len(steps)) == ("entry_value", "stack_value", 2) and size <= 8
         if is_as_passed and [decoded(step)[0] for step in inner[0]] == ["regval_type"]:

@@ -58,9 +58,10 @@ class Prologue:
             return self._held(isa.FLOAT_REGISTER_NAMES[op.fs1])
         if op.name not in ("addi", "add", "lui"):
             return []
-        if op.imm == 0 and "zero" in (first, second):  # `mv`
+        constant = 0 if op.name == "add" else op.imm
+        if constant == 0 and "zero" in (first, second):  # `mv`
             return self._held(first if op.rs1 else second)
-        total = self._value(first) + self._value(second) + op.imm & WORD
+        total = self._value(first) + self._value(second) + constant & WORD
         return [Piece(1, data=bytes([byte])) for byte in total.to_bytes(4, "little")]
 
     def _held(self, name: str) -> list[Piece]:

@@ -1,9 +1,10 @@
-"""Parameters of optimized code for which the compiler names one place for the whole function.
+"""Parameters for which the compiler names one place for the whole function.
 
 GCC does that for structures, though the value may get there late, or never. So the place is
 believed only if the code bears it out.
 """
 
+from collections.abc import Callable
 from itertools import takewhile
 
 from host.debugger.engine.c.model import Steps
@@ -18,19 +19,22 @@ _ARGUMENTS = range(isa.REGISTERS["a0"], isa.REGISTERS["a7"] + 1)
 Code = list[tuple[int, Op]]
 
 
-def is_in_place(steps: Steps, size: int, code: Code, pc: int) -> bool:
-    """`code` is the function's, from its entry on."""
+def is_in_place(
+    steps: Steps, size: int, read_code: Callable[[], Code], pc: int, is_optimized: bool
+) -> bool:
+    """`read_code` gives the function's instructions, from its entry on."""
     if not steps:
         return False
+    name, args = decoded(steps[0])
+    if not (name == "fbreg" and is_optimized) and not (name == "breg" and args[0] != _SP):
+        return True
+    code = read_code()
     opening = list(takewhile(lambda row: is_straight(row[1]), code))
     done = list(takewhile(lambda row: row[0] != pc, opening))  # sure to have run
-    name, args = decoded(steps[0])
     if name == "fbreg":
         length = size if len(steps) == 1 else 4  # or it is a pointer to the value
         return _stored(done).issuperset(range(args[0], min(args[0] + length, 0)))
-    if name == "breg" and args[0] != _SP:
-        return _holds(args[0], code, done, pc)
-    return True
+    return _holds(args[0], code, done, pc)
 
 
 def _stored(code: Code) -> set[int]:
