@@ -166,7 +166,6 @@ class DebugAdapter:
             self._wire.event_after("terminated")
 
     def _disconnect(self, arguments: Details) -> None:
-        self._transcript.flush()
         self._wire.is_closed = True
 
     def _threads(self, arguments: Details) -> Json:

@@ -87,6 +87,8 @@ class RunControl:
 
     def pause(self) -> None:
         self._is_broken_off = True
+        if self.debuggee.is_moving:
+            self.debuggee.transcript.catch_up()
         self.debuggee.pause()
 
     def hold_still(self) -> None:
@@ -182,7 +184,7 @@ class RunControl:
         debuggee = self.debuggee
         self._wire.respond_early({"result": "", "variablesReference": 0})
         if said := self.repl.output.take():
-            self._say(said)
+            debuggee.transcript.log(said)
         if not self._is_shown_running:
             self._is_shown_running = True
             self._wire.event("continued", threadId=THREAD, allThreadsContinued=True)
@@ -227,7 +229,7 @@ class RunControl:
 
     def _tell_why(self, is_last: bool) -> None:
         debuggee, board = self.debuggee, self.debuggee.machine.board
-        for report in debuggee.ending[1] if debuggee.ending else ():
+        for report in debuggee.reports:
             self._say(str(report), "stderr", debuggee.places.of_report(report))
         news = news_of_stop(debuggee, self.repl.debugger)
         if debuggee.has_exited:

@@ -5,11 +5,13 @@ from typing import cast, get_args
 from host.debugger.engine import moves
 from host.debugger.engine.keys import Stroke
 from host.debugger.engine.session import DONE, Halt, Move, Session
+from host.editors.advice import for_an_editor
 from host.editors.dap.launching import Launched
 from host.editors.dap.places import SourceMap
 from host.editors.dap.transcript import DebugTranscript
 from host.editors.dap.wire import Details, Wire
 from host.web.service.pacing import PacedRun
+from vm.base.diagnostics import Diagnostic
 from vm.base.errors import OptionError
 
 
@@ -43,6 +45,11 @@ class Debuggee(PacedRun):
     @property
     def has_exited(self) -> bool:
         return bool(self.machine.board.state.exited)
+
+    @property
+    def reports(self) -> list[Diagnostic]:
+        """On the fault or the endless sleep that it is at."""
+        return list(map(for_an_editor, self.ending[1])) if self.ending else []
 
     @property
     def place(self) -> int:

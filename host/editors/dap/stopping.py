@@ -33,7 +33,7 @@ def stop_json(debuggee: Debuggee, breakpoints: EditorBreakpoints) -> Json:
     if known:
         stop["hitBreakpointIds"] = [number for _, number in known]
     # Where there is nothing to add, an editor has its own words for the reason.
-    is_plain = words in ("Paused.", "Ready.", "Stopped at a breakpoint.")
+    is_plain = reason != "pause" and words in ("Paused.", "Ready.", "Stopped at a breakpoint.")
     return stop | {"reason": reason} | ({} if is_plain else {"description": words})
 
 
@@ -41,7 +41,7 @@ def exception_info(debuggee: Debuggee) -> Json:
     if not _is_exception(debuggee):
         raise OptionError("the program has not stopped at a fault or a trap")
     if debuggee.ending:
-        first, *others = debuggee.ending[1]
+        first, *others = debuggee.reports
         lines = [first.message, *first.facts, *(f"help: {it}" for it in first.help.splitlines())]
         text = "\n".join([*lines, *map(str, others)])
         return {"exceptionId": first.code, "description": text, "breakMode": "unhandled"}

@@ -1,20 +1,23 @@
 """All that appears in the editor's debug console, in order."""
 
 import codecs
+import math
 import time
 from collections import defaultdict, deque
+from collections.abc import Iterator
+from itertools import groupby
 
 from host.base.streams import STDERR
+from host.editors.advice import for_an_editor
 from host.editors.dap.places import file_json
 from host.editors.dap.wire import Json, Wire
 from vm.base.diagnostics import Diagnostic
 from vm.base.text import printable
-from vm.base.units import KIB
 
-# An editor that is sent more than this falls behind, and its Pause button with it.
-_BURST, _A_SECOND, _LAST_WORDS = 256 * KIB, 16 * KIB, 4 * KIB  # characters
-_EVENT_COST = 200  # in characters
-_GAP_SECONDS, _FLOOD_GAP_SECONDS = 0.05, 0.5
+# In lines. An editor that is sent them faster falls behind, and its Pause button with it.
+_BURST, _A_SECOND, _MOST_HELD = 200, 100, 12_000
+_PIECE = 4096  # characters
+_LEAST_GAP, _MOST_GAP = 0.1, 4.0  # seconds. Each event costs an editor a redrawing
 
 
 class DebugTranscript:
@@ -25,7 +28,7 @@ class DebugTranscript:
         )
         self._waiting: deque[tuple[str, str]] = deque()  # each with its category
         self._size = self._dropped = 0
-        self._allowance, self._sent_at = float(_BURST), 0.0
+        self._allowance, self._sent_at, self._gap = float(_BURST), 0.0, _LEAST_GAP
         self._is_mid_line = False
 
     def from_program(self, descriptor: int, data: bytes) -> None:
@@ -46,49 +49,68 @@ class DebugTranscript:
         at, place = diagnostic.location, None
         if at and at.line:
             place = {"source": file_json(at.file), "line": at.line - 1 + self._wire.first_line}
-        self.say(str(diagnostic), "stderr" if diagnostic.severity == "error" else "console", place)
+        category = "stderr" if diagnostic.severity == "error" else "console"
+        self.say(str(for_an_editor(diagnostic)), category, place)
 
     def send_if_due(self) -> None:
-        gap = _FLOOD_GAP_SECONDS if self._allowance < _LAST_WORDS else _GAP_SECONDS
-        if time.monotonic() - self._sent_at >= gap:
-            self.flush()
+        """While the program runs: as much as an editor can take."""
+        passed = time.monotonic() - self._sent_at
+        if self._waiting and passed >= self._gap:
+            self._gap = min(2 * self._gap, _MOST_GAP) if self._dropped else _LEAST_GAP
+            self._sent_at += passed
+            self._allowance = min(self._allowance + passed * _A_SECOND, _BURST)
+            self._allowance -= self._send_first(self._allowance)
 
     def flush(self) -> None:
-        if not self._waiting:
-            return
-        now = time.monotonic()
-        self._allowance = min(self._allowance + (now - self._sent_at) * _A_SECOND, _BURST)
-        self._sent_at = now
-        self._keep_last(max(int(self._allowance), _LAST_WORDS))
-        if self._dropped:
-            note = f"[{self._dropped} characters came too fast to show]\n"
-            self._send("console", note, is_ours=True)
-        for category, text in self._waiting:
-            self._send(category, text, is_ours=category == "console")
-        self._allowance = max(self._allowance - self._size, 0)
-        self._waiting.clear()
-        self._size = self._dropped = 0
+        self._gap = _LEAST_GAP
+        self._send_first(math.inf)
+
+    def catch_up(self) -> None:
+        """Someone who presses Pause must not have to wait for all that is held back."""
+        self._keep_last(_BURST)
 
     def _add(self, category: str, text: str) -> None:
         waiting = self._waiting
-        if waiting and waiting[-1][0] == category and len(waiting[-1][1]) < _LAST_WORDS:
-            waiting.append((category, waiting.pop()[1] + text))
-        elif text:
+        if waiting and waiting[-1][0] == category and len(waiting[-1][1]) < _PIECE:
+            self._size -= _weight(waiting[-1][1])
+            text = waiting.pop()[1] + text
+        if text:
             waiting.append((category, text))
-            self._size += _EVENT_COST
-        self._size += len(text)
-        self._keep_last(_BURST)
+            self._size += _weight(text)
+            self._keep_last(_MOST_HELD)
 
     def _keep_last(self, size: int) -> None:
-        while self._size > size:
+        self._dropped += sum(len(text) for _, text in self._take(self._size - size))
+
+    def _send_first(self, size: float) -> int:
+        if self._dropped:
+            note = f"[{self._dropped} characters came too fast to show]\n"
+            self._send("console", note, is_ours=True)
+        self._dropped, before = 0, self._size
+        for category, pieces in groupby(self._take(size), key=lambda piece: piece[0]):
+            text = "".join(text for _, text in pieces)
+            self._send(category, text, is_ours=category == "console")
+        return before - self._size
+
+    def _take(self, size: float) -> Iterator[tuple[str, str]]:
+        """About that much from the front, in whole lines if they are short."""
+        while self._waiting and size > 0:
             category, text = self._waiting.popleft()
-            cut = min(self._size - size, len(text))
-            self._dropped += cut
-            self._size -= cut if cut < len(text) else cut + _EVENT_COST
-            if cut < len(text):
-                self._waiting.appendleft((category, text[cut:]))
+            self._size -= (weight := _weight(text))
+            cut = len(text) if weight <= size else math.ceil(len(text) * size / weight)
+            cut = text.find("\n", cut - 1, cut + _PIECE) + 1 or cut
+            if rest := text[cut:]:
+                self._waiting.appendleft((category, rest))
+                self._size += _weight(rest)
+            size -= weight
+            yield category, text[:cut]
 
     def _send(self, category: str, text: str, place: Json | None = None, *, is_ours: bool) -> None:
         text = "\n" * (is_ours and self._is_mid_line) + text
         self._is_mid_line = not text.endswith("\n")
         self._wire.event("output", category=category, output=text, **place or {})
+
+
+def _weight(text: str) -> int:
+    """In an editor's lines."""
+    return text.count("\n") + len(text) // 200 + 1

@@ -1,6 +1,7 @@
 """Scopes, variables and expressions. A number stands for each thing that can be opened."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from host.base.quantities import quoted
@@ -18,6 +19,7 @@ from vm.base.errors import OptionError, Tick32Error
 from vm.base.text import printable
 
 _MOST_ROWS = 2000  # in one answer
+_LONGEST_SUMMARY = 240  # of something that can be opened
 
 
 class _Bits(NamedTuple):
@@ -45,6 +47,7 @@ class ValueTree:
         self._machine, self._rom = debuggee.machine, debuggee.session.rom
         self._branches: list[_Openable] = []
         self._moves = debuggee.moves
+        self._known_labels: dict[str | None, list[TypedVariable]] = {}
 
     def scopes(self, arguments: Details) -> Json:
         level = level_in(arguments)
@@ -56,7 +59,7 @@ class ValueTree:
         if self._rom.hardware.has_floats:
             lists["Float registers"] = lambda at: [*isa.FLOAT_REGISTER_NAMES, "fflags", "frm"]
         lists["CSRs"] = lambda at: csr_names(self._machine)
-        for name, found in (("Globals", variables.c_globals), ("Data", variables.data_labels)):
+        for name, found in (("Globals", variables.c_globals), ("Data", self._labels)):
             if found(scope):
                 lists[name] = found
         hints = {"Locals": "locals", "Registers": "registers", "Float registers": "registers"}
@@ -107,13 +110,19 @@ class ValueTree:
         shown = {"dataId": watched.data_id, "description": watched.name}
         return shown | {"accessTypes": list(ACCESSES), "canPersist": not watched.is_in_c}
 
+    def _labels(self, scope: FrameScope) -> list[TypedVariable]:
+        """Finding their types is too slow to do at each step. A copy reads its value anew."""
+        if scope.function not in self._known_labels:  # whose locals may hide some
+            self._known_labels[scope.function] = variables.data_labels(scope)
+        return [replace(label) for label in self._known_labels[scope.function]]
+
     def _meant(self, text: str, scope: FrameScope) -> _Item:
         """A register or a label alone is shown as it is in the tree."""
         register = expressions.parse(text, self._rom, scope).register
         if register and register == _plain_register(text):
             return register
         is_label = text in self._rom.symbols and not scope.local(text)
-        labels = variables.data_labels(scope) if is_label else ()
+        labels = self._labels(scope) if is_label else ()
         return next((it for it in labels if it.name == text), None) or variables.evaluate(
             text, scope
         )
@@ -169,6 +178,8 @@ class ValueTree:
         if item.child_count:
             branch = _Openable(level, lambda at, start, count: item.children(start, count))
             row["variablesReference"] = self._keep(branch)
+            if len(item.value) > _LONGEST_SUMMARY:
+                row["value"] = f"{row['value'][:_LONGEST_SUMMARY]}..."
             row["indexedVariables" if item.is_indexed else "namedVariables"] = item.child_count
         return row
 

@@ -13,6 +13,20 @@ again:  la a0, text
         j again
 """
 
+COUNTING = """\
+        li s1, 10000
+again:  mv a0, s0
+        li a7, 1
+        ecall
+        li a0, 10
+        li a7, 11
+        ecall
+        addi s0, s0, 1
+        bne s0, s1, again
+        li a7, 10
+        ecall
+"""
+
 TICKING = """\
 .include "machine.inc"
 _start: la    t0, on_timer

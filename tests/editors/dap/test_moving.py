@@ -3,7 +3,7 @@
 import pytest
 
 from tests.editors.dap.client import Failed
-from tests.editors.dap.sources import FAULTY, FLOOD, SPIN, TICKING, WITH_MAIN
+from tests.editors.dap.sources import COUNTING, FAULTY, FLOOD, SPIN, TICKING, WITH_MAIN
 from tests.host.debugger.programs import CALLS, DOUBLER, ECHO, SQUARES
 
 
@@ -57,7 +57,13 @@ def test_pause_ends_what_is_endless(editor, save, source):
     with pytest.raises(Failed, match="pause it first"):
         editor.ask("next")
     assert editor.go("pause")[0] == "pause"
-    assert max((len(it["output"]) for it in editor.events("output")), default=0) <= 256 * 1024
+    lines = editor.printed().splitlines()
+    assert set(lines) == ({"x" * 2000} if source == FLOOD else set())
+
+
+def test_long_output_that_ends_is_all_shown(editor, save):
+    editor.start(save(COUNTING))
+    assert (editor.exit_code(), editor.printed().split()) == (0, [*map(str, range(10_000))])
 
 
 def test_frames_reach_through_a_handler(editor, save):
@@ -83,6 +89,12 @@ def test_a_fault_is_an_exception_with_its_explanation(editor, save):
     assert editor.go("continue") == ("exception", 2)
     editor.ask("continue")
     assert editor.exit_code() == 125
+
+
+def test_advice_is_for_an_editor_and_not_a_command_line(editor, save):
+    editor.start(save("nop\n"))
+    assert '`machine = "rars"` in tick32.toml' in editor.wait("stopped")["text"]
+    assert "--machine" not in editor.printed("stderr")
 
 
 def test_a_fault_can_be_mended(editor, save):
