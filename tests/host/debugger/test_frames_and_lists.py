@@ -33,8 +33,8 @@ COUNTING = (
 # Every beginning of these that only one of them has must go on meaning it.
 WORDS = """step next stepi nexti finish continue until run-for run start reverse-step reverse-next
     reverse-stepi reverse-nexti reverse-finish reverse-continue goto break tbreak watch rwatch
-    awatch catch condition delete clear disable enable print x set display undisplay list disassemble
-    backtrace frame screen cycles press hold release type help source quit info"""
+    awatch catch condition delete clear disable enable print x set display undisplay list
+    disassemble backtrace frame screen cycles press hold release type help source quit info"""
 SUBJECTS = "breakpoints registers float interrupts pmp display sources watchpoints all-registers"
 
 

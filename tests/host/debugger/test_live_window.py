@@ -102,3 +102,12 @@ def test_a_key_typed_while_rewinding_is_ignored(start, stage):
     assert not stage.cues
     window.refresh()
     assert session.history.newest == CLOCK_HZ
+
+
+def test_it_shows_and_paces_a_program_that_is_loaded_again(start, stage):
+    session, window = start(SLEEP_FOR_EVER)
+    again = Driven(Machine(assemble(DRAW + SLEEP_FOR_EVER)))
+    again.goto(100)
+    session.driver.switch_to(again)
+    window.refresh()
+    assert again.paced and stage.shown[-1][0].text.strip() == "A"

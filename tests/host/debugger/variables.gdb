@@ -17,7 +17,7 @@ def leaves(path, value):
         pass
 
 def own(frame):
-    block, known = frame.block(), set()
+    block, known = frame.function() and frame.block(), set()
     while block:
         for symbol in block:
             if (symbol.is_variable or symbol.is_argument) and symbol.name not in known:
