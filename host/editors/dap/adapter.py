@@ -29,7 +29,7 @@ _SUPPORTS = """
     LogPoints InstructionBreakpoints DataBreakpoints ExceptionFilterOptions ExceptionInfoRequest
     StepBack SteppingGranularity EvaluateForHovers SetVariable SetExpression CompletionsRequest
     ReadMemoryRequest WriteMemoryRequest DisassembleRequest DelayedStackTraceLoading
-    RestartRequest TerminateRequest
+    RestartRequest TerminateRequest DataBreakpointBytes
 """
 
 

@@ -161,7 +161,7 @@ class RunControl:
         moves = self.debuggee.moves
         said, problem = self._execute(command, level)
         text = "\n".join(filter(None, (said, problem)))
-        if self.debuggee.moves != moves:  # the request was answered when the move began
+        if text and self.debuggee.moves != moves:  # the request was answered as the move began
             self._say(text)
         elif problem:
             raise OptionError(text)
@@ -214,9 +214,10 @@ class RunControl:
     def _report_halt(self) -> None:
         debuggee, board = self.debuggee, self.debuggee.machine.board
         assert debuggee.halt
-        goes_on_unseen = debuggee.doing == "run" and not debuggee.stops_on_exit
-        is_last = goes_on_unseen if debuggee.has_exited else not debuggee.is_debugged
-        is_last &= bool(debuggee.has_exited or debuggee.ending)
+        if debuggee.has_exited:
+            is_last = debuggee.doing == "run" and not debuggee.stops_on_exit
+        else:
+            is_last = bool(debuggee.ending) and not debuggee.is_debugged
         if debuggee.doing != "command":  # which has its own report
             self._tell_why(is_last)
         self._breakpoints.tell_of_losses()

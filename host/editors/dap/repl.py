@@ -96,8 +96,7 @@ class Repl:
 
     def may_move(self, command: str) -> bool:
         with suppress(OptionError):
-            words = (TABLE.full_word(split(line)[0].lower()) for line in command.split("\n"))
-            return not self.debugger.draft and any(word in _MAY_MOVE for word in words)
+            return "\n" in command or TABLE.full_word(split(command)[0].lower()) in _MAY_MOVE
         return False
 
     def execute(self, command: str, level: int) -> str:
@@ -119,8 +118,7 @@ class Repl:
         partial, names = complete(self.debugger, line)
         if not re.search(r"\w\s+\S*$", line) or not names:  # it may be an expression
             value, values = complete(self.debugger, f"print {line}")
-            partial, names = (
-                (partial, names + values * (value == partial)) if names else (value, values)
-            )
+            if value == partial or not names:
+                partial, names = value, names + values
         found = sorted(set(names))[:_MOST_COMPLETIONS]
         return {"targets": [{"label": name, "length": len(partial)} for name in found]}

@@ -9,7 +9,7 @@ from host.debugger.engine import expressions, variables
 from host.debugger.engine.scope import FrameScope
 from host.debugger.engine.variables import TypedVariable
 from host.editors.dap.debuggee import Debuggee
-from host.editors.dap.memory import reference_to
+from host.editors.dap.memory import address_in, reference_to
 from host.editors.dap.registers import csr_names, fields_of, register_text
 from host.editors.dap.stack import level_in
 from host.editors.dap.watches import ACCESSES, Watched
@@ -59,9 +59,10 @@ class ValueTree:
         if self._rom.hardware.has_floats:
             lists["Float registers"] = lambda at: [*isa.FLOAT_REGISTER_NAMES, "fflags", "frm"]
         lists["CSRs"] = lambda at: csr_names(self._machine)
-        for name, found in (("Globals", variables.c_globals), ("Data", self._labels)):
-            if found(scope):
-                lists[name] = found
+        if variables.c_globals(scope):
+            lists["Globals"] = variables.c_globals
+        if any(symbol.kind == "data" for symbol in self._rom.symbol_table):
+            lists["Data"] = self._labels
         hints = {"Locals": "locals", "Registers": "registers", "Float registers": "registers"}
         shown = [
             {"name": name, "variablesReference": self._keep(_listing(items, level))}
@@ -128,7 +129,10 @@ class ValueTree:
         )
 
     def _watched(self, arguments: Details) -> Watched:
-        level = level_in(arguments)
+        level, size = level_in(arguments), arguments.amount("bytes")
+        if arguments.get("asAddress", False):
+            start = reference_to(address_in(arguments, "name"))
+            return Watched(start, f"*(char *){start}", size or 4)
         if arguments.amount("variablesReference"):
             level, item = self._branch(arguments).level, self._named(arguments)
         else:
@@ -137,7 +141,7 @@ class ValueTree:
             return Watched(_expression(item), _expression(item))
         name = item.expression if item.name.startswith("[") else item.name
         is_in_c = self._session.scope(level).function is not None
-        return Watched(name, item.expression, item.size * item.is_indexed, level, is_in_c)
+        return Watched(name, item.expression, size or item.size * item.is_indexed, level, is_in_c)
 
     def _assign(self, place: str, text: str, level: int) -> None:
         scope = self._session.scope(level)

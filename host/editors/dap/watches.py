@@ -15,7 +15,7 @@ ACCESSES: dict[str, Kind] = {"write": "watch", "read": "rwatch", "readWrite": "a
 class Watched(NamedTuple):
     name: str
     expression: str
-    array_bytes: int = 0  # in an expression, a label is only the first of its array
+    length: int = 0  # if more than the expression's: there, a label is only its array's first word
     level: int = 0
     is_in_c: bool = False  # so it may name a local
 
@@ -26,8 +26,8 @@ class Watched(NamedTuple):
     def stop(self, session: Session, kind: Kind) -> Stoppoint:
         point = watchpoint(session.scope(self.level if self.is_in_c else 0), self.expression, kind)
         point.text = self.name
-        if point.length < self.array_bytes:
-            point.length, point.is_float = min(self.array_bytes, MIB), False
+        if point.length < self.length:
+            point.length, point.is_float = min(self.length, MIB), False
             point.read = point.datum = None
         return point
 

@@ -85,10 +85,17 @@ def test_data_breakpoints_on_memory_and_registers(editor, save):
     assert editor.ask("dataBreakpointInfo", name="1 + 1")["dataId"] is None
 
 
-def test_a_data_breakpoint_covers_a_whole_array(editor, save):
+def test_a_data_breakpoint_covers_a_whole_array_or_a_range(editor, save):
     editor.enter(save(".data\nrow: .word 0, 0, 0\n.text\nla t0, row\nsw t0, 8(t0)\nnop\nnop\n"))
     watch(editor, "Data", "row")
     assert editor.go("continue") == ("data breakpoint", 6)
+    start = editor.ask("evaluate", expression="row")["memoryReference"]
+    for size, stop in ((12, ("data breakpoint", 5)), (8, ("entry", 4))):
+        info = editor.ask("dataBreakpointInfo", name=start, asAddress=True, bytes=size)
+        editor.ask("setDataBreakpoints", breakpoints=[{"dataId": info["dataId"]}])
+        editor.type("until 7")
+        editor.stop()
+        assert editor.go("reverseContinue") == stop
 
 
 @pytest.mark.parametrize(
