@@ -1,22 +1,28 @@
-// Runs `vmdbg --dap`, and takes Tick32's own events out of what it sends. VS Code would queue them
+// Runs `vmdbg --dap`, and takes Tick32's own messages out of what it sends. VS Code would queue them
 // with the rest, and on a slow computer a stop would wait behind ever more frames of a game.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { type DebugAdapter, type DebugProtocolMessage, EventEmitter, window } from "vscode";
 import { type Message, StreamMessageReader, StreamMessageWriter } from "vscode-languageclient/node";
-import type { OwnEvent } from "./messages";
+import type { OwnMessage } from "./messages";
 
 export class Adapter implements DebugAdapter {
   private readonly messages = new EventEmitter<DebugProtocolMessage>();
   readonly onDidSendMessage = this.messages.event;
   private readonly process: ChildProcessWithoutNullStreams;
   private readonly writer: StreamMessageWriter; // the two protocols frame their messages alike
+  private seq = 2 ** 30; // far from VS Code's own numbers
 
-  constructor(command: string, onOwnEvent: (event: OwnEvent) => void) {
-    this.process = spawn(command, ["--dap"], { windowsHide: true });
+  constructor(vmdbg: string, onOwn: (message: OwnMessage) => void) {
+    this.process = spawn(vmdbg, ["--dap"], { windowsHide: true });
     this.writer = new StreamMessageWriter(this.process.stdin);
     new StreamMessageReader(this.process.stdout).listen((message) => {
-      if ("event" in message && String(message.event).startsWith("tick32/"))
-        onOwnEvent(message as unknown as OwnEvent);
+      const { event, command, body } = message as {
+        event?: string;
+        command?: string;
+        body?: unknown;
+      };
+      const name = event ?? command;
+      if (name?.startsWith("tick32/")) onOwn({ name, body } as OwnMessage);
       else this.messages.fire(message);
     });
     let lastWords = "";
@@ -28,7 +34,7 @@ export class Adapter implements DebugAdapter {
     });
     this.process.on("close", (status, signal) => {
       if (status === 0 || this.process.killed) return;
-      const detail = `${command}: ${lastWords || (signal ?? `status ${status}`)}`;
+      const detail = `${vmdbg}: ${lastWords || (signal ?? `status ${status}`)}`;
       void window.showErrorMessage("Tick32's debugger has failed.", { modal: true, detail });
       this.messages.fire({ seq: 0, type: "event", event: "terminated" });
     });
@@ -36,6 +42,10 @@ export class Adapter implements DebugAdapter {
 
   handleMessage(message: DebugProtocolMessage): void {
     this.writer.write(message as Message).catch(() => {}); // its end is reported above
+  }
+
+  tell(command: "tick32/watchScreen" | "tick32/key", details: object): void {
+    this.handleMessage({ seq: this.seq++, type: "request", command, arguments: details });
   }
 
   dispose(): void {

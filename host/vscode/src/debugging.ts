@@ -6,12 +6,15 @@ import {
   type DebugConfiguration,
   type Disposable,
   debug,
+  type Uri,
   window,
 } from "vscode";
 import { Adapter } from "./adapter";
 import type { Installation } from "./installation";
 import { commandIn } from "./places";
 import type { ScreenPanel } from "./screen";
+
+let lastProgram: string | undefined;
 
 export function offerDebugging(installation: Installation, screen: ScreenPanel): Disposable[] {
   return [
@@ -30,9 +33,10 @@ export function offerDebugging(installation: Installation, screen: ScreenPanel):
         if (!installation.folder) return undefined;
         const adapter = new Adapter(commandIn(installation.folder, "vmdbg"), (news) => {
           screen.hear(session, news);
-          if (news.event === "tick32/status" && news.body.state === "input")
+          if (news.name === "tick32/status" && news.body.state === "input")
             void commands.executeCommand("workbench.panel.repl.view.focus");
         });
+        screen.watch(session, adapter);
         return new DebugAdapterInlineImplementation(adapter);
       },
     }),
@@ -49,6 +53,12 @@ function withOpenFile(given: DebugConfiguration): DebugConfiguration | undefined
     );
     return undefined;
   }
-  const program = source.uri.fsPath;
+  const program = programOf(source.uri);
+  lastProgram = program;
   return { ...given, type: "tick32", request: "launch", name: basename(program), program };
+}
+
+/** A stop often leaves a file of the library open, and that is not what F5 is then meant for. */
+function programOf(open: Uri): string {
+  return lastProgram && /\/roms\/lib\/[^/]+$/.test(open.path) ? lastProgram : open.fsPath;
 }

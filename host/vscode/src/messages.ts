@@ -3,14 +3,16 @@ import type { KeyStroke, Picture, Status, Stretch } from "../../web/page/src/pro
 
 export type RunStatus = Pick<Status, "state" | "words" | "usesScreen" | "takesKeys">;
 
-export type OwnEvent =
-  | { event: "tick32/status"; body: RunStatus }
-  | { event: "tick32/screen"; body: Picture }
-  | { event: "tick32/sound"; body: Stretch };
+/** An event, or the answer to a request. */
+export type OwnMessage =
+  | { name: "tick32/status"; body: RunStatus }
+  | { name: "tick32/screen"; body: Picture }
+  | { name: "tick32/sound"; body: Stretch }
+  | { name: "tick32/watchScreen"; body: { palette: string[] } };
 
 export interface ToPanel {
   palette?: string[];
-  picture?: Picture;
+  picture?: Picture | null;
   sound?: Stretch;
   status?: RunStatus | "ended";
   isMuted?: boolean;

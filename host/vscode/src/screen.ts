@@ -11,19 +11,30 @@ import {
   type WebviewPanel,
   window,
 } from "vscode";
-import type { FromPanel, OwnEvent, RunStatus } from "./messages";
+import type { Adapter } from "./adapter";
+import type { FromPanel, OwnMessage, RunStatus } from "./messages";
 import { Outbox } from "./outbox";
 
 /** A run that lasts so long is no step, so its keys should not go into the source. */
 const PLAYING_AFTER_MS = 250;
+/** VS Code takes the focus to the source at a stop, while the player is still pressing keys. */
+const KEEPS_FOCUS_MS = 1500;
+
+interface Run {
+  session: DebugSession;
+  adapter: Adapter;
+  status?: RunStatus;
+  hasOpened?: boolean;
+}
 
 export class ScreenPanel {
   private panel: WebviewPanel | undefined;
-  /** The last that has begun to draw. */
-  private session: DebugSession | undefined;
-  private readonly drawn = new WeakSet<DebugSession>();
-  private readonly statuses = new WeakMap<DebugSession, RunStatus>();
+  private readonly runs = new WeakMap<DebugSession, Run>();
+  /** The last that has opened the panel. */
+  private shown: Run | undefined;
+  private hasEnded = false;
   private readonly outbox = new Outbox((news) => this.panel?.webview.postMessage(news));
+  private keepsFocusUntil = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly context: ExtensionContext) {
@@ -33,36 +44,49 @@ export class ScreenPanel {
   listen(): Disposable[] {
     return [
       commands.registerCommand("tick32.showScreen", () => {
-        if (debug.activeDebugSession?.type === "tick32") this.open(debug.activeDebugSession, false);
+        const run = debug.activeDebugSession && this.runs.get(debug.activeDebugSession);
+        if (run) this.open(run, false);
       }),
-      debug.onDidTerminateDebugSession((session) => session === this.session && this.end()),
+      debug.onDidTerminateDebugSession((session) => session === this.shown?.session && this.end()),
     ];
   }
 
-  hear(session: DebugSession, { event, body }: OwnEvent): void {
-    if (event === "tick32/status") this.follow(session, body);
-    else if (session === this.session)
-      this.outbox.add(event === "tick32/screen" ? { picture: body } : { sound: body });
+  /** Before the launch, since a program may draw and end at once. */
+  watch(session: DebugSession, adapter: Adapter): void {
+    this.runs.set(session, { session, adapter });
+    adapter.tell("tick32/watchScreen", { on: true });
+    // What one program has left there would only puzzle beside another.
+    const isOther = session.configuration.program !== this.shown?.session.configuration.program;
+    if (this.hasEnded && isOther) this.panel?.dispose();
   }
 
-  private follow(session: DebugSession, status: RunStatus): void {
-    const wasPlayed = isPlayed(this.statuses.get(session));
-    this.statuses.set(session, status);
-    if (status.usesScreen && !this.drawn.has(session)) this.open(session, true);
-    if (session !== this.session) return;
+  hear(session: DebugSession, { name, body }: OwnMessage): void {
+    const run = this.runs.get(session);
+    if (name === "tick32/watchScreen") this.outbox.add(body);
+    if (name === "tick32/status" && run) this.follow(run, body);
+    if (run !== this.shown) return;
+    if (name === "tick32/screen") this.outbox.add({ picture: body });
+    if (name === "tick32/sound") this.outbox.add({ sound: body });
+  }
+
+  private follow(run: Run, status: RunStatus): void {
+    const wasPlayed = isPlayed(run.status);
+    run.status = status;
+    if (status.usesScreen && !run.hasOpened) this.open(run, true);
+    if (run !== this.shown) return;
     this.outbox.add({ status });
+    if (wasPlayed && status.state === "paused" && this.panel?.active)
+      this.keepsFocusUntil = Date.now() + KEEPS_FOCUS_MS;
     if (!isPlayed(status)) clearTimeout(this.timer);
     else if (!wasPlayed) this.timer = setTimeout(() => this.panel?.reveal(), PLAYING_AFTER_MS);
   }
 
-  private open(session: DebugSession, preserveFocus: boolean): void {
-    if (session !== this.session) void this.watch(false);
-    this.session = session;
-    this.drawn.add(session);
+  private open(run: Run, preserveFocus: boolean): void {
+    if (run !== this.shown) this.outbox.add({ picture: null, status: run.status });
+    [this.shown, this.hasEnded, run.hasOpened] = [run, false, true];
     this.panel?.reveal(undefined, preserveFocus);
     this.panel ??= this.makePanel(preserveFocus);
-    this.outbox.add({ status: this.statuses.get(session) });
-    void this.watch(true);
+    run.adapter.tell("tick32/watchScreen", { on: true }); // which sends the picture again
   }
 
   private makePanel(preserveFocus: boolean): WebviewPanel {
@@ -75,10 +99,13 @@ export class ScreenPanel {
     );
     panel.webview.html = pageFor(panel.webview, extensionUri);
     panel.webview.onDidReceiveMessage((message) => this.obey(message));
-    panel.onDidChangeViewState(() => this.watch(panel.visible));
+    panel.onDidChangeViewState(() => {
+      if (panel.active || this.hasEnded || Date.now() > this.keepsFocusUntil) return;
+      this.keepsFocusUntil = 0;
+      panel.reveal();
+    });
     panel.onDidDispose(() => {
       this.panel = undefined;
-      void this.watch(false);
     });
     return panel;
   }
@@ -86,7 +113,7 @@ export class ScreenPanel {
   private obey(message: FromPanel): void {
     if (message === "loaded") this.outbox.loaded();
     else if (message === "heard") this.outbox.heard();
-    else if ("key" in message) void this.ask("tick32/key", message.key);
+    else if ("key" in message) this.shown?.adapter.tell("tick32/key", message.key);
     else {
       this.outbox.add(message);
       void this.context.globalState.update("isMuted", message.isMuted);
@@ -96,7 +123,7 @@ export class ScreenPanel {
   /** The last picture stays, since it may be all that the program was for. */
   private end(): void {
     clearTimeout(this.timer);
-    this.session = undefined;
+    this.hasEnded = true;
     this.outbox.add({ status: "ended" });
     // F5 works only in a source.
     const source = window.visibleTextEditors.find(
@@ -104,16 +131,6 @@ export class ScreenPanel {
     );
     if (this.panel?.active && source)
       void window.showTextDocument(source.document, source.viewColumn);
-  }
-
-  private async watch(on: boolean): Promise<void> {
-    const answer = await this.ask("tick32/watchScreen", { on });
-    if (answer?.palette) this.outbox.add({ palette: answer.palette });
-  }
-
-  /** A session may end at any moment, and then it has no answer. */
-  private async ask(request: string, details: object): Promise<{ palette?: string[] } | undefined> {
-    return this.session?.customRequest(request, details).then(undefined, () => undefined);
   }
 }
 

@@ -25,9 +25,9 @@ function hear(news: ToPanel): void {
   if (news.status && status.value === "ended") keepsText.value = false;
   if (news.status) status.value = news.status;
   if (news.status === "ended") hush();
-  if (news.picture) {
-    const { bitmap } = news.picture;
-    picture.value = news.picture;
+  if (news.picture !== undefined) {
+    picture.value = news.picture ?? undefined;
+    const bitmap = picture.value?.bitmap;
     keepsText.value = Boolean(bitmap && (keepsText.value || !bitmap.isAlone));
   }
   if (news.isMuted !== undefined) {
