@@ -134,8 +134,7 @@ class Stops:
         self._notes.clear()
         if self._ignored[0] != self._machine.cycles:
             self._ignored = (-1, set())
-        here = (self._machine.pc, self._machine.cycles)
-        self._looked = {point: here for point in watches if point.looks_at}
+        self._looked = {point: self._last_run(point) for point in watches if point.looks_at}
         self._live = {p for p in watches if p.call and self._calls.is_under_way(p.call)}
 
         observation, plan = self._observation, self._observation.plan
@@ -184,11 +183,11 @@ class Stops:
             if point.call and not self._is_live(point, point.call, hits):
                 continue
             if point.looks_at:
-                if hit := self._look(point):
-                    hits.append(hit)
-                    began = self._looked[point][1]
                 if self._machine.pc in point.looks_at and self._calls.at_level(0) == point.call:
-                    self._looked[point] = (self._machine.pc, self._machine.cycles)
+                    if hit := self._look(point):
+                        hits.append(hit)
+                        began = self._looked[point][1]
+                    self._looked[point] = self._last_run(point)
             elif point.kind == "catch" and own:
                 hits.append(Hit(point, int(own[0]["pc"])))
             elif point.kind in _ACCESSES and notes:
@@ -214,6 +213,12 @@ class Stops:
             self._live.remove(point)
             hits.append(Hit(point, self._machine.pc, has_left=True))
         return is_live
+
+    def _last_run(self, point: Stoppoint) -> tuple[int, int]:
+        """Where and when its own call was last running."""
+        level = self._calls.level_of(point.call) if point.call else self._calls.depth
+        left = self._calls.at_level((level or 0) - 1)
+        return (left.pc, left.cycle) if left else (self._machine.pc, self._machine.cycles)
 
     def _look(self, point: Stoppoint) -> Hit | None:
         old, new = self._values[point], self._value(point)

@@ -82,16 +82,12 @@ def _on_datum(scope: FrameScope, text: str, kind: Kind, datum: Datum) -> Stoppoi
     if kind != "watch" or not scope.blocks:
         raise OptionError(f"{quoted(text)} is not in memory here, so only `watch` can follow it")
     term = expressions.parse(text, scope.rom, _following(scope))
-    point.read = partial(_look, scope, point, term)
+    point.read = partial(_look, term, machine)
     point.looks_at = frozenset(address for address, _ in scope.code())
     return point
 
 
-def _look(scope: FrameScope, point: Stoppoint, term: Term) -> int | None:
-    """Nothing, unless its own call is running and the value is to be had."""
-    machine = scope.machine
-    if machine.pc not in point.looks_at or scope.history.calls.at_level(0) != point.call:
-        return None
+def _look(term: Term, machine: Machine) -> int | None:
     try:
         return term.datum(machine).number(machine) if term.datum else None
     except Tick32Error:

@@ -129,13 +129,13 @@ int main(void) {
 """
 
 
-def compiled(folder, source, architecture):
+def compiled(folder, source, architecture, tables="-g"):
     """The path of an ELF file from GCC."""
     (folder / "p.c").write_text(source)
     runtime = FOLDER / "c"
     abi = "ilp32d" if "d" in architecture else "ilp32"
-    flags = f"-march={architecture} -mabi={abi} -misa-spec=2.2 -Og -g -ffreestanding -nostdlib"
-    files = ["-T", runtime / "tick32.ld", runtime / "start.s", folder / "p.c", "-lgcc"]
+    flags = f"-march={architecture} -mabi={abi} -misa-spec=2.2 -Og {tables} -ffreestanding"
+    files = ["-T", runtime / "tick32.ld", runtime / "start.s", folder / "p.c", "-nostdlib", "-lgcc"]
     gcc = require("riscv64-unknown-elf-gcc")
     subprocess.run([gcc, *flags.split(), *files, "-o", folder / "p.elf"], check=True)
     return folder / "p.elf"

@@ -149,6 +149,12 @@ def test_a_watch_keeps_to_its_own_call_in_a_recursion(shapes, vmdbg):
     assert "below went from 0 to 52" in out and out.endswith("depth = 0\n")
 
 
+def test_a_watch_that_is_set_from_a_callee_sees_the_result_arrive(shapes, vmdbg):
+    start = ["tbreak walk if depth == 1", "run", "up", "watch below"]
+    out = vmdbg(shapes("-O1"), *start, "continue").out
+    assert "below went from <optimized out> to 52, in walk" in out
+
+
 def test_a_display_of_a_local_shows_only_in_its_function(shapes, vmdbg):
     commands = ["display count", f"break {line('kinds')}", "run", "display count", "step", "finish"]
     out = vmdbg(shapes(), *commands).out

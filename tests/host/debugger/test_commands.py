@@ -155,7 +155,7 @@ def test_c_sources_are_found_beside_the_elf_file(vmdbg):
     ("command", "message"),
     [
         ("contineu", "did you mean `continue`?"),
-        ("re", "could be release, reverse-continue"),
+        ("re", "could be release, reload, reverse-continue"),
         ("info", "needs a subject"),
         ("b dubble", "did you mean `double`?"),
         ("b total", "`watch total`"),

@@ -137,7 +137,9 @@ def test_a_fresh_register_gets_the_precision_that_the_program_uses(vmdbg):
 
 
 def test_half_of_a_double_from_c_does_not_pass_for_all_of_it(vmdbg, tmp_path):
-    elf = compiled(tmp_path, SCALES, "rv32imafdc")
+    typed = vmdbg(compiled(tmp_path, SCALES, "rv32imafdc"), "p total", "watch total", "c").out
+    assert typed.startswith("total = 0.25\nWatch") and "went from 0.25 to 0.8125" in typed
+    elf = compiled(tmp_path, SCALES, "rv32imafdc", tables="-g0")
     out = vmdbg(elf, "p total", "watch total", "d", "p/f total", "watch {double}&total", "c").out
     assert out.count("If it is a double, write `{double}&total`") == 2
     assert "total = 0.25\n" in out and "went from 0.25 to 0.8125" in out
