@@ -2,10 +2,9 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Sequence
 
-from host.base.streams import STDIN, tell
+from host.base.streams import STDIN, set_pipes_aside, tell
 from host.cli.common import make_parser, run_command
 
 _DESCRIPTION = """\
@@ -37,9 +36,7 @@ def _serve() -> int:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a traceback for each refusal
     server = make_server()
     gc.freeze()  # or each search for garbage would go through all the modules again
-    # Copies, because Python's own streams cannot be closed at exit while a thread reads one.
-    incoming, outgoing = open(os.dup(STDIN), "rb"), open(os.dup(sys.stdout.fileno()), "wb")  # noqa: SIM115
-    asyncio.run(server.serve(incoming, outgoing))
+    asyncio.run(server.serve(*set_pipes_aside()))
     return 0
 
 

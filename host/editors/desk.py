@@ -4,11 +4,19 @@ import os
 import stat
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from assembler.syntax.storage import Disk, Entry
 from host.base.project import PROJECT_FILE, Project, read_project
 
-Stamp = bytes | tuple[int, ...] | None  # it changes when the file does. A folder's is ()
+
+class Saved(NamedTuple):
+    is_file: bool
+    size: int
+    version: tuple[int, ...]
+
+
+Stamp = bytes | Saved | None  # it changes when the file does, or the names in the folder
 Stamps = Mapping[Path, Stamp]
 
 
@@ -21,6 +29,7 @@ class Desk(Disk):
         """`roots` are the folders that the editor has open."""
         self._identities: dict[Path, Path] = {}
         super().__init__(unsaved)
+        self._open_ones = set(map(_stamp_on_disk, self._held))
         self.roots = roots
         self.stamps: dict[Path, Stamp] = {}
 
@@ -33,7 +42,10 @@ class Desk(Disk):
 
     def stamp(self, path: Path) -> Stamp:
         if path not in self.stamps:
-            self.stamps[path] = self._held.get(self.identity(path), _stamp_on_disk(path))
+            # Following links is slow, so it is left out for a file that cannot be an open one.
+            saved = _stamp_on_disk(path)
+            may_be_open = not saved or saved in self._open_ones or path in self._held
+            self.stamps[path] = self._held.get(self.identity(path), saved) if may_be_open else saved
         return self.stamps[path]
 
     def still_has(self, stamps: Stamps) -> bool:
@@ -59,11 +71,10 @@ class Desk(Disk):
         return super().read(path, most, skip)
 
 
-def _stamp_on_disk(path: Path) -> Stamp:
+def _stamp_on_disk(path: Path) -> Saved | None:
     try:
         found = os.stat(path)
     except (OSError, ValueError):
         return None
-    if not stat.S_ISREG(found.st_mode):
-        return ()
-    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+    version = (found.st_mtime_ns, found.st_ctime_ns, found.st_ino)
+    return Saved(stat.S_ISREG(found.st_mode), found.st_size, version)

@@ -13,17 +13,18 @@ import roms
 from assembler.diagnostics import AssemblyError, unplaced
 from assembler.syntax.source import Files, SourceFile, StrPath
 from host.base.project import PROJECT_FILE, Project, ProjectError
-from host.editors.desk import Desk, Stamp
+from host.editors.desk import Desk, Saved
 from host.language.includes import PROGRAM_SUFFIXES, IncludeGraph, Request, requests_in
 from host.language.reading import Reading
 from host.web.names import is_environment, is_passed_over
 from vm.base.decoding import decode_text
 from vm.base.diagnostics import Diagnostic, Location
 from vm.base.errors import OptionError
-from vm.base.units import MIB
+from vm.base.units import KIB, MIB
 from vm.rom import Rom
 
 SOURCE_BYTES = 2 * MIB  # of one program. More would take too long to follow typing
+SMALL_CHARACTERS = 64 * KIB  # there is time between two keys to read such a program again
 _PROGRAM_BYTES = 32 * MIB  # once it is assembled
 _NEAREST_ENTRIES = 2000  # of any kind, that a search for programs looks at
 _NEAREST_BYTES = 16 * MIB
@@ -48,13 +49,28 @@ class Neighbourhood:
     def __init__(
         self, folder: Path, desk: Desk, on_work: Callable[[], None] = lambda: None
     ) -> None:
-        self._folder, self._desk, self._on_work = folder, desk, on_work
+        self._folder, self._desk, self._on_work = folder, desk.afresh(), on_work
         self._top = desk.root_of(folder) or folder.parent
         self._bytes_left = _NEAREST_BYTES
+        self.holding = cache(self._holding)
         self._project_in = cache(self._usable_project)
         self._requests = cache(self._requests_in)
 
-    def holding(self, path: Path) -> list[Origin]:
+    def is_current(self, desk: Desk) -> bool:
+        """Typing matters only if it changes what a file includes."""
+        for path, then in self._desk.stamps.items():
+            if (now := desk.stamp(path)) == then:
+                continue
+            if (
+                not (isinstance(now, bytes) and isinstance(then, bytes))
+                or path.name == PROJECT_FILE
+            ):
+                return False
+            if _typed_requests(now) != _typed_requests(then):
+                return False
+        return True
+
+    def _holding(self, path: Path) -> list[Origin]:
         alone, identity = self._origin(path), self._desk.identity(path)
         parts = {**self._parts, alone: self._parts_of(alone)}
         holders = [origin for origin in parts if identity in parts[origin]]
@@ -89,6 +105,7 @@ class Neighbourhood:
         waiting = deque([self._folder, *above])
         seen = set(waiting)
         while waiting:
+            self._desk.stamp(waiting[0])
             with suppress(OSError, ValueError), os.scandir(waiting.popleft()) as entries:
                 for entry in entries:
                     yield entry
@@ -118,9 +135,9 @@ class Neighbourhood:
     def _requests_in(self, name: str) -> tuple[Request, ...] | None:
         self._on_work()
         stamp = self._desk.stamp(path := Path(name))
-        if stamp is None or stamp == ():
+        if stamp is None or (isinstance(stamp, Saved) and not stamp.is_file):
             return None
-        size = len(stamp) if isinstance(stamp, bytes) else stamp[2]
+        size = len(stamp) if isinstance(stamp, bytes) else stamp.size
         if size > min(SOURCE_BYTES, self._bytes_left):
             return ()
         self._bytes_left -= size
@@ -133,7 +150,7 @@ def _typed_requests(data: bytes) -> tuple[Request, ...]:
 
 
 @lru_cache(maxsize=2 * _NEAREST_ENTRIES)
-def _saved_requests(path: Path, stamp: Stamp) -> tuple[Request, ...]:
+def _saved_requests(path: Path, stamp: Saved) -> tuple[Request, ...]:
     with suppress(OSError):
         return requests_in(decode_text(path.read_bytes()))
     return ()
@@ -189,10 +206,11 @@ class DeskReading(Reading):
             super().__init__(
                 names, files, project.dialect, _PROGRAM_BYTES, machine=machine, on_work=on_work
             )
-            self.diagnostics = self._analysis.advised()
+            if self.size <= SMALL_CHARACTERS:
+                self.diagnostics = self._analysis.advised()
             self.start_at(project.start)
         except OptionError as error:  # the dialect does not suit the machine, or there is no start
-            problem = str(error)
+            problem = str(error).replace(": use ", "\nhelp: use ")
             if not files.sources:
                 super().__init__(names, files, None, _PROGRAM_BYTES, on_work=on_work)
         self.stamps = desk.stamps
@@ -203,6 +221,10 @@ class DeskReading(Reading):
             self.paths[PROJECT_FILE] = folder / PROJECT_FILE
             told = Diagnostic("error", "project", message, Location(PROJECT_FILE), help)
             self.rom, self.diagnostics = None, (told,)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.texts.values()))
 
     def is_same_as(self, other: "DeskReading") -> bool:
         """Opening, saving or closing a file changes its stamp, but not this."""

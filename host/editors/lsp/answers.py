@@ -75,7 +75,7 @@ def cycle_hints(opened: Opened, shown: types.Range) -> list[types.InlayHint]:
     text = opened.document.text
     return [
         types.InlayHint(
-            text.position(line, len(text.row(line)) + 1), in_cycles(cost), padding_left=True
+            text.position(line, len(text.row(line)) + 1), f"({in_cycles(cost)})", padding_left=True
         )
         for line, cost in sorted(lines.cost_by_line(opened.reading, opened.name).items())
         if shown.start.line < line <= shown.end.line + 1

@@ -5,7 +5,6 @@ It takes one pickled `CheckOrder`, and answers with lines: progress, and last an
 
 import os
 import pickle
-import sys
 import threading
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +13,7 @@ from typing import NamedTuple
 
 from host.base.failures import describe_error
 from host.base.shell import shell_line
+from host.base.streams import set_pipes_aside
 from host.editors.desk import Desk
 from host.editors.programs import DeskReading, Origin
 from vm.base.diagnostics import Diagnostic
@@ -33,7 +33,7 @@ class CheckOutcome(NamedTuple):
 
 
 def main() -> None:
-    incoming = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    incoming, outgoing = set_pipes_aside()
     order = pickle.load(incoming)
 
     def end_with_the_server() -> None:
@@ -41,7 +41,8 @@ def main() -> None:
         os._exit(0)
 
     def send(message: object) -> None:
-        print(b64encode(pickle.dumps(message)).decode(), flush=True)
+        outgoing.write(b64encode(pickle.dumps(message)) + b"\n")
+        outgoing.flush()
 
     threading.Thread(target=end_with_the_server, daemon=True).start()
     try:

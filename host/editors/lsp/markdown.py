@@ -5,8 +5,11 @@ import re
 from host.language.hover import Hover
 
 _CODE = re.compile(r"((?<!`)`[^`\n]+`(?!`))")
-_MARKUP = re.compile(r"[\\`*\[\]<>&~|]|(?<![^\W_])_|_(?![^\W_])")
-_BLOCK_MARK = re.compile(r"(?m)^(?=[-+=#])|(?<=^\d)(?=[.)])|(?<=^\d\d)(?=[.)])")
+# No more is escaped than must be, since Neovim shows the backslashes. `a * b < c` is safe as it is.
+_MARKUP = re.compile(
+    r"[\\`\[\]]|(?<! )[*~]|[*~](?! )|<(?![ =])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])"
+)
+_BLOCK_MARK = re.compile(r"(?m)^(?=[-+=#>|])|(?<=^\d)(?=[.)])|(?<=^\d\d)(?=[.)])")
 
 
 def as_markdown(hover: Hover) -> str:

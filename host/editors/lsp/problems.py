@@ -1,11 +1,11 @@
 """Errors, warnings and vmcheck's findings as an editor shows them, and their fixes."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from lsprotocol import types
 
 from host.base.project import PROJECT_FILE
+from host.editors.advice import for_an_editor
 from host.editors.lsp.documents import Documents
 from host.editors.lsp.shelf import Opened, Shelf
 from host.editors.programs import DeskReading, Origin
@@ -20,13 +20,6 @@ _LONGEST_ROW = 1000
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "note": types.DiagnosticSeverity.Information,
-}
-# The tools' advice is for a command line.
-_FOR_AN_EDITOR = {
-    r"leave out `--machine`": f"take `machine` out of {PROJECT_FILE}",
-    r"`--(machine|dialect|start) (\w+)`": rf'`\1 = "\2"` in {PROJECT_FILE}',
-    r"add that option": "write that",
-    r"name its folder with -I": f"name its folder in `include` of {PROJECT_FILE}",
 }
 
 _Report = dict[str, list[types.Diagnostic]]  # by URI
@@ -148,7 +141,7 @@ def _as_shown(
     ]
     return location.uri, types.Diagnostic(
         location.range,
-        _words(told),
+        _words(for_an_editor(told)),
         _SEVERITIES.get(told.severity, types.DiagnosticSeverity.Warning),
         told.code,
         source="vmcheck" if told.severity == "finding" else "vmasm",
@@ -157,10 +150,7 @@ def _as_shown(
 
 
 def _words(told: Diagnostic) -> str:
-    help = told.help
-    for command_line, editor in _FOR_AN_EDITOR.items():
-        help = re.sub(command_line, editor, help)
-    rows = [told.message, *told.facts, *([f"help: {help}"] if help else [])]
+    rows = [told.message, *told.facts, *([f"help: {told.help}"] if told.help else [])]
     return "\n".join(printable(row[:_LONGEST_ROW], lines=True) for row in rows)
 
 

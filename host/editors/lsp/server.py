@@ -38,7 +38,7 @@ class Tick32Server(LanguageServer):
         super().__init__("vmlsp", VERSION, whole_texts, protocol_cls=CarefulProtocol)
         self.opened: dict[str, Document] = {}
         self._worker = WorkerThread()
-        self.shelf = Shelf(self._worker.on_work)
+        self.shelf = Shelf(self._worker)
         self.problems = Problems(self.shelf, self._publish)
         self._ending = ExitStack()
         self._next_look: asyncio.TimerHandle | None = None
@@ -65,13 +65,13 @@ class Tick32Server(LanguageServer):
 
     async def work(self, job: Callable[[Documents], T], about: Document | None = None) -> T:
         """If it is stopped midway it starts again, unless the document has been edited."""
-        is_first_try = True
+        urgent_for = about.uri if about else ""
         while not about or self.opened.get(about.uri) is about:
             try:
                 started = partial(job, self._documents())
-                return await self._worker.start(started, is_urgent=is_first_try)
+                return await self._worker.start(started, urgent_for)
             except GivenUp:
-                is_first_try = False
+                urgent_for = ""  # or two slow jobs would stop each other for ever
             except Tick32Error as error:
                 words = printable(str(error))
                 raise JsonRpcException(words, types.LSPErrorCodes.RequestFailed) from None

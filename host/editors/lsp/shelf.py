@@ -1,17 +1,18 @@
 """The programs that have been read, each kept until one of its files changes."""
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import roms
 from host.editors.desk import Stamps
 from host.editors.lsp.documents import Document, Documents
-from host.editors.programs import DeskReading, Neighbourhood, Origin
+from host.editors.lsp.worker import WorkerThread
+from host.editors.programs import SMALL_CHARACTERS, DeskReading, Neighbourhood, Origin
 from host.language.navigation import Outlined, outline
-from vm.base.units import KIB, MIB
+from vm.base.units import MIB
 
-_QUICK_CHARACTERS = 64 * KIB  # the symbols of a program this small are found between two keys
 _SEARCHED_CHARACTERS = 4 * MIB  # of the programs that are not open
 
 
@@ -33,15 +34,16 @@ class _Outline(NamedTuple):
 class Shelf:
     """Only the worker uses it."""
 
-    def __init__(self, on_work: Callable[[], None]) -> None:
-        self.on_work = on_work
+    def __init__(self, worker: WorkerThread) -> None:
+        self._worker, self.on_work = worker, worker.on_work
         self._readings: dict[Origin, DeskReading] = {}
         self._with_symbols: dict[Origin, DeskReading] = {}
+        self._nearby: dict[tuple[Path, Path | None], Neighbourhood] = {}
         self._outlines: dict[Origin, _Outline] = {}
 
     def origins(self, documents: Documents, path: Path) -> list[Origin]:
         """Of the programs that hold a file, those that are open come first."""
-        desk = documents.desk
+        desk, path = documents.desk, Path(os.path.normpath(path))
         identity = desk.identity(path)
         if identity.is_relative_to(desk.identity(roms.LIBRARY)):
             users = [
@@ -50,7 +52,7 @@ class Shelf:
                 if origin.main in documents.unsaved and reading.name_of(identity)
             ]
             return sorted(users, key=lambda it: it.main == path) or [Origin(path, (path,))]
-        found = Neighbourhood(path.parent, desk, self.on_work).holding(path)
+        found = self._around(documents, path.parent).holding(path)
         return sorted(found, key=lambda origin: origin.main not in documents.unsaved)
 
     def reading(self, documents: Documents, origin: Origin) -> DeskReading:
@@ -60,13 +62,14 @@ class Shelf:
         return known
 
     def opened(self, documents: Documents, document: Document) -> Opened:
+        self._worker.turn_to(document.uri)
         reading = self.reading(documents, self.origins(documents, document.path)[0])
         return _in_reading(documents, document, reading)
 
     def lately(self, documents: Documents, document: Document) -> Opened:
         """With symbols, and soon: a large program's may be a few keys old."""
         older = self._with_symbols.get(self.origins(documents, document.path)[0])
-        if older and _size(older) > _QUICK_CHARACTERS:
+        if older and older.size > SMALL_CHARACTERS:
             return _in_reading(documents, document, older)
         return self.opened(documents, document)
 
@@ -86,7 +89,7 @@ class Shelf:
         desk, room = documents.desk, _SEARCHED_CHARACTERS
         origins = [self.origins(documents, it.path)[0] for it in documents.opened.values()]
         for root in documents.roots:
-            origins += Neighbourhood(root, desk, self.on_work).programs()
+            origins += self._around(documents, root).programs()
         for origin in dict.fromkeys(origins):
             known = self._outlines.get(origin)
             if not known or not desk.still_has(known.stamps):
@@ -95,6 +98,12 @@ class Shelf:
             if (room := room - known.size) < 0:
                 return
 
+    def _around(self, documents: Documents, folder: Path) -> Neighbourhood:
+        key = (folder, documents.desk.root_of(folder))
+        if key not in self._nearby or not self._nearby[key].is_current(documents.desk):
+            self._nearby[key] = Neighbourhood(folder, documents.desk, self.on_work)
+        return self._nearby[key]
+
     def _outline(self, documents: Documents, origin: Origin) -> _Outline:
         if origin in self._readings:
             reading = self.reading(documents, origin)
@@ -102,13 +111,9 @@ class Shelf:
             reading = DeskReading(origin, documents.desk, self.on_work)
         own = [it for it in outline(reading) if reading.source_files[it.place.file].is_users]
         symbols = [(reading.paths[it.place.file], it) for it in own]
-        return _Outline(reading.stamps, _size(reading), symbols)
+        return _Outline(reading.stamps, reading.size, symbols)
 
 
 def _in_reading(documents: Documents, document: Document, reading: DeskReading) -> Opened:
     name = reading.name_of(documents.desk.identity(document.path))
     return Opened(documents, document, reading, name or "")
-
-
-def _size(reading: DeskReading) -> int:
-    return sum(map(len, reading.texts.values()))

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_LONGEST_TURN = 1.5  # seconds. After that, a job makes way for one that is urgent
+_LONGEST_TURN = 1.5  # seconds. After that, a job makes way for a question about another document
 
 
 class GivenUp(BaseException):
@@ -20,6 +20,7 @@ class GivenUp(BaseException):
 class _Errand:
     is_wanted: bool = True
     ends_at: float = 0
+    about: str = ""
 
 
 class WorkerThread:
@@ -31,8 +32,9 @@ class WorkerThread:
         self._unfinished: set[_Errand] = set()
         self._urgent: set[_Errand] = set()
 
-    def start(self, job: Callable[[], T], *, is_urgent: bool = False) -> asyncio.Future[T]:
-        turn = _Errand()
+    def start(self, job: Callable[[], T], urgent_for: str = "") -> asyncio.Future[T]:
+        """`urgent_for` is the URI of the document that someone awaits an answer about."""
+        turn = _Errand(about=urgent_for)
 
         def run() -> T:
             self._urgent.discard(turn)
@@ -46,7 +48,7 @@ class WorkerThread:
             self._urgent.discard(turn)
 
         self._unfinished.add(turn)
-        if is_urgent:
+        if urgent_for:
             self._urgent.add(turn)
         future = asyncio.get_running_loop().run_in_executor(self._thread, run)
         future.add_done_callback(finish)
@@ -57,7 +59,14 @@ class WorkerThread:
         for turn in self._unfinished:
             turn.is_wanted = False
 
+    def turn_to(self, uri: str) -> None:
+        """A job tells which document it is now working on."""
+        self._turn.about = uri
+
     def on_work(self) -> None:
         turn = self._turn
-        if not turn.is_wanted or (self._urgent and time.monotonic() > turn.ends_at):
+        is_late = self._urgent and time.monotonic() > turn.ends_at
+        if not turn.is_wanted or (
+            is_late and any(it.about != turn.about for it in [*self._urgent])
+        ):
             raise GivenUp
