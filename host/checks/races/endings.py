@@ -2,7 +2,8 @@
 
 The next key or tick is brought forward to each instruction in turn, and the run goes on to its end.
 A program may mean to fail when a key comes much too soon or its time runs out, so a bad ending
-counts only if less than a millisecond decides it.
+counts only if less than a millisecond decides it. A tick is brought forward by a stall, and a
+program may rightly object to the time lost, so that needs more care still.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ import numpy as np
 
 from host.checks.finding import Bug
 from host.checks.races.replay import Delivery, Replay
+from host.checks.races.trace import clock_half
 from host.checks.scenario import Progress, Scenario
 from vm import causes
 from vm.base.units import CLOCK_HZ, FRAME_CYCLES, NEVER
@@ -21,12 +23,13 @@ from vm.board import Stop
 from vm.events import Event, key_name
 from vm.explain.faults import diagnose_fault
 from vm.explain.gates import gates_of, key_wakes
-from vm.notes import INSTRUCTION, TRAP, TRAP_RETURN
+from vm.notes import INSTRUCTION, LOAD, TRAP, TRAP_RETURN
 from vm.observer import Notes
 from vm.schedule import Schedule
 
 _NEAR = CLOCK_HZ // 1000
-_PROBES = (2, 8, 32, 128, 512, 2048, _NEAR)  # cycles from a bad moment to a harmless one
+_CLOSE_PROBES = (2, 8, 32, 128)  # cycles from a bad moment to a harmless one
+_PROBES = (*_CLOSE_PROBES, 512, 2048, _NEAR)
 _LONGEST_RUN = 200_000  # busy cycles, as every trial runs to the end
 _SHORT_WINDOW = 64  # instructions
 _VISITS = (0, -1, 1, -2, 2, 3)  # which of an instruction's runs are tried, best first
@@ -57,6 +60,7 @@ class _Search:
         self.replay = Replay(scenario)
         self.board, self.events = self.replay.board, scenario.script.events
         self.exit_cycle, self.first_tick = 0, NEVER
+        self.last_timed = -1  # when code other than a handler last read the clock
 
     def run(self, progress: Progress) -> tuple[Bug | None, list[str]]:
         work, moments = self.replay.work, self._moments()
@@ -76,13 +80,15 @@ class _Search:
     def _moments(self) -> list[tuple[int, int]] | None:
         """A rank and a cycle for some runs of each instruction, or None if the run is too long."""
         replay, batches = self.replay, list[Notes]()
-        replay.observe(log=INSTRUCTION | TRAP | TRAP_RETURN)
+        replay.observe(log=INSTRUCTION | LOAD | TRAP | TRAP_RETURN)
         replay.listen(batches.append)
         if replay.run(replay.scenario.end, _LONGEST_RUN).reason != "exit" or not batches:
             return None
         self.exit_cycle, notes = replay.state.clock, np.concatenate(batches)
         is_tick = (notes["kind"] == TRAP) & (notes["value"] == causes.TIMER_INTERRUPT)
         self.first_tick = int(notes["cycle"][is_tick].min(initial=NEVER))
+        self.last_timed = self._last_look_at_the_clock(notes)
+        notes = notes[notes["kind"] != LOAD]
         # Two ticks with no instruction between them are more than a program has to bear.
         returned = np.roll(np.isin(notes["cycle"], notes["cycle"][notes["kind"] == TRAP_RETURN]), 1)
         notes = notes[~returned & (notes["kind"] == INSTRUCTION)]
@@ -93,6 +99,16 @@ class _Search:
                 if -len(cycles) <= visit < len(cycles):
                     ranks.setdefault(int(cycles[visit]), rank)
         return sorted((rank, cycle) for cycle, rank in ranks.items())
+
+    def _last_look_at_the_clock(self, notes: Notes) -> int:
+        kinds, op_at = notes["kind"], self.board.memory.instruction_at
+        readers = [
+            pc for pc in np.unique(notes["pc"]).tolist() if clock_half(op_at(pc)) is not None
+        ]
+        reads = (kinds == LOAD) & (notes["address"] & ~4 == self.board.at.MTIME)
+        reads |= np.isin(notes["pc"], readers)
+        is_outside = np.cumsum(kinds == TRAP) <= np.cumsum(kinds == TRAP_RETURN)
+        return int(notes["cycle"][reads & is_outside].max(initial=-1))
 
     def _next_interrupts(self, cycle: int) -> list[Hastened]:
         self.replay.go_to(cycle)
@@ -138,10 +154,10 @@ class _Search:
         return self.replay.run(self._bound(hastened), 2 * _LONGEST_RUN + FRAME_CYCLES)
 
     def _endings_near(
-        self, cycle: int, hastened: Hastened, direction: int
+        self, cycle: int, hastened: Hastened, direction: int, distances: tuple[int, ...] = _PROBES
     ) -> Iterator[Stop | None]:
         """With the same interrupt a little earlier or later. None is where it cannot come."""
-        for distance in _PROBES:
+        for distance in distances:
             other = max(cycle + direction * distance, 0)
             if other < min(hastened.due, self.exit_cycle):
                 same = self._at(other, hastened)
@@ -168,6 +184,8 @@ class _Search:
         if not hastened.is_key and self.first_tick < cycle and not self._comes_by_itself(hastened):
             return None  # one more tick than the program waits for rightly changes its count
         if not is_crash:
+            if not (is_stuck or hastened.is_key) and self._may_be_just_late(cycle, hastened):
+                return None
             if _WELL not in self._endings_near(cycle, hastened, 1):
                 return None
             harmless = (_WELL, None) if is_stuck else (_WELL,)
@@ -175,6 +193,13 @@ class _Search:
             if not is_slight and not any(ending in harmless for ending in earlier):
                 return None
         return self._bug(self._last_to_harm(hastened))
+
+    def _may_be_just_late(self, cycle: int, tick: Hastened) -> bool:
+        """Whether it times itself, or the harm lasts long, as it does with a limit on time."""
+        if cycle <= self.last_timed:
+            return True
+        later, earlier = (self._endings_near(cycle, tick, way, _CLOSE_PROBES) for way in (1, -1))
+        return _WELL not in later or not any(ending in (_WELL, None) for ending in earlier)
 
     def _last_to_harm(self, first: Hastened) -> Hastened:
         """Where a short window closes is the instruction that comes too late."""
