@@ -16,7 +16,7 @@ _HOME = "/tick32"  # in the browser's file system
 _OURS = ("assembler", "host", "roms", "tick32", "vm")
 _NOT_FOR_BROWSERS = re.compile(
     r"(.*/)?(\.|__pycache__|node_modules)|roms/labs/"
-    r"|host/(cli|vscode|debugger/gdb|display/terminal|web/(page|built|export))/"
+    r"|host/(cli|editors|vscode|debugger/gdb|display/terminal|web/(page|built|export))/"
 )
 
 

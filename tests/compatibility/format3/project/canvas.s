@@ -1,0 +1,3 @@
+        .data
+        .globl  canvas
+canvas: .space  8

@@ -1,0 +1,1 @@
+        .eqv    CANVAS_BYTES 8
