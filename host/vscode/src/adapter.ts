@@ -1,5 +1,5 @@
-// Runs `vmdbg --dap`, and takes Tick32's own messages out of what it sends. VS Code would queue them
-// with the rest, and on a slow computer a stop would wait behind ever more frames of a game.
+// Runs `vmdbg --dap`, and keeps Tick32's own messages from VS Code. It would queue them with the
+// rest, and on a slow computer a stop would wait behind ever more frames of a game.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { type DebugAdapter, type DebugProtocolMessage, EventEmitter, window } from "vscode";
 import { type Message, StreamMessageReader, StreamMessageWriter } from "vscode-languageclient/node";
@@ -30,11 +30,11 @@ export class Adapter implements DebugAdapter {
       lastWords = String(data).trim().split("\n").at(-1) || lastWords;
     });
     this.process.on("error", ({ message }) => {
-      lastWords = message;
+      lastWords = `${message}. If its folder was moved, install Tick32 again.`;
     });
     this.process.on("close", (status, signal) => {
       if (status === 0 || this.process.killed) return;
-      const detail = `${vmdbg}: ${lastWords || (signal ?? `status ${status}`)}`;
+      const detail = lastWords || `${vmdbg} ended with ${signal ?? `status ${status}`}.`;
       void window.showErrorMessage("Tick32's debugger has failed.", { modal: true, detail });
       this.messages.fire({ seq: 0, type: "event", event: "terminated" });
     });

@@ -64,6 +64,9 @@ export class ScreenPanel {
     const run = this.runs.get(session);
     if (name === "tick32/watchScreen") this.outbox.add(body);
     if (name === "tick32/status" && run) this.follow(run, body);
+    // Only a panel can play sound.
+    const isAudible = name === "tick32/sound" && body.notes.length + body.held.length > 0;
+    if (isAudible && run && !run.hasOpened) this.open(run, true);
     if (run !== this.shown) return;
     if (name === "tick32/screen") this.outbox.add({ picture: body });
     if (name === "tick32/sound") this.outbox.add({ sound: body });

@@ -41,7 +41,7 @@ function hear(news: ToPanel): void {
 function hint(): string {
   if (!status.value) return "";
   if (status.value === "ended") return "The program has ended.";
-  if (status.value.state !== "running") return status.value.words;
+  if (status.value.state !== "running" || !status.value.takesKeys) return status.value.words;
   return hasFocus.value ? "Keys go to the program" : "Click the screen to give it keys";
 }
 
