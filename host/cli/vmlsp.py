@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Sequence
+from typing import NoReturn
 
 from host.base.streams import STDIN, set_pipes_aside, tell
 from host.cli.common import make_parser, run_command
@@ -24,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return run_command(_serve)
 
 
-def _serve() -> int:
+def _serve() -> NoReturn:
     import asyncio  # --help is quick
     import gc
     import logging
@@ -36,8 +37,11 @@ def _serve() -> int:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a traceback for each refusal
     server = make_server()
     gc.freeze()  # or each search for garbage would go through all the modules again
-    asyncio.run(server.serve(*set_pipes_aside()))
-    return 0
+    try:
+        asyncio.run(server.serve(*set_pipes_aside()))
+    except SystemExit as request:  # the protocol's `exit`
+        os._exit(1 if request.code else 0)
+    os._exit(0)  # Python would first wait for the thread that may be assembling
 
 
 if __name__ == "__main__":

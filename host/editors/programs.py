@@ -72,7 +72,7 @@ class Neighbourhood:
 
     def _holding(self, path: Path) -> list[Origin]:
         alone, identity = self._origin(path), self._desk.identity(path)
-        parts = {**self._parts, alone: self._parts_of(alone)}
+        parts = {**self._parts, alone: self.parts_of(alone)}
         holders = [origin for origin in parts if identity in parts[origin]]
         whole = [it for it in holders if not any(parts[it] < parts[other] for other in holders)]
 
@@ -97,7 +97,7 @@ class Neighbourhood:
         entries = islice(self._entries(), _NEAREST_ENTRIES)
         paths = (Path(entry) for entry in entries if entry.name.lower().endswith(PROGRAM_SUFFIXES))
         origins = map(self._origin, sorted(paths))
-        return {origin: self._parts_of(origin) for origin in dict.fromkeys(origins)}
+        return {origin: self.parts_of(origin) for origin in dict.fromkeys(origins)}
 
     def _entries(self) -> Iterator[os.DirEntry[str]]:
         """The nearest first. The way up comes before any way down."""
@@ -119,7 +119,7 @@ class Neighbourhood:
         sources = tuple(folder / name for name in self._project_in(folder).linked_with(path.name))
         return Origin(next(it for it in sources if it.parent == folder), sources)
 
-    def _parts_of(self, origin: Origin) -> frozenset[Path]:
+    def parts_of(self, origin: Origin) -> frozenset[Path]:
         self._on_work()
         folder = origin.main.parent
         folders = [*(folder / name for name in self._project_in(folder).include), folder, self._top]

@@ -88,6 +88,7 @@ def references(
     found = {}
     for reading, symbol in _in_each_program(shelf, opened, position):
         for place in sorted([*symbol.references, *[symbol.definition] * with_definition]):
+            shelf.on_work()
             location = opened.documents.location(reading, place)
             found[location.uri, place.line, place.column] = location
     return list(found.values())
@@ -107,6 +108,7 @@ def rename(shelf: Shelf, opened: Opened, position: types.Position, new: str) -> 
     changes: dict[str, list[types.TextEdit]] = {}
     for reading, symbol in _in_each_program(shelf, opened, position):
         edits = renaming.edits_to_rename(reading, symbol, new)
+        renaming.check_is_not_in(shelf.unread(documents, reading), symbol.name)
         texts = {
             reading.paths[file]: edited(
                 reading.texts[file], (edit for edit in edits if edit.location.file == file)

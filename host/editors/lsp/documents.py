@@ -11,7 +11,6 @@ from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
-from pygls.workspace import PositionCodec
 
 from host.editors.desk import Desk
 from host.editors.lsp.text import EditorText
@@ -47,10 +46,10 @@ class Documents:
     """It never changes, so the worker can use it while the next edit comes in."""
 
     def __init__(
-        self, opened: Mapping[str, Document], roots: Sequence[Path], codec: PositionCodec
+        self, opened: Mapping[str, Document], roots: Sequence[Path], encoding: str
     ) -> None:
         """`opened` is by URI, and ends with the one that was changed last."""
-        self.opened, self.roots, self._codec = opened, roots, codec
+        self.opened, self.roots, self._encoding = opened, roots, encoding
         self._closed: dict[Path, Document] = {}
 
     @cached_property
@@ -70,7 +69,7 @@ class Documents:
 
     def called(self, reading: DeskReading, name: str) -> Document:
         """A file of the reading, open or not. For a name that is none, the main source."""
-        return self._at(reading.paths.get(name, reading.origin.main))
+        return self.at(reading.paths.get(name, reading.origin.main))
 
     def location(self, reading: DeskReading, place: Location) -> types.Location:
         if place.file not in reading.paths:
@@ -78,17 +77,17 @@ class Documents:
         return self.location_in(reading.paths[place.file], place)
 
     def location_in(self, path: Path, place: Location) -> types.Location:
-        document = self._at(path)
+        document = self.at(path)
         return types.Location(document.uri, document.text.range(place))
 
-    def _at(self, path: Path) -> Document:
+    def at(self, path: Path) -> Document:
         if document := self._by_identity.get(self.desk.identity(path)):
             return document
         if path not in self._closed:
             data = b""
             with suppress(OSError):
                 data = self.desk.read(path, SOURCE_BYTES)
-            text = EditorText(decode_text(data), self._codec)  # an editor will drop its BOM too
+            text = EditorText(decode_text(data), self._encoding)  # editors drop a BOM too
             self._closed[path] = Document(Path(os.path.normpath(path)).as_uri(), path, -1, text)
         return self._closed[path]
 

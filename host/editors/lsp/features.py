@@ -24,7 +24,7 @@ def _follow_documents(server: Tick32Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        text = EditorText(item.text, server.workspace.position_codec)
+        text = EditorText(item.text, server.encoding)
         path = path_for(item.uri, server.roots)
         server.put(item.uri, Document(item.uri, path, item.version, text))
 

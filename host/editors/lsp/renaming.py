@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 from assembler.analysis import RESERVED, SourceSymbol
 from assembler.syntax.lexer import is_name
@@ -36,6 +37,15 @@ def edits_to_rename(reading: Reading, symbol: SourceSymbol, new: str) -> list[Ed
     if new != symbol.name:
         _check_name(reading, symbol, new)
     return [Edit(place, new) for place in sorted({symbol.definition, *symbol.references})]
+
+
+def check_is_not_in(unread: Mapping[str, str], name: str) -> None:
+    """Those texts would be left with the old name."""
+    for file, text in sorted(unread.items()):
+        if re.search(rf"(?<![\w.$]){re.escape(name)}(?![\w.$])", text):
+            raise RenameError(
+                f"{quoted(name)} is also in {file}, which an error or an `.if` leaves unread"
+            )
 
 
 def check_is_the_same(before: Reading, after: Reading, old: str, new: str) -> None:

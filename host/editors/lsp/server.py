@@ -56,6 +56,10 @@ class Tick32Server(LanguageServer):
         uris = [it.uri for it in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
         return list(filter(None, map(real_path, uris)))
 
+    @property
+    def encoding(self) -> str:
+        return types.PositionEncodingKind(self.workspace.position_encoding).value
+
     def put(self, uri: str, document: Document | None) -> None:
         self.opened = {other: it for other, it in self.opened.items() if other != uri}
         if document:
@@ -126,12 +130,13 @@ class Tick32Server(LanguageServer):
         return words
 
     def _documents(self) -> Documents:
-        return Documents(self.opened, self.roots, self.workspace.position_codec)
+        return Documents(self.opened, self.roots, self.encoding)
 
     def _publish(self, params: types.PublishDiagnosticsParams) -> None:
         self._loop.call_soon_threadsafe(self.text_document_publish_diagnostics, params)
 
     def _refresh(self) -> None:
+        self._put_off_look()
         documents, check = self._documents(), self._check
 
         def judge() -> None:
@@ -145,10 +150,13 @@ class Tick32Server(LanguageServer):
     def _after_refresh(self, done: asyncio.Future[None]) -> None:
         if not self._has_failed(done):
             self._worker.start(self.shelf.find_symbols).add_done_callback(self._has_failed)
-        if self._next_look:
-            self._next_look.cancel()
+        self._put_off_look()
         if self.opened:
             self._next_look = self._loop.call_later(_LOOK_EVERY, self._refresh)
+
+    def _put_off_look(self) -> None:
+        if self._next_look:
+            self._next_look.cancel()
 
     def _has_failed(self, done: asyncio.Future[None]) -> bool:
         if isinstance(error := done.exception(), Exception):

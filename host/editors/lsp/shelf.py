@@ -73,6 +73,11 @@ class Shelf:
             return _in_reading(documents, document, older)
         return self.opened(documents, document)
 
+    def unread(self, documents: Documents, reading: DeskReading) -> dict[str, str]:
+        """By name, the texts that its program includes in a skipped `.if`, or after a bad error."""
+        parts = self._around(documents, reading.origin.main.parent).parts_of(reading.origin)
+        return {it.name: documents.at(it).text.text for it in parts if not reading.name_of(it)}
+
     def find_symbols(self) -> None:
         """Before they are asked for."""
         for origin, reading in self._readings.items():

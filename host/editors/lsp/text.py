@@ -1,22 +1,25 @@
 """Between our lines and columns, and an editor's positions."""
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 
 from lsprotocol import types
-from pygls.workspace import PositionCodec
 
 from vm.base.diagnostics import Location
 
 _LINE_END = re.compile(r"\r\n|\r|\n")  # pygls would also end a line at a form feed or U+2028
 _MARK = "\N{BYTE ORDER MARK}"  # an editor that sends it counts it, and the assembler does not
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
 class EditorText:
     """A position past the end of a line, or of the text, stands for that end."""
 
-    def __init__(self, text: str, codec: PositionCodec) -> None:
-        self.text, self._codec = text, codec
+    def __init__(self, text: str, encoding: str) -> None:
+        """`encoding` is the one whose units the editor counts."""
+        self.text, self._encoding = text, encoding
+        self._codec, self._unit = _CODECS[encoding]
 
     @cached_property
     def _rows(self) -> list[str]:
@@ -56,9 +59,9 @@ class EditorText:
 
     def changed(self, change: types.TextDocumentContentChangeEvent) -> "EditorText":
         if isinstance(change, types.TextDocumentContentChangeWholeDocument):
-            return EditorText(change.text, self._codec)
+            return EditorText(change.text, self._encoding)
         start, end = sorted(map(self._offset, (change.range.start, change.range.end)))
-        return EditorText(self.text[:start] + change.text + self.text[end:], self._codec)
+        return EditorText(self.text[:start] + change.text + self.text[end:], self._encoding)
 
     def _offset(self, position: types.Position) -> int:
         starts = [0, *(found.end() for found in _LINE_END.finditer(self.text))]
@@ -68,16 +71,11 @@ class EditorText:
 
     def _index(self, position: types.Position) -> int:
         row = self._rows[position.line] if position.line < len(self._rows) else ""
-        if row.isascii():
-            return min(position.character, len(row))
-        units = 0
-        for index, character in enumerate(row):
-            if (units := units + self._codec.client_num_units(character)) > position.character:
-                return index
-        return len(row)
+        ends = range(1, len(row) + 1)
+        return bisect_right(ends, position.character, key=lambda end: self._units(row[:end]))
 
     def _units(self, text: str) -> int:
-        return len(text) if text.isascii() else int(self._codec.client_num_units(text))
+        return len(text.encode(self._codec, "surrogatepass")) // self._unit
 
     def _marks(self, line: int) -> int:
         return len(self._rows[0]) - len(self.row(1)) if line == 1 else 0

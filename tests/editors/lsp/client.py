@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from queue import Queue
 
-PATIENCE = 120  # seconds. Only a hang takes that long
+PATIENCE = 60  # seconds. Only a hang takes that long
 POINTER = "‸"
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

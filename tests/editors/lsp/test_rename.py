@@ -91,3 +91,11 @@ def test_the_label_that_tick32_toml_starts_at(editor, save):
     save("tick32.toml", 'start = "go"')
     with pytest.raises(RefusedError, match="would cause an error: cannot start at `go`"):
         editor.at("rename", save("main.s", ""), "nop\n‸go: nop\n", newName="run")
+
+
+@pytest.mark.parametrize("middle", ["oops\n" * 600 + "{}", ".if 0\n{}\n.endif"], ids=len)
+def test_a_use_in_a_file_that_was_not_read_is_not_left_behind(editor, save, middle):
+    save("debug.s", "j top\n")
+    text = "‸top: nop\n" + middle.format('.include "debug.s"')
+    with pytest.raises(RefusedError, match=r"`top` is also in debug\.s"):
+        editor.at("rename", save("main.s", ""), text, newName="start")

@@ -21,6 +21,7 @@ def reached(text, **others):
         ('/*\n.include "x.s"\n*/ .include "y.s"', ["y.s"]),
         ('.include "y.s"\n/*\n.include "x.s"', ["y.s"]),
         ('.string "; .include \\"x.s\\""', []),
+        (".import x.s # Venus\n.import 'y.s'\n.import", ["x.s", "y.s"]),
         ('.include "missing.s"\n.include\n.include ""', []),
     ],
 )
