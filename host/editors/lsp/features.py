@@ -17,6 +17,11 @@ def make_server() -> Tick32Server:
     _follow_documents(server)
     _answer_about_places(server)
     _answer_about_programs(server)
+
+    @server.feature(types.SHUTDOWN)
+    def shutdown(params: None) -> None:
+        server.tidy_up()
+
     return server
 
 

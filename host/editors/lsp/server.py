@@ -51,6 +51,10 @@ class Tick32Server(LanguageServer):
             self._ending.callback(self._worker.give_up)
             await self.protocol.listen(incoming)
 
+    def tidy_up(self) -> None:
+        """At `shutdown`, since Helix kills its servers just after that."""
+        self._ending.close()
+
     @property
     def roots(self) -> list[Path]:
         uris = [it.uri for it in self.workspace.folders.values()] or [self.workspace.root_uri or ""]

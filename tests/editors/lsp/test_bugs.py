@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import roms
-from tests.editors.lsp.client import lines
+from tests.editors.lsp.client import Client, lines
 from tests.tools import words_of
 
 CORPUS = Path(__file__).parents[2] / "host" / "checks" / "corpus"
@@ -76,3 +76,15 @@ def test_it_says_what_vmcheck_says(editor, save):
     (found,) = editor.problems[race.as_uri()]
     assert found["code"] == "lost-update" and found["relatedInformation"]
     assert Path(words_of(found["message"].partition("see it: ")[2])[-1]).is_file()
+
+
+@pytest.mark.slow
+def test_the_key_scripts_are_gone_after_shutdown(save):
+    with Client() as client:
+        client.initialize().put(main := save("main.s", ""), "lw a0, 0(zero)\n")
+        client.answer(start_check(client, main))
+        (found,) = client.problems[main.as_uri()]
+        witness = Path(words_of(found["message"].partition("see it: ")[2])[-1])
+        assert witness.is_file()
+        client.ask("shutdown")
+        assert not witness.parent.exists()
