@@ -12,6 +12,7 @@ COMMANDS = {
     "vmasm": "vmasm.md",
     "vmcheck": "vmcheck.md",
     "vmdbg": "debugger.md",
+    "vmlsp": "vmlsp.md",
     "vmrun": "vmrun.md",
     "vmweb": "vmweb.md",
     "vmlab start": "vmlab.md",

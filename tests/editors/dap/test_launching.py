@@ -13,6 +13,7 @@ import pytest
 from host.base.programs import load_rom
 from host.cli import vmdbg
 from host.editors.dap import adapter
+from tests.docs.pages import blocks_of
 from tests.editors.dap.client import PATIENCE, Editor, Failed, framed
 from tests.editors.dap.sources import SPIN
 from tests.host.debugger.programs import CALLS
@@ -20,6 +21,14 @@ from tests.tools import missing, require
 
 ROOT = Path(__file__).parents[3]
 ADAPTER = [sys.executable, "-m", "host.cli.vmdbg", "--dap"]
+
+
+def test_the_manuals_configuration(editor, save):
+    (shown,) = blocks_of("dap.md", (ROOT / "docs/reference/dap.md").read_text(encoding="utf-8"))
+    options = json.loads(shown.text)
+    assert options.pop("program") == "${file}"
+    editor.start(save("nop\n"), **options)
+    assert editor.stop() == ("entry", 1) and editor.value("sp") == "0x7fffeffc"
 
 
 def test_launch_takes_vmdbgs_options(editor, save):

@@ -5,7 +5,9 @@ import re
 import pytest
 
 from host.debugger.console.commands.table import TABLE
+from tests.docs.pages import blocks_of
 from tests.host.debugger.programs import CALLS, COUNTDOWN
+from tests.host.samples import ROOT
 from vm.base.errors import OptionError
 
 NESTED = """\
@@ -130,6 +132,13 @@ def test_a_silent_list_that_continues_goes_deeper_than_recursion_could(vmdbg):
     result = vmdbg(COUNTING, *LIST, "run")
     assert values(result.out, "$s0") == list(range(1500)) and "99 = " not in result.out
     assert result.out.count("Breakpoint 1") == 1 and "exited" in result.out and result.err == ""
+
+
+def test_the_manuals_list(vmdbg):
+    blocks = blocks_of("debugger.md", (ROOT / "docs/reference/debugger.md").read_text("utf-8"))
+    (shown,) = (block for block in blocks if "silent" in block.text)
+    out = vmdbg(COUNTDOWN, *shown.text.splitlines()).out
+    assert values(out, "seconds_left") == [4, 3, 2, 1, 0]
 
 
 def test_a_list_from_a_file_or_one_option_is_the_same(vmdbg, tmp_path):
