@@ -10,7 +10,9 @@ import {
   type Webview,
   type WebviewPanel,
   window,
+  workspace,
 } from "vscode";
+import type { KeyStroke } from "../../web/page/src/protocol";
 import type { Adapter } from "./adapter";
 import type { FromPanel, OwnMessage, RunStatus } from "./messages";
 import { Outbox } from "./outbox";
@@ -18,7 +20,7 @@ import { Outbox } from "./outbox";
 /** A run that lasts so long is no step, so its keys should not go into the source. */
 const PLAYING_AFTER_MS = 250;
 /** VS Code takes the focus to the source at a stop, while the player is still pressing keys. */
-const KEEPS_FOCUS_MS = 1500;
+const KEEPS_FOCUS_MS = { afterStop: 4000, onceTaken: 700 };
 
 interface Run {
   session: DebugSession;
@@ -34,6 +36,7 @@ export class ScreenPanel {
   private shown: Run | undefined;
   private hasEnded = false;
   private readonly outbox = new Outbox((news) => this.panel?.webview.postMessage(news));
+  private readonly held = new Set<string>();
   private keepsFocusUntil = 0;
   private timer: NodeJS.Timeout | undefined;
 
@@ -78,8 +81,10 @@ export class ScreenPanel {
     if (status.usesScreen && !run.hasOpened) this.open(run, true);
     if (run !== this.shown) return;
     this.outbox.add({ status });
-    if (wasPlayed && status.state === "paused" && this.panel?.active)
-      this.keepsFocusUntil = Date.now() + KEEPS_FOCUS_MS;
+    const isTaken =
+      this.panel?.active && workspace.getConfiguration("debug").get("focusEditorOnBreak");
+    if (wasPlayed && status.state === "paused" && isTaken)
+      this.keepsFocusUntil = Date.now() + KEEPS_FOCUS_MS.afterStop;
     if (!isPlayed(status)) clearTimeout(this.timer);
     else if (!wasPlayed) this.timer = setTimeout(() => this.panel?.reveal(), PLAYING_AFTER_MS);
   }
@@ -103,12 +108,14 @@ export class ScreenPanel {
     panel.webview.html = pageFor(panel.webview, extensionUri);
     panel.webview.onDidReceiveMessage((message) => this.obey(message));
     panel.onDidChangeViewState(() => {
+      if (!panel.visible) this.releaseAll();
       if (panel.active || this.hasEnded || Date.now() > this.keepsFocusUntil) return;
-      this.keepsFocusUntil = 0;
+      this.keepsFocusUntil = Math.min(this.keepsFocusUntil, Date.now() + KEEPS_FOCUS_MS.onceTaken);
       panel.reveal();
     });
     panel.onDidDispose(() => {
       this.panel = undefined;
+      this.releaseAll();
     });
     return panel;
   }
@@ -116,11 +123,22 @@ export class ScreenPanel {
   private obey(message: FromPanel): void {
     if (message === "loaded") this.outbox.loaded();
     else if (message === "heard") this.outbox.heard();
-    else if ("key" in message) this.shown?.adapter.tell("tick32/key", message.key);
+    else if ("key" in message) this.strike(message.key);
     else {
       this.outbox.add(message);
       void this.context.globalState.update("isMuted", message.isMuted);
     }
+  }
+
+  private strike({ stroke, key }: KeyStroke): void {
+    if (stroke === "hold") this.held.add(key);
+    if (stroke === "release") this.held.delete(key);
+    this.shown?.adapter.tell("tick32/key", { stroke, key });
+  }
+
+  /** A panel that is hidden or closed is gone before it can do this itself. */
+  private releaseAll(): void {
+    for (const key of this.held) this.strike({ stroke: "release", key });
   }
 
   /** The last picture stays, since it may be all that the program was for. */

@@ -61,7 +61,7 @@ function Panel() {
     <main class={hasFocus.value && status.value !== "ended" ? "has-keys" : ""}>
       <header>
         <span class="hint" role="status">
-          {hint()}
+          {hint().replaceAll("`", "")}
         </span>
         <button type="button" aria-label={sound} title={sound} onClick={onMute}>
           <Icon name={isMuted.value ? "muted" : "sound"} />
