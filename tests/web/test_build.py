@@ -28,6 +28,7 @@ esac
 def checkout(tmp_path):
     tree = {name: (ROOT / name).read_bytes() for name in COPIED}
     tree |= {"host/web/page/src/index.html": b"", "host/web/page/node_modules/linter": b""}
+    tree |= {"host/vscode/src/extension.ts": b"", "host/vscode/node_modules/linter": b""}
     write_tree(tree, tmp_path / "checkout")
     return tmp_path / "checkout"
 
@@ -47,7 +48,7 @@ def web_files_of_wheel(folder):
     (wheel,) = WheelBuilder(str(folder)).build(versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         assert "vm/version.py" in archive.namelist()
-        return [name for name in archive.namelist() if name.startswith("host/web/")]
+        return [name for name in archive.namelist() if name.startswith("host/")]
 
 
 @posix_only
@@ -79,6 +80,7 @@ def test_an_npm_that_hangs_is_ended(checkout, set_npm, monkeypatch):
     assert time.monotonic() - began < 10
 
 
-def test_the_lock_file_names_no_registry():
-    lock = json.loads((ROOT / "host/web/page/package-lock.json").read_bytes())
+@pytest.mark.parametrize("folder", ["host/web/page", "host/vscode"])
+def test_the_lock_file_names_no_registry(folder):
+    lock = json.loads((ROOT / folder / "package-lock.json").read_bytes())
     assert [name for name, package in lock["packages"].items() if "resolved" in package] == []

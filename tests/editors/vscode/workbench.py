@@ -8,7 +8,7 @@ import subprocess
 import sysconfig
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
 
@@ -21,12 +21,14 @@ EXTENSION = ROOT / "host" / "vscode"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 QUIET = {
     "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
     "extensions.autoCheckUpdates": False,
     "extensions.autoUpdate": False,
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",  # as on a desktop
     "git.enabled": False,
     "remote.autoForwardPorts": False,
+    "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -83,13 +85,16 @@ class Workbench:
         self.console = page.locator(".repl .repl-tree")
         self.stack = page.locator(".debug-call-stack")
         self.variables = page.locator(".debug-variables")
+        self.squiggles = page.locator(".editor-instance .squiggly-error")
+        self.status_bar = page.locator(".part.statusbar")
         self.toolbar = page.locator(".debug-toolbar")
         self.panel = page.frame_locator("iframe.webview").frame_locator("#active-frame")
-        payload = json.dumps([["openFile", f"vscode-remote://remote{file}"]])
+        payload = json.dumps([["openFile", f"vscode-remote://{urlsplit(url).netloc}{file}"]])
         place = {"folder": folder} if folder else {"ew": "true"}
         page.goto(f"{url}?{urlencode(place | {'payload': payload})}")
         self.source = page.locator(".editor-instance .view-lines").first
         self.source.locator(".view-line").first.click()
+        expect(self.status_bar).to_contain_text("Tick32")
 
     def pick(self, text, choice):
         self.keyboard.press("F1")
@@ -111,3 +116,13 @@ class Workbench:
 
     def is_at(self, text):
         expect(self.stack.locator(".stack-frame").first).to_contain_text(text)
+
+    def trust(self):
+        self.status_bar.get_by_text("Restricted Mode").click()
+        self.page.get_by_role("button", name="Trust", exact=True).click()
+        self.page.locator(".workspace-trust-editor.trusted").wait_for()
+        self.page.locator(".monaco-modal-editor-block .codicon-close").first.click()
+
+    def colour(self, line, word):
+        token = self.line(line).get_by_text(word, exact=True)
+        return token.evaluate("token => getComputedStyle(token).color")
