@@ -38,7 +38,6 @@ _CANDIDATES = [
     *FORMS,  # the real instructions come first in this
 ]
 _COMPRESSED = dict(reversed(COMPRESSED_FORMS))  # the first form of each
-_ROUNDING_NAMES = {number: name for name, number in isa.ROUNDING_MODES.items()}
 
 
 @cache
@@ -131,7 +130,7 @@ def _operand(role: str, op: isa.Op, address: int, label_at: Namer | None, extens
     if role == "csr" and op.csr is not None:
         return csr_text(op.csr, extensions)
     if role == "rounding" and op.rm is not None:
-        return _ROUNDING_NAMES[op.rm]
+        return isa.ROUNDING_NAMES[op.rm]
     if role == "label" and (target := op.target(address)) is not None:
         return (label_at and label_at(target)) or f"0x{target:08x}"
     if role in MEMORY_ROLES:

@@ -11,6 +11,7 @@ from assembler.encode.borrowed import VENUS_MNEMONICS
 from assembler.encode.data_directives import count, float_bytes
 from assembler.encode.directives import assign
 from assembler.encode.unit import Unit
+from assembler.rars.data import FLOAT_SIZES
 from assembler.rars.literals import java_float
 from assembler.rars.tokens import Rewritten, Statements, Token, gnu_statement, span_of
 from assembler.syntax.lexer import Span, Statement
@@ -21,7 +22,6 @@ from assembler.venus.lines import LineSplitter, Words
 from assembler.venus.words import as_label, as_value, integer, unescaped
 
 _SIZES = {".byte": 1, ".half": 2, ".word": 4}
-_FLOAT_SIZES = {".float": 4, ".double": 8}
 _EQUATES = (".equ", ".set", ".equiv")
 _OTHERS = (".text", ".data", ".globl", ".global", ".import", ".register_size", *_EQUATES)
 
@@ -41,7 +41,7 @@ class VenusReader(Preprocessor):
         self._has_warned = False
         self._data: dict[str, Callable[[Statement], None]] = {
             **{name: partial(self._integers, size) for name, size in _SIZES.items()},
-            **{name: partial(self._floats, size) for name, size in _FLOAT_SIZES.items()},
+            **{name: partial(self._floats, size) for name, size in FLOAT_SIZES.items()},
             **dict.fromkeys((".string", ".asciiz", ".asciz"), self._string),
             ".space": self._space,
             ".align": self._align,

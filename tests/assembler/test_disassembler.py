@@ -72,7 +72,8 @@ def test_random_words_agree_with_objdump(tmp_path):
     for (address, theirs), word in zip(rows, words, strict=True):
         ours, theirs = parts(disassemble(word, int(address, 16))), parts(theirs)
         if ours[0] == ".word":
-            assert theirs[0] not in isa.BY_MNEMONIC or word & 0x7F in (0x0F, 0x13), hex(word)
+            is_ours = theirs[0] in isa.BY_MNEMONIC and theirs[0] != "uret"  # which only rars has
+            assert not is_ours or word & 0x7F in (0x0F, 0x13), hex(word)
         elif word & 0x707F > 0x73 and word & 0x7F == 0x73:
             continue  # objdump names the CSRs of other CPUs too
         elif ours[0].replace("i", "") == theirs[0].replace("i", ""):  # it may print addi as add

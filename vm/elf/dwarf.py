@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Sequence
 
+from vm.base import leb128
 from vm.elf.parts import SourceLine
 
 _VERSION = 3
@@ -52,17 +53,8 @@ def _line_program(lines: Sequence[SourceLine], files: list[str]) -> bytes:
             program += _SET_ADDRESS + struct.pack("<I", line.address)
             file, row = 1, 1
         if numbers[line.file] != file:
-            program += _SET_FILE + _leb128(numbers[line.file])
-        program += _ADVANCE_LINE + _leb128(line.line - row) + _COPY
-        program += _ADVANCE_PC + _leb128(line.size)
+            program += _SET_FILE + leb128.signed(numbers[line.file])
+        program += _ADVANCE_LINE + leb128.signed(line.line - row) + _COPY
+        program += _ADVANCE_PC + leb128.signed(line.size)
         end, file, row = line.address + line.size, numbers[line.file], line.line
     return bytes(program) + _END_SEQUENCE
-
-
-def _leb128(value: int) -> bytes:
-    """The signed encoding, which for a positive number is a valid unsigned one too."""
-    data = bytearray()
-    while not -0x40 <= value < 0x40:
-        data.append(value & 0x7F | 0x80)
-        value >>= 7
-    return bytes([*data, value & 0x7F])

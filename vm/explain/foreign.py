@@ -32,8 +32,8 @@ _NO_FAULT_THERE = {  # by the fault's code
 }
 _TITLES = {RARS.name: "RARS", VENUS.name: "Venus"}
 
-assert RARS.layout and VENUS.layout
-_OF_RARS, _OF_VENUS = RARS.layout, VENUS.layout
+assert RARS.layout
+_OF_RARS = RARS.layout
 
 
 class Sign(NamedTuple):

@@ -121,11 +121,3 @@ def expand(half: int) -> int:
 def row_of(half: int) -> Compressed:
     """Of one that is legal."""
     return next(row for row in COMPRESSED if half & row.mask == row.bits)
-
-
-def compress(row: Compressed, word: int) -> int | None:
-    """`word` as that row, or None if its operands do not fit."""
-    half = row.bits + sum(
-        1 << _FIRST_BIT + bit for bit, move in enumerate(row.moves) if word & move
-    )
-    return half if expand(half) == word else None

@@ -25,6 +25,7 @@ FLOAT_REGISTERS = {
     **{f"f{number}": number for number in range(32)},
 }
 ROUNDING_MODES = {"rne": 0, "rtz": 1, "rdn": 2, "rup": 3, "rmm": 4, "dyn": 7}
+ROUNDING_NAMES = {number: name for name, number in ROUNDING_MODES.items()}
 FLOAT_FLAGS = ("NX", "UF", "OF", "DZ", "NV")  # the bits of fflags, lowest first
 
 # Every machine has these.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
+from vm.base.leb128 import signed, unsigned
 from vm.wasm import opcodes as wasm
 
 Label = object  # whatever the writer of a function calls a place to branch to
@@ -19,24 +20,6 @@ _A_FUNCTION = b"\0"
 _A_TABLE = b"\1\x70\0\0"  # of functions, and of any size
 _A_MEMORY = b"\2\0\0"  # of any size
 _A_CONSTANT = b"\3" + wasm.I32 + b"\0"
-
-
-@lru_cache(maxsize=4096)
-def unsigned(number: int) -> bytes:
-    """LEB128: seven bits a byte, lowest first. The top bit says that more follow."""
-    data = bytearray()
-    while number >= 0x80:
-        data.append(number & 0x7F | 0x80)
-        number >>= 7
-    return bytes([*data, number])
-
-
-def signed(number: int) -> bytes:
-    data = bytearray()
-    while not -0x40 <= number < 0x40:
-        data.append(number & 0x7F | 0x80)
-        number >>= 7
-    return bytes([*data, number & 0x7F])
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,6 @@ unsigned. Instructions that have operands of their own are functions in encoder.
 I32, I64, F32, F64 = b"\x7f", b"\x7e", b"\x7d", b"\x7c"  # the types of values
 NO_VALUE = b"\x40"  # the type of a block that leaves none
 
-UNREACHABLE = b"\x00"
 BLOCK, LOOP, IF, ELSE, END = b"\x02", b"\x03", b"\x04", b"\x05", b"\x0b"
 BR, BR_IF, BR_TABLE, RETURN = b"\x0c", b"\x0d", b"\x0e", b"\x0f"
 CALL, CALL_INDIRECT = b"\x10", b"\x11"

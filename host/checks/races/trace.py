@@ -45,14 +45,13 @@ def clock_half(op: isa.Op) -> int | None:
 
 def _inputs(op: isa.Op) -> tuple[int, ...]:
     """The registers whose values it uses. An address does not count, and a result does."""
-    if op.format in (isa.R_TYPE, isa.I_TYPE, isa.SHIFT, isa.BRANCH):
-        return op.rs1, op.rs2
-    if op.format == isa.CSR_REGISTER:
-        return (op.rs1,)
     if op.format == isa.FLOAT or op.fs2 is not None:
         floats = tuple(FIRST_FLOAT + n for n in (op.fs1, op.fs2, op.fs3) if n is not None)
         return floats or (op.rs1,)
-    return _RESULTS if op.is_ret else (_A0,) if op.name == "ecall" else (op.rs2,)
+    if op.is_ret or op.name == "ecall":
+        return _RESULTS if op.is_ret else (_A0,)
+    has_address = op.width or op.format == isa.JUMP_REGISTER
+    return (op.rs2,) if has_address else (op.rs1, op.rs2)
 
 
 @lru_cache(maxsize=8192)

@@ -10,7 +10,7 @@ from vm.memory import Memory
 from vm.notes import FIRST_FLOAT
 from vm.rom import Rom
 
-RA, SP, A0, A1 = (isa.REGISTERS[name] for name in ("ra", "sp", "a0", "a1"))
+RA, SP, A1 = (isa.REGISTERS[name] for name in ("ra", "sp", "a1"))
 FRM, FFLAGS = FIRST_FLOAT + 32, FIRST_FLOAT + 33
 NAMES = (*isa.REGISTER_NAMES, "", *isa.FLOAT_REGISTER_NAMES, "frm", "fflags")
 
@@ -34,7 +34,6 @@ PARTS_OF_FCSR: dict[int | None, int] = {
 }
 
 _NEARBY = 8  # instructions
-_MODES = {number: name for name, number in isa.ROUNDING_MODES.items()}
 
 
 def registers_in(mask: int) -> Iterator[int]:
@@ -48,7 +47,7 @@ def show_in(rom: Rom, register: int, value: int) -> str:
     if register == FFLAGS:
         return "+".join(isa.FLOAT_FLAGS[bit] for bit in registers_in(value)) or "0"
     if register == FRM:
-        return _MODES.get(value, str(value))
+        return isa.ROUNDING_NAMES.get(value, str(value))
     if register < FIRST_FLOAT:
         return word_text(value)
     return register_text(value, rom.hardware.has_doubles)

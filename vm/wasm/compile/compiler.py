@@ -10,6 +10,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
+from vm.base import leb128
 from vm.core.basics import APART, CORE_FUNCTIONS
 from vm.core.hot import call_translated
 from vm.wasm import encoder
@@ -104,7 +105,7 @@ class FunctionCompiler(ExpressionCompiler):
             or (isinstance(argument, Place) and not argument.is_fixed)
         )
         number = self._apart.number_of(function, arguments)
-        return self._result_of(pushed + wasm.CALL + encoder.unsigned(number))
+        return self._result_of(pushed + wasm.CALL + leb128.unsigned(number))
 
     def _result_of(self, call: bytes) -> Integer:
         return self.flow.kept(from_i64(call))
