@@ -19,6 +19,9 @@ ELSEWHERE = {
     "tests/host/debugger/test_manual.py": [
         b for b in BLOCKS if (b.page, b.language) == ("bug-hunt.md", "")
     ],
+    "tests/host/debugger/test_frames_and_lists.py": [block("debugger.md", "watch seconds_left")],
+    "tests/editors/dap/test_launching.py": [block("dap.md", "{")],
+    "tests/editors/test_guide.py": [b for b in BLOCKS if b.page == "editors.md"],
     "tests/host/checks/test_waits.py": [block("vmcheck.md", "#define VMCHECK_IGNORE")],
     "tests/host/golden/test_plugin.py": [
         block("testing.md", "def test_greeting"),

@@ -1,6 +1,7 @@
 """A hover as text for an editor. Much of it is the user's own, and must stay only text."""
 
 import re
+from collections.abc import Sequence
 
 from host.language.hover import Hover
 
@@ -31,7 +32,7 @@ def _tables(hover: Hover) -> list[str]:
     return [_aligned(rows) for rows in (made, fields) if rows]
 
 
-def _aligned(rows: list[tuple[str, ...]]) -> str:
+def _aligned(rows: Sequence[tuple[str, ...]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 

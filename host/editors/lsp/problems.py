@@ -40,7 +40,7 @@ class Problems:
     def refresh(self, documents: Documents) -> bool:
         """Publish what has changed. True if a document reads differently without being edited."""
         judged, has_moved = {}, False
-        for document in reversed(documents.opened.values()):
+        for document in reversed([*documents.opened.values()]):
             if document.path.name == PROJECT_FILE:
                 continue
             reading = self._shelf.opened(documents, document).reading

@@ -49,7 +49,7 @@ class CarefulProtocol(LanguageServerProtocol):
         number = number if type(number) in (int, str) else None
         if method is None and data.keys() & {"result", "error"}:
             with suppress(JsonRpcException):  # an answer gets no answer
-                return self.handle_message(self.structure_message(data | {"jsonrpc": "2.0"}))
+                self.handle_message(self.structure_message(data | {"jsonrpc": "2.0"}))
         elif refusal := self._refusal(data):
             if "id" in data or not isinstance(method, str):
                 self._refuse(number, *refusal)
@@ -76,7 +76,9 @@ class CarefulProtocol(LanguageServerProtocol):
         return None
 
     def _hand_over(self, number: int | str | None, data: dict[str, Any]) -> None:
-        wanted = {key: data[key] for key in ("jsonrpc", "id", "method", "params") if key in data}
+        wanted = {
+            k: value for k, value in data.items() if k in ("jsonrpc", "id", "method", "params")
+        }
         if data["method"] in (types.SHUTDOWN, types.EXIT):
             wanted.pop("params", None)
         try:
