@@ -177,6 +177,8 @@ class Rom:
 
     @cached_property
     def _labels(self) -> list[ElfSymbol]:
-        labels = (symbol for symbol in self.symbol_table if symbol.kind != "constant")
-        # At one address the last wins: a function, say, over a linker script's marker.
+        # At one address the last wins: a function, say, over a linker script's marker. Of equals in
+        # code that is the first in the text, since a routine's name comes before its loop's.
+        labels = [symbol for symbol in self.symbol_table if symbol.kind not in ("constant", "code")]
+        labels += [symbol for symbol in reversed(self.symbol_table) if symbol.kind == "code"]
         return sorted(labels, key=lambda symbol: (symbol.value, symbol.size > 0, symbol.is_global))

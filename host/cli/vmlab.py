@@ -145,6 +145,8 @@ def _start(options: argparse.Namespace) -> int:
     if "/" in program[0]:  # a tick32.toml counts only beside the source
         for option in ("machine", "dialect", "start"):
             steps[0] += [f"--{option}", value] if (value := getattr(lab, option)) else []
+    if any(case.args or case.files for check in lab.checks for case in check.cases):
+        del steps[0]  # it would lack its arguments. The feedback has a command for each case
     if folder.resolve() != Path.cwd():
         steps.insert(0, ["cd", str(folder)])
     sources = printable(", ".join(lab.sources))

@@ -30,7 +30,7 @@ from vm.base.errors import Tick32Error
 from vm.base.files import write_whole
 from vm.base.text import printable
 
-_GRADES, _FILES, _FEEDBACK = "grades.csv", "files.csv", "feedback.txt"
+GRADES_FILE, _FILES, _FEEDBACK = "grades.csv", "files.csv", "feedback.txt"
 _NOT_GRADED = "NOT GRADED"
 _JOINERS = "\u200c\u200d"
 _BAR = 30  # characters
@@ -50,7 +50,7 @@ def grade_class(lab: Lab, submissions: Path, output: Path, processes: int | None
             rows[index] = row
     finally:
         if rows != stopped:  # whatever ended the grading, the scores so far are kept
-            grades = output_of(str(output / _GRADES), lambda: sheets.grades_csv(checks, rows))
+            grades = output_of(str(output / GRADES_FILE), lambda: sheets.grades_csv(checks, rows))
             files = output_of(str(output / _FILES), lambda: sheets.files_csv(rows, nobodys))
             write_outputs([grades, files])
     _summarize(rows, nobodys, output)
@@ -182,6 +182,6 @@ def _summarize(rows: list[Row], nobodys: LeftOut, output: Path) -> None:
         median = statistics.median(grade.score for grade in grades)
         tally += f": {full} with full marks, and a median of {median:g} of {grades[0].maximum:g}"
     lines.append(f"{tally}.")
-    lines.append(f"Scores are in {output / _GRADES}, and feedback in {output / 'feedback'}.")
+    lines.append(f"Scores are in {output / GRADES_FILE}, and feedback in {output / 'feedback'}.")
     lines.append(f"{output / _FILES} says what became of each file.")
     print(*map(printable, lines), sep="\n")

@@ -58,7 +58,7 @@ def grade_handin(lab: Lab, handin: Handin) -> Grade:
 class _Work:
     def __init__(self, lab: Lab, handin: Handin) -> None:
         self._lab, self._handin = lab, handin
-        self._files = handin.all_files()
+        self._files, self._is_in_order = handin.all_files(), handin.is_in_order
         self._fates: dict[str, str] = {}  # by place in the download
         self._notes: list[str] = []
         self._missing: list[str] = []  # why a file that may have mattered was not there
@@ -110,7 +110,7 @@ class _Work:
                 continue
             self._fates[entry.place] = f"left out: {_why_unused(name, grade)}"
             if main is not None and is_work(name) and not (is_hidden(name) or _has_clutter(name)):
-                is_newer = self._handin.is_in_order and index > main
+                is_newer = self._is_in_order and index > main
                 is_nearer = name.count("/") < grade.main_file.count("/")
                 if is_newer or is_nearer or stem in name.lower() or not is_source(name):
                     self._note_passed_over(name, is_newer)
@@ -157,8 +157,8 @@ class _Work:
             reason = CLUTTER if _has_clutter(name) else f"the work is in {archive.name}"
             self._fates[entry.place] = "unpacked" if entry is archive else f"left out: {reason}"
             if entry is not archive and (is_source(name) or entry.is_zip) and reason != CLUTTER:
-                self._note_passed_over(name, self._handin.is_in_order and is_past_archive)
-        self._files = list(archive.opened().files())
+                self._note_passed_over(name, self._is_in_order and is_past_archive)
+        self._files, self._is_in_order = list(archive.opened().files()), False
         kept = [min(e.size, MOST_ZIP_BYTES if e.is_zip else _KEPT_BYTES) for _, e in self._usable()]
         if len(kept) > MOST_FILES or sum(kept) > MOST_ZIP_BYTES:
             raise SubmissionError(

@@ -37,6 +37,8 @@ REPLAYS = "replays"  # the folder for key scripts, beside the work or the feedba
 MOST_MEMORY = 4 * MIB
 CLUTTER = "it is a tool's own file"
 
+_HAS_MAIN = re.compile(rb"(?m)^\s*(main|_start)\s*:")
+
 
 class SubmissionError(Tick32Error):
     """What was handed in cannot be graded."""
@@ -223,10 +225,25 @@ class Submission:
             self.files_read |= {path.relative_to(root).as_posix() for path in own}
         rom, provided = starting_at(rom, lab.start), files.provided_in_rom()
         refuse_other_start(rom, provided, lab.start)
+        self._note_skipped_harness(rom, program[0])
         command = ["./" * source.name.startswith("-") + source.name for source in sources]
         for option, value in (("--dialect", lab.dialect), ("--start", lab.start)):
             command += [option, value] if value else []
         return _Built(rom, provided, command)
+
+    def _note_skipped_harness(self, rom: Rom, first: str) -> None:
+        """If the starter includes a file with `main`, the program should begin in that."""
+        start, starter = rom.line_at(rom.entry), self._lab.starter / first
+        if not self._data or start is None or start.file in self._data or not starter.is_file():
+            return
+        for name, data in self._data.items():
+            include = f'.include "{name}"'
+            if include.encode() in starter.read_bytes() and _HAS_MAIN.search(data):
+                note = (
+                    f"{start.file}:{start.line}: warning: the program starts here, and not in "
+                    f"{name}\nhelp: keep `{include}` above your own code, as in the starter"
+                )
+                self.warnings += [note] * (note not in self.warnings)
 
     def _note_copies(self, error: AssemblyError) -> None:
         for told in (told for told in error.diagnostics if told.code == "defined-twice"):

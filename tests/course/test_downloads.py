@@ -447,3 +447,8 @@ def test_gradescope_gets_no_score_when_the_grader_fails():
     assert main(["grade", "lab", "work", "--gradescope", "r.json"]) == 1
     results = json.loads(Path("r.json").read_bytes())
     assert "score" not in results and "NOT GRADED" in results["output"]
+
+
+def test_the_order_inside_a_zip_says_nothing_of_which_file_is_newer():
+    _, rows = grade({"ann_11_100_work.zip": zipped({"double.s": RIGHT, "example.s": WRONG})})
+    assert rows["ann"]["score"] == "4" and "newer" not in rows["ann"]["notes"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from host.cli import vmrun
+from host.cli import vmlab, vmrun
 from host.cli.vmlab import main
 from host.course.cases.difference import file_difference, text_difference
 from host.course.download import on_disk
@@ -276,7 +276,7 @@ def test_an_export_has_the_open_cases_and_nothing_hidden():
     lab = lab_with(SECRETS | {"cases/README": "notes"})
     part = public_part(lab)
     assert sorted(part.binaries) == sorted(FILES)
-    assert len(tried_copy(lab, part, Path("copy")).checks) == 1
+    assert len(tried_copy(lab, part, Path("copy"))[0].checks) == 1
     lab = lab_with({"cases/answer.in": "1", "cases/answer.out": "2"})
     with pytest.raises(LabError, match="open cases would be left out"):
         tried_copy(lab, public_part(lab), Path("other"))
@@ -354,3 +354,33 @@ def test_status_0_is_recorded_once_a_lab_uses_statuses():
     write(Path("mine"), {"f.s": "li a7, 5\necall\nli a7, 93\necall"})
     assert main(["new", "lab", "--solution", "mine"]) == 0
     assert [Path(f"lab/cases/{name}.status").read_text() for name in "ab"] == ["0\n", "3\n"]
+
+
+@pytest.mark.parametrize(
+    ("work", "is_told"),
+    [('.include "main.s"\n' + RIGHT, False), (RIGHT, True), (RIGHT + '.include "main.s"\n', True)],
+)
+def test_a_harness_that_is_left_out_or_comes_too_late_is_named(work, is_told):
+    settings = HEAD + 'machine = "rars"\nsource = "f.s"\nprovided = ["main.s", "n.inc"]\n'
+    lab = {"lab.toml": settings, "starter/main.s": MAIN, "starter/f.s": '.include "main.s"\n'}
+    graded = grade(work, lab | {"starter/n.inc": ".eqv N 1\n"})
+    assert graded.has_full_marks != is_told
+    assert any('keep `.include "main.s"` above' in told for told in graded.warnings) == is_told
+
+
+@pytest.mark.parametrize("has_arguments", [False, True])
+def test_a_student_is_not_told_to_run_a_program_without_its_arguments(has_arguments, capsys):
+    lab_with({"cases/a.args": "data.bin"} if has_arguments else {})
+    assert vmlab.main(["start", "lab", "work"]) == 0
+    assert ("vmrun" in capsys.readouterr().out) != has_arguments
+
+
+@pytest.mark.parametrize(("starter", "is_solved"), [(RIGHT, True), (WRONG, False)])
+def test_an_export_notices_a_starter_that_is_the_solution(starter, is_solved):
+    lab = lab_with({"starter/f.s": starter})
+    assert tried_copy(lab, public_part(lab), Path("copy").absolute())[1] == is_solved
+
+
+def test_a_routine_is_named_by_its_own_label_and_not_its_loops():
+    graded = grade("f:\nagain: li s1, 1\nret", with_check('call = "f"\nconvention = true'))
+    assert "`f` must leave" in graded.results[0].message

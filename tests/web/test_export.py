@@ -181,3 +181,13 @@ def test_npm_missing_or_offline(home, monkeypatch):
     (home / "npm").chmod(0o755)
     with pytest.raises(Tick32Error, match=r"ENOTFOUND\n.*needs a network"):
         tools.fetch_from_npm("pyodide", home)
+
+
+def test_a_classs_work_and_grades_stay_behind_wherever_they_are(home):
+    results = ["out/grades.csv", "out/feedback/ann/replays/1.keys", "grades-2/feedback/b.keys"]
+    handed_in = ["subs/ann.s", "Submissions/bob/a.s", "hand-ins/cy.s"]
+    public = dict.fromkeys(["subs.s", "substring.s", "handler.s"], b"nop")
+    write_tree(public | dict.fromkeys([*results, *handed_in], SECRET), home / "work")
+    assert main(["work", "--export", "site"]) == 0
+    catalog = json.loads((home / "site" / "catalog.json").read_bytes())
+    assert catalog["folder"]["files"].keys() == public.keys()

@@ -31,3 +31,4 @@ def _save_sources(rom: Rom, folder: Path) -> None:
         with suppress(OSError, ValueError):  # a name that this system cannot have: GDB will say so
             place.parent.mkdir(parents=True, exist_ok=True)
             write_whole(place, text.encode())
+            os.utime(place, (1, 1))  # or GDB would warn that it is newer than the program

@@ -88,8 +88,8 @@ def _contents_of_cases(lab: Lab) -> list[Case]:
     return [replace(case, stem=None, paths=()) for case in cases]
 
 
-def tried_copy(lab: Lab, part: FolderContents, folder: Path) -> Lab:
-    """The lab as visitors will have it. Its checks have run once, on its starter."""
+def tried_copy(lab: Lab, part: FolderContents, folder: Path) -> tuple[Lab, bool]:
+    """The lab as visitors will have it, and whether its starter earns full marks."""
     from host.course.grading import grade_submission
 
     write_tree(part.binaries, folder)
@@ -112,7 +112,7 @@ def tried_copy(lab: Lab, part: FolderContents, folder: Path) -> Lab:
                 f"but it earns {whole.score:g} of {whole.maximum:g}"
             )
         if not problem:
-            return copy
+            return copy, grade.has_full_marks
     for place in (folder.resolve(), folder):
         problem = problem.replace(str(place), str(lab.folder))
     lines = [f"error: the lab in {lab.folder} does not work as it would be published:", problem]

@@ -33,8 +33,10 @@ def export_site(
         public = dict(labs)
         for name, lab in labs.items():
             if not lab.is_bundled:
-                public[name] = tried_copy(lab, parts[name], Path(copies, name))
+                public[name], is_solved = tried_copy(lab, parts[name], Path(copies, name))
                 report += _listing(f"the lab {name}", parts[name])
+                if is_solved:
+                    report.append("warning: its starter earns full marks. Is it your solution?")
         catalog = make_catalog("static", public, entry, machine)
 
     require_page()
