@@ -1,6 +1,7 @@
 """A program, ready to load: its bytes, its symbols and where each instruction came from."""
 
 import os
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,8 @@ from vm.base.spelling import did_you_mean
 from vm.elf.parts import Contents, ElfSymbol, Section, Segment, SourceLine
 from vm.machines.description import Description, Hardware, hardware_of
 from vm.machines.tick32 import TICK32
+
+_JUMP = re.compile(r"\b(?:j|b(?:eq|ne|[lg][te])[uz]?)[ \t]+(\w[^#;\n]*)")  # and its operands
 
 
 def is_library_name(file: str) -> bool:
@@ -177,8 +180,8 @@ class Rom:
 
     @cached_property
     def _labels(self) -> list[ElfSymbol]:
-        # At one address the last wins: a function, say, over a linker script's marker. Of equals in
-        # code that is the first in the text, since a routine's name comes before its loop's.
-        labels = [symbol for symbol in self.symbol_table if symbol.kind not in ("constant", "code")]
-        labels += [symbol for symbol in reversed(self.symbol_table) if symbol.kind == "code"]
-        return sorted(labels, key=lambda symbol: (symbol.value, symbol.size > 0, symbol.is_global))
+        labels = (symbol for symbol in self.symbol_table if symbol.kind != "constant")
+        jumps = (jump for text in self.sources.values() for jump in _JUMP.findall(text))
+        inner = {jump.replace(",", " ").split()[-1] for jump in jumps}
+        # At one address the last wins: a routine, say, over a marker or over its own first loop.
+        return sorted(labels, key=lambda s: (s.value, s.size > 0, s.is_global, s.name not in inner))

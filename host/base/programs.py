@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import roms
+from assembler.diagnostics import AssemblyError, unplaced
 from assembler.syntax.source import ConfinedFiles, Files, SourceFile, StrPath
 from host.base.streams import tell
 from vm.base.diagnostics import Diagnostic
@@ -108,7 +109,15 @@ def assemble_paths(
     from assembler.driver import assemble_files
 
     sources = [files.open(path) for path in paths]
-    return assemble_files(sources, files, defines or {}, dialect, machine=_described(machine))
+    try:
+        return assemble_files(sources, files, defines or {}, dialect, machine=_described(machine))
+    except AssemblyError:
+        if name := next((it.name for it in sources if it.name.endswith((".c", ".cpp"))), None):
+            help = "compile it with GCC, as the manual's page on C shows, and name the ELF file"
+            raise AssemblyError(
+                [unplaced("unusable-file", f"{name} is not assembly", help)]
+            ) from None
+        raise
 
 
 def starting_at(rom: Rom, label: str | None) -> Rom:

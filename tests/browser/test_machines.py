@@ -109,3 +109,12 @@ def test_a_toml_the_settings_and_an_error_each_choose_the_machine(new_tab, tmp_p
         expect(tab.page.locator(".terminal")).to_have_count(1)
         tab.press("Close")
         check_that_an_error_offers_virt_whose_terminal_agrees_with_pyte(tab)
+
+
+def test_a_machine_for_a_new_program_leaves_the_old_one_as_it_was(tab):
+    tab.open("Countdown").press("Examples and labs")
+    tab.choose("Machine", "venus")
+    tab.press("New program")
+    expect(tab.display).to_have_count(0)
+    tab.open("Countdown").press("Settings")
+    expect(tab.dialog.get_by_label(re.compile("^Machine"))).to_have_value("tick32")

@@ -382,5 +382,7 @@ def test_an_export_notices_a_starter_that_is_the_solution(starter, is_solved):
 
 
 def test_a_routine_is_named_by_its_own_label_and_not_its_loops():
-    graded = grade("f:\nagain: li s1, 1\nret", with_check('call = "f"\nconvention = true'))
+    graded = grade(
+        "f:\nagain: li s1, 1\nbeqz s1, again\nret", with_check('call = "f"\nconvention = true')
+    )
     assert "`f` must leave" in graded.results[0].message

@@ -102,3 +102,12 @@ def test_folders_constants_and_warnings_reach_the_assembler(tmp_path):
 def test_text_is_called_program_s():
     with pytest.raises(AssemblyError, match=r"program\.s:2:1: error"):
         assemble("nop\nnope\n")
+
+
+def test_a_c_source_gets_one_error_but_assembly_may_have_any_name(tmp_path):
+    (tmp_path / "f.c").write_text("int main(void)\n{\n    return 0;\n}\n")
+    with pytest.raises(AssemblyError, match=r"f\.c is not assembly\nhelp: compile it") as caught:
+        load_rom("f.c")
+    assert len(caught.value.diagnostics) == 1
+    (tmp_path / "f.c").write_text(SOURCE, encoding="utf-8")
+    assert "main" in load_rom("f.c").symbols

@@ -122,6 +122,8 @@ def how_to_open(board: Board, source: Source, gate: Gate) -> str:
     state, say = board.state, vocabulary(board.hardware)
     if gate == "mtvec" and state.utvec:
         return f"{say.vector} is 0x{state.utvec:08x}, where there is no code: {say.install}"
+    if gate == "mtvec" and state.ignored_mtvec and not board.memory.contains(state.ignored_mtvec):
+        return f"mtvec ignored 0x{state.ignored_mtvec:08x}, which is no address: {say.install}"
     if gate == "mtvec" and state.ignored_mtvec:
         return (
             f"mtvec ignored 0x{state.ignored_mtvec:08x}, which is not a multiple of 4: "

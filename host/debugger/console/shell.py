@@ -73,6 +73,8 @@ class Shell:
             "`help` lists the commands.",
             *position(debugger, None),
         )
+        if debugger.rom.symbols.get("main", debugger.machine.pc) != debugger.machine.pc:
+            debugger.say("This is start-up code. `start` goes on to your `main`.")
         if debugger.rom.machine.has_serial_input:
             self._driver.take_typing()
             debugger.say("While the program runs, what you type goes to its UART. Ctrl-C stops it.")

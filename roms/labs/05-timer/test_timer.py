@@ -194,9 +194,12 @@ def test_no_drift(submission, seed):
     for count in range(1, 5):
         last = deadline(m)
         expect_ticks(m, period, count)
-        assert deadline(m) - last == period, (
-            f"with period={period}, tick {count} moved the deadline by {deadline(m) - last} "
-            "cycles, and such errors add up. Add the period to the old deadline, not to the clock"
+        moved = deadline(m) - last
+        problem = f"with period={period}, tick {count} moved the deadline by {moved} cycles"
+        assert abs(moved - period) < period / 2, f"{problem}: the handler must add one period"
+        assert moved == period, (
+            f"{problem}, and such errors add up. "
+            "Add the period to the old deadline, not to the clock"
         )
 
 

@@ -129,6 +129,11 @@ def test_a_handler_after_compressed_code(trap):
     assert "`.balign 4` before the handler" in " ".join(message.split())
 
 
+def test_a_handlers_first_instruction_in_place_of_its_address():
+    message = report(start("lw t0, handler; csrw mtvec, t0; ebreak\nhandler: addi sp, sp, -16"))
+    assert "which is no address: `la t0, handler`" in " ".join(message.split())
+
+
 @pytest.mark.parametrize("machine", ["tick32", "virt"])
 def test_a_kernel_that_expects_firmware(tmp_path, machine):
     source = ".globl _start\n_start: li a7, 0x4442434e; ecall\n"

@@ -20,16 +20,17 @@ import { Icon } from "../widgets/Icon";
 import { Prose } from "../widgets/Prose";
 import { MachineChoice } from "./Settings";
 
-const then = (deed: () => Promise<void>) => () => {
-  closeDialog();
-  void deed();
-};
-
 export function OpenDialog() {
   const all = entries();
-  const before = useRef(machine.value).current;
-  // A machine that was chosen just now is meant for the new program.
-  const chosen = machine.value === before ? undefined : machine.value?.name;
+  const { options } = project.value;
+  const before = useRef({ machine: machine.value, options: options.value }).current;
+  // A machine that was chosen just now is meant for the new program, not for the one that is left.
+  const chosen = machine.value === before.machine ? undefined : machine.value?.name;
+  const then = (deed: () => Promise<void>) => () => {
+    closeDialog();
+    options.value = before.options;
+    void deed();
+  };
   const group = (name: Entry["group"]) => (
     <>
       <h3>{name}</h3>

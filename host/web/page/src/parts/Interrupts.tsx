@@ -34,12 +34,15 @@ function Contents() {
           <Prose text={words} />
         </p>
       ))}
-      {sources.map((source) => (
+      {[...sources].sort(byInterest).map((source) => (
         <Prospect key={source.name} {...source} />
       ))}
     </div>
   );
 }
+
+/** The sources that the program has enabled come first, since the rest may be out of sight. */
+const byInterest = (a: Source, b: Source) => Number(b.gates.mie) - Number(a.gates.mie);
 
 function Prospect({ name, hasPlic, verdict, shut, taken }: Source) {
   const [advice] = Object.values(shut);

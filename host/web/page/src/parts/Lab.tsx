@@ -4,7 +4,7 @@ import type { Lab as Offered } from "../catalog";
 import type { Check, Grade } from "../protocol";
 import { checkLab, grade, job } from "../state/jobs";
 import { chooseMachine, reset } from "../state/machine";
-import { capitalised, complain, notify } from "../state/notices";
+import { capitalised, complain, dismiss, notify } from "../state/notices";
 import { main, project } from "../state/projects";
 import { ask, loading } from "../state/service";
 import { versionIn } from "../state/stores";
@@ -67,6 +67,7 @@ export function Lab({ lab }: { lab: Offered }) {
   );
   const check = () => {
     showsPoints.value = true;
+    dismiss("request");
     checkLab(lab.id);
   };
   return (
@@ -161,7 +162,8 @@ function showMe(lab: Offered, check: Check, at: number): void {
 
 /** Lines such as `expected | 12` quote a program or its output, and are shown as they are. */
 function Feedback({ message }: { message: string }) {
-  const pieces = message.split(/((?:^[ \w]{5,10} \|.*\n?)+)/m);
+  const unwrapped = message.replace(/\n {6}(?![ =]|\w* ?\|)/g, " "); // as for a terminal
+  const pieces = unwrapped.split(/((?:^[ \w]{5,10} \|.*\n?)+)/m);
   return (
     <>
       {pieces.map((piece, at) =>
