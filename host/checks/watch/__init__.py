@@ -70,6 +70,8 @@ def watch(scenario: Scenario, progress: Progress, trial_keys: bool) -> Run:
         sound_until = 0  # an interrupt that is added to find a race would find this bug again
     has_handler = bool(board.rom.machine.sources) and gates_of(board, causes.TIMER).mtvec
     gaps = _not_covered(sampler)
+    if has_handler and not tracer.traps and not ledger.bugs:
+        gaps += ("the handler, which the run never entered",)
     return Run(ledger.bugs, cycles, sound_until, ending, False, gaps, has_handler, stop.exit_code)
 
 

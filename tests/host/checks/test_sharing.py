@@ -303,3 +303,10 @@ def test_races_are_said_to_be_left_out_only_if_there_is_a_handler(has_handler, t
     gaps = json.loads(capsys.readouterr().out)["not_covered"]
     assert len(gaps) == has_handler
     assert all(re.match(r"races after \d+ cycles, as another bug", gap) for gap in gaps)
+
+
+def test_a_handler_that_never_ran_is_said_not_to_be_covered(tmp_path, capsys):
+    path = tmp_path / "p.s"
+    path.write_text("main: la t0, back; csrw mtvec, t0; li a0, 0; ret\nback: mret\n", "utf-8")
+    assert vmcheck.main([str(path)]) == 0
+    assert "not covered: the handler, which the run never entered" in capsys.readouterr().out
