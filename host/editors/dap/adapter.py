@@ -22,13 +22,13 @@ from host.editors.dap.transcript import DebugTranscript
 from host.editors.dap.wire import Details, EditorRequest, Json, Wire
 from host.web.service.reports import describe_failure
 from vm import engine
-from vm.base.errors import OptionError, Tick32Error
+from vm.base.errors import OptionError
 
 _SUPPORTS = """
     ConfigurationDoneRequest FunctionBreakpoints ConditionalBreakpoints HitConditionalBreakpoints
     LogPoints InstructionBreakpoints DataBreakpoints ExceptionFilterOptions ExceptionInfoRequest
     StepBack SteppingGranularity EvaluateForHovers SetVariable SetExpression CompletionsRequest
-    ReadMemoryRequest WriteMemoryRequest DisassembleRequest DelayedStackTraceLoading
+    ReadMemoryRequest WriteMemoryRequest DisassembleRequest
     RestartRequest TerminateRequest DataBreakpointBytes
 """
 
@@ -147,14 +147,9 @@ class DebugAdapter:
         if not (self._control and self._launch):
             raise OptionError("no program is loaded: `launch` comes before `restart`")
         launch = arguments.part("arguments")
-        old = self._control
-        old.hold_still()
+        self._control.hold_still()
         self._transcript.flush()
-        try:
-            self._load(launch if launch.given else self._launch)
-        except (Tick32Error, OSError):  # the old program no longer matches its source
-            old.end()
-            raise
+        self._load(launch if launch.given else self._launch)
         self._transcript.say("Restarted.")
         self._wire.event_after("continued", threadId=THREAD, allThreadsContinued=True)
 

@@ -19,6 +19,7 @@ from vm.explain.ending import notes_at_end
 
 _ASK_FOR_INPUT = "The program waits for input. Type it in the debug console, and press Enter."
 _ASK_FOR_KEYS = "While the program runs, a line typed in the debug console goes to its UART."
+_OUT_OF_DATE = "but the old program still runs, so the marked line may be wrong. Press Restart."
 _AFTER_THE_END = "You can still look around, and step back. Continue ends the session."
 
 
@@ -76,6 +77,8 @@ class RunControl:
         if is_forward and self.debuggee.has_exited:
             self.end()
         else:
+            for name in self.debuggee.places.edited():
+                self._say_once(f"{name} has changed, {_OUT_OF_DATE}", "important")
             move()
             self._is_shown_running = True
 
@@ -239,10 +242,10 @@ class RunControl:
         for line in news:
             self._say(line)
 
-    def _say_once(self, words: str) -> None:
+    def _say_once(self, words: str, category: str = "console") -> None:
         if words and words not in self._said:
             self._said.add(words)
-            self._say(words)
+            self._say(words, category)
 
     def _require_life(self) -> None:
         if not self.has_begun:

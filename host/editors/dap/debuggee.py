@@ -53,12 +53,13 @@ class Debuggee(PacedRun):
 
     @property
     def place(self) -> int:
-        """The instruction to mark. After the end, it is the last of the program's own that ran."""
+        """The instruction to mark. Past the end of the code, it is the program's last that ran."""
         board, state = self.machine.board, self.machine.board.state
-        if not state.exited:
+        if not (state.exited or (self.ending and not self.session.rom.is_code(board.place))):
             return board.place
         last = state.jumped_from if state.jumped_to == state.pc else board.memory.before(state.pc)
-        return next((at for at in (last, state.jumped_from) if self.places.at(at)), last)
+        with_source = (at for at in (last, state.jumped_from) if self.places.at(at))
+        return next(with_source, last if state.exited else board.place)
 
     @property
     def is_going_forward(self) -> bool:

@@ -51,6 +51,11 @@ class SourceMap:
             raise OptionError("this file has changed since the program started; Restart loads it")
         return file
 
+    def edited(self) -> list[str]:
+        """The names of the files that have been saved with another text since the launch."""
+        own = (file for file in self._paths if not self._rom.is_library(file))
+        return [self._paths[it].name for it in own if not self._holds(self._paths[it], it)]
+
     def text(self, source: Details) -> str:
         file = self.file_of(source)
         return self._rom.sources.get(file) or read_source(file, self._launched.folder)

@@ -12,8 +12,8 @@ export class Adapter implements DebugAdapter {
   private readonly writer: StreamMessageWriter; // the two protocols frame their messages alike
   private seq = 2 ** 30; // far from VS Code's own numbers
 
-  constructor(vmdbg: string, onOwn: (message: OwnMessage) => void) {
-    this.process = spawn(vmdbg, ["--dap"], { windowsHide: true });
+  constructor(vmdbg: string, cwd: string | undefined, onOwn: (message: OwnMessage) => void) {
+    this.process = spawn(vmdbg, ["--dap"], { cwd, windowsHide: true });
     this.writer = new StreamMessageWriter(this.process.stdin);
     new StreamMessageReader(this.process.stdout).listen((message) => {
       const { event, command, body } = message as {
@@ -21,6 +21,8 @@ export class Adapter implements DebugAdapter {
         command?: string;
         body?: unknown;
       };
+      // After a `restart` that fails, VS Code is stuck. Without it, it ends and launches anew.
+      if (command === "initialize") Object.assign(body ?? {}, { supportsRestartRequest: false });
       const name = event ?? command;
       if (name?.startsWith("tick32/")) onOwn({ name, body } as OwnMessage);
       else this.messages.fire(message);

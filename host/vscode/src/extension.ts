@@ -1,3 +1,4 @@
+import { delimiter } from "node:path";
 import type { ExtensionContext } from "vscode";
 import { offerDebugging } from "./debugging";
 import { Installation } from "./installation";
@@ -13,6 +14,15 @@ export function activate(context: ExtensionContext): void {
     ...serveLanguage(installation),
     ...offerDebugging(installation, screen),
     ...screen.listen(),
+    installation.onDidChange(() => offerInTerminals(context, installation.folder)),
   );
   void installation.require();
+}
+
+/** At the end of PATH, so that it hides none of the user's own commands. */
+function offerInTerminals(context: ExtensionContext, folder: string | undefined): void {
+  const variables = context.environmentVariableCollection;
+  variables.persistent = false; // or it would outlast the trust in a folder
+  variables.clear();
+  if (folder) variables.append("PATH", delimiter + folder, { applyAtShellIntegration: true });
 }

@@ -117,7 +117,11 @@ def test_restart_reads_the_edited_source(editor, save):
     save("li a0,\n")
     with pytest.raises(Failed, match="does not assemble"):
         editor.ask("restart")
-    editor.wait("terminated")
+    assert editor.go("stepBack") == ("step", 2)
+    assert editor.printed("important").startswith("p.s has changed, but the old program still runs")
+    save("nop\nli a0, 3\nnop\n")
+    editor.ask("restart")
+    assert (editor.stop(), editor.value("a0")) == (("breakpoint", 3), "3")
 
 
 def test_a_rom_shows_the_source_that_it_carries(editor, save, tmp_path):

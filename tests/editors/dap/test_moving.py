@@ -91,6 +91,12 @@ def test_a_fault_is_an_exception_with_its_explanation(editor, save):
     assert editor.exit_code() == 125
 
 
+@pytest.mark.parametrize("last", ["nop", "jr zero"])
+def test_leaving_the_code_marks_the_last_line_that_ran(editor, save, last):
+    editor.start(save(f"main: nop\n{last}\n"))
+    assert editor.stop() == ("exception", 2)
+
+
 def test_advice_is_for_an_editor_and_not_a_command_line(editor, save):
     editor.start(save("nop\n"))
     assert '`machine = "rars"` in tick32.toml' in editor.wait("stopped")["text"]

@@ -88,6 +88,11 @@ def mend(code):
     code.keyboard.press("Control+/")
     expect(code.line("oops")).to_have_text("# oops")
     expect(code.squiggles).to_have_count(0)
+    code.keyboard.press("End")
+    code.keyboard.type("\necall")
+    expect(code.page.locator(".suggest-widget.visible")).to_contain_text("ecall")
+    code.keyboard.type("\n# next")
+    expect(code.line("next")).to_have_text("# next")
 
 
 def play(code):
@@ -122,7 +127,11 @@ def step_through_the_handler(code):
     code.press("Step Over")
     code.is_at("17:1")
     expect(code.variables).to_contain_text("tp =1234")
-    code.press("Stop")
+    code.line("5678").click()
+    code.keyboard.press("End")
+    code.keyboard.type(" 9")
+    code.press("Restart")  # which fails, and must leave F5 working
+    expect(code.notices).to_contain_text("does not assemble")
     expect(code.panel.get_by_role("status")).to_have_text("The program has ended.")
 
 
