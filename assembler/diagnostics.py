@@ -104,7 +104,9 @@ class Report:
         if new and not self.is_closed and (new.location, new.message) not in self.found:
             if self._counts[new.severity] < limits.MESSAGES:
                 self._counts[new.severity] += 1
-                self.found[new.location, new.message] = problem
+                # Not the exception itself: its traceback holds all that its callers held.
+                kept = self.found[new.location, new.message] = Problem(new, problem.order)
+                kept.repairable = problem.repairable
             elif new.severity == "error":
                 last = unplaced("too-many-errors", f"stopped after {limits.MESSAGES} errors")
                 self.found[None, last.message] = Problem(last, sys.maxsize)

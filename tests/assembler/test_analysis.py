@@ -1,6 +1,8 @@
 """What an editor is told about a program: diagnostics, the ROM, and symbols with their places."""
 
+import gc
 import random
+import weakref
 from pathlib import Path
 
 import pytest
@@ -190,3 +192,14 @@ def test_the_diagnostics_are_those_of_assembling(dialect):
         if "\0" not in text and "\ud800" not in text:  # no file holds these
             found = analysis_of(text, dialect)
             assert [d[:4] for d in found.diagnostics] == [d[:4] for d in diagnose(text, dialect)]
+
+
+def test_an_analysis_with_errors_does_not_keep_the_one_before_it_alive():
+    def after(previous):
+        return analysis_of({"main.s": "addi a0"})
+
+    first = after(None)
+    second, watched = after(first), weakref.ref(first)
+    del first
+    gc.collect()
+    assert second.diagnostics and watched() is None

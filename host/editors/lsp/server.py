@@ -1,6 +1,7 @@
 """The server's state: open documents in, problems out, and questions passed to the worker."""
 
 import asyncio
+import gc
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -28,6 +29,8 @@ from vm.version import VERSION
 T = TypeVar("T")
 
 _LOOK_EVERY = 1  # second, at the disk. Not every editor can watch files for us
+# A search for garbage can take longer than assembling, so it waits for a pause in the typing.
+_OBJECTS_WHEN_IDLE, _OBJECTS_WHEN_BUSY = 100_000, 1_500_000
 
 
 class Tick32Server(LanguageServer):
@@ -45,6 +48,7 @@ class Tick32Server(LanguageServer):
         self._check: tuple[asyncio.Task[CheckOutcome], DeskReading] | None = None
 
     async def serve(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
+        gc.set_threshold(_OBJECTS_WHEN_BUSY)
         self._loop = asyncio.get_running_loop()
         self.protocol.set_writer(StdoutWriter(outgoing))
         with self._ending:
@@ -156,7 +160,12 @@ class Tick32Server(LanguageServer):
             self._worker.start(self.shelf.find_symbols).add_done_callback(self._has_failed)
         self._put_off_look()
         if self.opened:
-            self._next_look = self._loop.call_later(_LOOK_EVERY, self._refresh)
+            self._next_look = self._loop.call_later(_LOOK_EVERY, self._while_idle)
+
+    def _while_idle(self) -> None:
+        if gc.get_count()[0] > _OBJECTS_WHEN_IDLE:
+            gc.collect()
+        self._refresh()
 
     def _put_off_look(self) -> None:
         if self._next_look:
