@@ -21,7 +21,7 @@ from host.cli.vmweb import main
 from host.web import assets, limits
 from host.web.export.packs import write_tree
 from host.web.server import listen
-from tests.tools import posix_only
+from tests.tools import posix_only, require
 
 # A stand-in for the page, so that these tests need no npm.
 START = """
@@ -98,7 +98,7 @@ def grading(source):
 
 
 async def until_ended(pid):
-    listing = ["ps", "-o", "stat=", "-p", str(pid)]
+    listing = [require("ps"), "-o", "stat=", "-p", str(pid)]
     while subprocess.run(listing, capture_output=True).stdout.strip()[:1] not in (b"", b"Z"):
         await asyncio.sleep(0.01)
 

@@ -119,6 +119,8 @@ def _typed_line(session: Session, text: str, listed: str) -> tuple[str, int] | N
     here = session.rom.line_at(session.scope().pc)
     if listed and not sign:
         return listed, int(digits)
+    if here is None and not sign and "main" in session.rom.symbols:  # as in start-up code
+        here = session.rom.line_at(session.rom.symbols["main"])
     if here is None or file:
         raise OptionError(f"{quoted(text)} does not say which line: use FILE:LINE or a label")
     return here.file, here.line + int(sign + digits) if sign else int(digits)

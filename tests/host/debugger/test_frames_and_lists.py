@@ -167,3 +167,8 @@ def test_screen_shows_a_bitmap(vmdbg):
         assert (
             heading.startswith("The bitmap, 2 x 2 at ") and set(first) == {"@"} and rest[-1] == ""
         )
+
+
+def test_a_line_number_at_reset_is_in_the_file_of_main(vmdbg):
+    result = vmdbg("main: li a0, 1\nli a0, 2\nret\n", "break 2", "run", "print $a0")
+    assert values(result.out, "$a0") == [1] and result.err == ""
