@@ -236,9 +236,10 @@ class Submission:
         start, starter = rom.line_at(rom.entry), self._lab.starter / first
         if not self._data or start is None or start.file in self._data or not starter.is_file():
             return
+        text = starter.read_bytes()
         for name, data in self._data.items():
             include = f'.include "{name}"'
-            if include.encode() in starter.read_bytes() and _HAS_MAIN.search(data):
+            if include.encode() in text and _HAS_MAIN.search(data):
                 note = (
                     f"{start.file}:{start.line}: warning: the program starts here, and not in "
                     f"{name}\nhelp: keep `{include}` above your own code, as in the starter"

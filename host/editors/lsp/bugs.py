@@ -7,9 +7,10 @@ import sys
 import time
 import uuid
 from base64 import b64decode
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -18,12 +19,13 @@ from pygls.lsp.server import LanguageServer
 from host.editors.lsp.checker import CheckOrder, CheckOutcome
 from vm.base.units import MIB
 
+if TYPE_CHECKING:
+    from host.checks.scenario import Progress
+
 _START = "from host.editors.lsp.checker import main; main()"
 _PACKAGES = Path(__file__).parents[3]  # as its folder, since a user's own may have a `host`
 _REPORT_EVERY = 0.2  # seconds
 _LONGEST_WAIT = 2  # for the editor to make a progress bar
-
-_OnProgress = Callable[[str, float], None]
 
 
 async def run_checker(server: LanguageServer, order: CheckOrder) -> CheckOutcome:
@@ -52,7 +54,7 @@ async def run_checker(server: LanguageServer, order: CheckOrder) -> CheckOutcome
 
 
 @asynccontextmanager
-async def _progress_bar(server: LanguageServer, name: str) -> AsyncIterator[_OnProgress]:
+async def _progress_bar(server: LanguageServer, name: str) -> AsyncIterator["Progress"]:
     bars, token, task = server.work_done_progress, str(uuid.uuid4()), asyncio.current_task()
     window, next_at = server.client_capabilities.window, 0.0
     if window and window.work_done_progress:

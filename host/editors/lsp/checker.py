@@ -7,9 +7,9 @@ import os
 import pickle
 import threading
 from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from host.base.failures import describe_error
 from host.base.shell import shell_line
@@ -18,6 +18,9 @@ from host.editors.desk import Desk
 from host.editors.programs import DeskReading, Origin
 from vm.base.diagnostics import Diagnostic
 from vm.base.errors import OptionError, Tick32Error
+
+if TYPE_CHECKING:
+    from host.checks.scenario import Progress
 
 
 class CheckOrder(NamedTuple):
@@ -51,7 +54,7 @@ def main() -> None:
         send(CheckOutcome([], f"vmcheck could not run: {describe_error(error)}"))
 
 
-def _check(order: CheckOrder, progress: Callable[[str, float], None]) -> CheckOutcome:
+def _check(order: CheckOrder, progress: "Progress") -> CheckOutcome:
     from host.base.granted import GrantedFolder
     from host.checks.check import check_scenario, scenario_of
     from host.scripts.reading import completed

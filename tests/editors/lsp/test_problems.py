@@ -44,7 +44,7 @@ def test_closing_takes_the_problems_away(editor, folder):
     assert editor.until(main, lambda found: not found) == []
 
 
-@pytest.mark.parametrize("part", ["part.s", "parts/deep/part.inc", "../shared/part.s"])
+@pytest.mark.parametrize("part", ["part.s", "parts/deep/part.inc", "../common/part.s"])
 def test_an_included_file_is_judged_in_its_program(editor, save, part):
     main = save("game/main.s", f'.equ SIZE, 4\ncall draw\n.include "{part}"\n')
     part = save(f"game/{part}", "").resolve()
